@@ -1,0 +1,2 @@
+// The package's API: what strategies and problems import, and the workbench for scripts.
+export * from '../strategies/api.ts';

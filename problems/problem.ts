@@ -1,0 +1,79 @@
+/** Facts about a case, such as its size. Each becomes a column of results.csv to group and filter by. */
+export type Features = Record<string, number | string>;
+
+export type Direction = 'higher' | 'lower';
+
+/** What the judge says of an answer. */
+export type Verdict =
+  | {
+      valid: true;
+      score: number;
+      /** Further figures of the answer, such as a contest's points. The leaderboard shows their means. */
+      measures?: Record<string, number>;
+      /** Facts about the case that only the judge learns. */
+      features?: Features;
+    }
+  | {
+      valid: false;
+      /** Names the first bad move and the rule that it breaks. */
+      reason: string;
+      features?: Features;
+    };
+
+/** A setting of the generator that users can fix or narrow, as in `--n 8..11` or `--family noise`. */
+export type CaseOption =
+  | { kind: 'integer' | 'real'; min: number; max: number; about: string }
+  | { kind: 'choice'; values: readonly string[]; about: string };
+
+/** An inclusive range; both ends are equal when the user gave one value. */
+export type Range = readonly [low: number, high: number];
+
+/** The generator settings that the user chose, already checked against the problem's `options`. */
+export interface CaseChoice {
+  ranges: Partial<Record<string, Range>>;
+  choices: Partial<Record<string, readonly string[]>>;
+}
+
+export const ANY_CASE: CaseChoice = { ranges: {}, choices: {} };
+
+/** A contest's own program that starts the solver, talks to it and scores it. */
+export interface Tester {
+  /** The shell command that plays one case. It may read `caseFile`, and also gets the case on stdin. */
+  command(job: { solver: string; caseFile: string; seed: number | undefined }): string;
+  verdict(output: { stdout: string; stderr: string; exitCode: number }): Verdict;
+  /** Time that the tester needs for itself, allowed on top of the budget. */
+  overheadMs: number;
+}
+
+/** The rules of a problem. `Puzzle` is a case in memory; `Answer` is what a strategy returns. */
+export interface Problem<Puzzle = unknown, Answer = unknown> {
+  name: string;
+  about: string;
+  /** Which raw scores are better. */
+  better: Direction;
+  /** The default budget of a job. */
+  budgetMs: number;
+  memoryMb: number;
+  /** The lowest seed that `generate` takes. Default 0. */
+  firstSeed?: number;
+  options?: Record<string, CaseOption>;
+  /** The same seed and choice always give the same case. */
+  generate(seed: number, choice: CaseChoice): Puzzle;
+  /** Reads the contest's input format. Throws an `InputError` with the place and the cause. */
+  parse(text: string): Puzzle;
+  format(puzzle: Puzzle): string;
+  /** Whether `text` already holds a whole case, for testers that keep stdin open while they wait. */
+  isWhole?(text: string): boolean;
+  features(puzzle: Puzzle): Features;
+  /** Writes the contest's output format. */
+  formatAnswer(answer: Answer): string;
+  /** Replays an answer in the contest's output format. Any text gets a verdict; none makes it throw. */
+  judge(puzzle: Puzzle, answer: string): Verdict;
+  /** Set for interactive problems, whose programs are scored by the tester instead of `judge`. */
+  tester?: Tester;
+}
+
+/** Declares a problem, with its types inferred. */
+export function defineProblem<Puzzle, Answer>(problem: Problem<Puzzle, Answer>): Problem<Puzzle, Answer> {
+  return problem;
+}

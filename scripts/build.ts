@@ -1,0 +1,78 @@
+// Builds dist/: the WebAssembly kernels, the Node bundles, the browser bundles, the types and the code hashes.
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { build } from 'esbuild';
+import { globSync } from 'tinyglobby';
+
+const NOT_SHIPPED = ['**/*.test.ts', '**/*.fixture.ts', '**/*.page.ts', '**/replay/**', '**/starter.ts', '**/*.md'];
+
+function hashFiles(patterns: string[]): string {
+  const hash = createHash('sha256');
+  for (const file of globSync(patterns, { ignore: NOT_SHIPPED }).sort()) hash.update(file).update(readFileSync(file));
+  return hash.digest('hex');
+}
+
+/** Compiles strategies/<problem>/kernel/ by its asconfig.json, unless its sources are as they were. */
+async function buildKernel(config: string): Promise<void> {
+  const folder = dirname(config);
+  const output = `dist/kernels/${basename(dirname(folder))}.wasm`;
+  const stamp = `${output}.hash`;
+  const hash = hashFiles([`${folder}/**`]);
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === hash) return;
+  const { default: asc } = await import('assemblyscript/asc');
+  const { error } = await asc.main([`${folder}/index.ts`, '--config', config, '--outFile', output], process);
+  if (error) throw error;
+  writeFileSync(stamp, hash);
+}
+
+async function buildNodeBundles(): Promise<void> {
+  rmSync('dist/chunks', { recursive: true, force: true });
+  await build({
+    entryPoints: {
+      index: 'bench/index.ts',
+      ...Object.fromEntries(globSync('bench/**/*.main.ts').map((file) => [basename(file, '.main.ts'), file])),
+    },
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    platform: 'node',
+    format: 'esm',
+    target: 'node20.19',
+    // These find files of their own at run time. All others are bundled, which shortens every start.
+    external: ['piscina', 'esbuild', 'bullmq', 'ioredis'],
+    banner: {
+      js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+    },
+    logLevel: 'warning',
+  });
+  for (const bin of globSync('dist/cli.js')) chmodSync(bin, 0o755);
+}
+
+async function buildPages(): Promise<void> {
+  await build({
+    entryPoints: globSync('{bench,problems}/**/*.page.ts'),
+    outdir: 'dist/pages',
+    outbase: '.',
+    bundle: true,
+    minify: true,
+    format: 'iife',
+    logLevel: 'warning',
+  });
+}
+
+/** Results record these, so that those of different code are never merged. */
+function writeCodeHashes(): void {
+  const problems = globSync('problems/*/index.ts').map((file) => basename(dirname(file)));
+  const contracts = ['problems/{random,words}.ts', 'strategies/{deadline,params,play}.ts'];
+  const hashes = problems.map((name) => [name, hashFiles([...contracts, `{problems,strategies}/${name}/**`])]);
+  writeFileSync('dist/code-hashes.json', JSON.stringify(Object.fromEntries(hashes)));
+}
+
+mkdirSync('dist/kernels', { recursive: true });
+for (const config of globSync('strategies/*/kernel/asconfig.json')) await buildKernel(config);
+await Promise.all([buildNodeBundles(), buildPages()]);
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'], { stdio: 'inherit' });
+writeCodeHashes();

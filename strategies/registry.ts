@@ -1,0 +1,13 @@
+import type { Problem } from '../problems/problem.ts';
+import { redKnight } from '../problems/red-knight/index.ts';
+import { bfs } from './red-knight/bfs.ts';
+import { direct } from './red-knight/direct.ts';
+import type { Strategy } from './strategy.ts';
+
+/** A problem with the strategies that compete on it, the strongest first. */
+export interface Entry {
+  problem: Problem;
+  strategies: readonly Strategy[];
+}
+
+export const registry: readonly Entry[] = [{ problem: redKnight, strategies: [direct, bfs] }];
