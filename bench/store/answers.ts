@@ -1,0 +1,69 @@
+// answers.jsonl.gz is a series of gzip members, each with the JSON lines of the jobs that were recorded together.
+// A row of results.csv points at its member, so one answer is read without the rest, and `zcat` reads them all.
+import { closeSync, openSync, readSync } from 'node:fs';
+import { join } from 'node:path';
+import { constants, gunzipSync, gzipSync } from 'node:zlib';
+import { InputError, messageOf } from '../../problems/input-error.ts';
+import { playerKey } from '../players/player.ts';
+import { type Result, RUN_FILES, type Transcript } from './result.ts';
+
+/** A finished job. */
+export interface Played {
+  result: Result;
+  transcript: Transcript;
+}
+
+type JobColumns = Pick<Result, 'strategy' | 'version' | 'budget' | 'work' | 'case' | 'repeat'>;
+
+/** Tells the jobs of a run apart. */
+export function jobKey(job: JobColumns): string {
+  return JSON.stringify([playerKey(job), job.case, job.repeat]);
+}
+
+export function packAnswers(jobs: readonly Played[]): Buffer {
+  let lines = '';
+  for (const { result, transcript } of jobs) {
+    const { strategy, version, budget, work, repeat } = result;
+    const { answer, log, reason } = transcript;
+    lines += `${JSON.stringify({ strategy, case: result.case, repeat, version, budget, work, reason, log, answer })}\n`;
+  }
+  return gzipSync(lines, { level: constants.Z_BEST_SPEED });
+}
+
+function unpack(file: string, at: number, bytes: number): Map<string, Transcript> {
+  const member = Buffer.alloc(bytes);
+  const descriptor = openSync(file, 'r');
+  try {
+    readSync(descriptor, member, 0, bytes, at);
+  } finally {
+    closeSync(descriptor);
+  }
+  const lines = gunzipSync(member).toString().trimEnd().split('\n');
+  const jobs: (JobColumns & Transcript)[] = lines.map((line) => JSON.parse(line));
+  return new Map(jobs.map((job) => [jobKey(job), { answer: job.answer, log: job.log, reason: job.reason }]));
+}
+
+/** Reads the answers and logs of a run. Asking in the order of results.csv unpacks each member once. */
+export class AnswerReader {
+  private readonly file: string;
+  private member?: { at: number; transcripts: Map<string, Transcript> };
+
+  constructor(runFolder: string) {
+    this.file = join(runFolder, RUN_FILES.answers);
+  }
+
+  /** Throws an `InputError` if the run does not hold this job's answer. */
+  read(result: Result): Transcript {
+    const { answerAt: at, answerBytes: bytes } = result;
+    const missing = `${this.file} has no answer of ${result.strategy} for case ${result.case}`;
+    if (at === undefined || bytes === undefined) throw new InputError(missing);
+    try {
+      if (this.member?.at !== at) this.member = { at, transcripts: unpack(this.file, at, bytes) };
+    } catch (error) {
+      throw new InputError(`${missing}: ${messageOf(error)}`);
+    }
+    const transcript = this.member.transcripts.get(jobKey(result));
+    if (transcript === undefined) throw new InputError(missing);
+    return transcript;
+  }
+}

@@ -1,0 +1,69 @@
+import type { Features } from '../../problems/problem.ts';
+
+export const STATUSES = ['ok', 'invalid', 'timeout', 'memory', 'crash'] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** The score of every job that is not `ok`. A valid answer may score this too: only the status marks a failure. */
+export const FAILED_SCORE = -1;
+
+/** One row of results.csv. The optional fields may be missing from a file that another tool wrote. */
+export interface Result {
+  /** The name as typed, or the label of a program. */
+  strategy: string;
+  /** The seed or the file name. */
+  case: string;
+  features: Features;
+  status: Status;
+  score: number;
+  /** The strategy's own time. */
+  ms?: number;
+  measures: Record<string, number>;
+  /** Counted from 0. */
+  repeat: number;
+  /** In milliseconds; unset under fixed work. */
+  budget?: number;
+  work?: number;
+  /** A hash of the strategy's code and parameters. */
+  version?: string;
+  host?: string;
+  /** A hash of the case's text: the same seed gives another case under other generator options. */
+  input?: string;
+  /** Where answers.jsonl.gz holds the job's answer and log. */
+  answerAt?: number;
+  answerBytes?: number;
+}
+
+/** What a job leaves besides its row. */
+export interface Transcript {
+  answer: string;
+  log: string;
+  /** Why the job failed, in one line. */
+  reason?: string;
+}
+
+/**
+ * The columns of results.csv are: the leading ones, the case's features, the middle ones, the judge's measures, and
+ * the trailing ones. A column's place thus tells whether it is a feature or a measure.
+ */
+export const LEADING_COLUMNS = ['strategy', 'case'] as const;
+export const MIDDLE_COLUMNS = ['status', 'score', 'ms'] as const;
+export const TRAILING_COLUMNS = [
+  'repeat',
+  'budget',
+  'work',
+  'version',
+  'host',
+  'input',
+  'answer_at',
+  'answer_bytes',
+] as const;
+
+/** The files of a run's folder. */
+export const RUN_FILES = {
+  manifest: 'manifest.json',
+  results: 'results.csv',
+  leaderboard: 'leaderboard.csv',
+  answers: 'answers.jsonl.gz',
+  cases: 'cases.json.gz',
+  code: 'code',
+} as const;
