@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+
+const HOW_TO_GET_ONE = 'install it (Debian: apt-get install chromium) or set CHROMIUM to its path';
+
+export function findChromium(): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const onPath = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
+    folders.map((folder) => join(folder, name)),
+  );
+  return (process.env.CHROMIUM ? [process.env.CHROMIUM] : onPath).find((file) => existsSync(file));
+}
+
+export type OpenPage = (file: string, options?: BrowserContextOptions) => Promise<Page>;
+
+/**
+ * A suite in real Chromium. `open` loads an HTML file; a test fails if its page throws, logs an error, shows a dialog or
+ * asks for anything but that file. Without a browser the suite is skipped aloud, and in CI it fails.
+ */
+export function describeInBrowser(suite: string, body: (open: OpenPage) => void): void {
+  const executablePath = findChromium();
+  if (executablePath === undefined) {
+    const message = `"${suite}" needs Chromium: ${HOW_TO_GET_ONE}`;
+    if (!process.env.CI) process.stderr.write(`Skipped: ${message}\n`);
+    it.skipIf(!process.env.CI)(suite, () => expect.fail(message));
+    return;
+  }
+  describe(suite, () => {
+    let browser: Browser;
+    const complaints: string[] = [];
+    beforeAll(async () => {
+      browser = await chromium.launch({ executablePath });
+    });
+    afterAll(() => browser?.close());
+    afterEach(async () => {
+      for (const context of browser.contexts()) await context.close();
+      expect(complaints.splice(0)).toEqual([]);
+    });
+    body(async (file, options) => {
+      const url = pathToFileURL(file).href;
+      const page = await (await browser.newContext({ offline: true, ...options })).newPage();
+      page.setDefaultTimeout(120_000);
+      page.on('pageerror', (error) => complaints.push(`threw: ${error.message}`));
+      page.on('console', (line) => line.type() === 'error' && complaints.push(`logged: ${line.text()}`));
+      page.on('dialog', (dialog) => complaints.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
+      page.on('request', (request) => {
+        const isOwn = request.url().split('#')[0] === url || /^(data|blob):/.test(request.url());
+        if (!isOwn) complaints.push(`asked for: ${request.url()}`);
+      });
+      await page.goto(url);
+      return page;
+    });
+  });
+}
