@@ -1,0 +1,65 @@
+import { createReadStream } from 'node:fs';
+import Papa from 'papaparse';
+import { InputError, messageOf } from '../../problems/input-error.ts';
+
+const DELIMITERS = [',', ';', '\t'];
+/** A title may stand above the header, within this many lines. */
+const HEADER_WITHIN = 20;
+const LONGEST_ROW = 1 << 20;
+
+/** The rows that end in one stretch of a file, as cells. */
+export interface Rows {
+  rows: string[][];
+  /** The line of the first of them, counted from 1. */
+  line: number;
+  delimiter: string;
+  /** Set for a last row that has no line end. */
+  unended: boolean;
+}
+
+async function* readText(file: string): AsyncGenerator<string> {
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  try {
+    for await (const bytes of createReadStream(file)) yield decoder.decode(bytes, { stream: true });
+  } catch (error) {
+    if (error instanceof TypeError) throw new InputError(`${file} is not UTF-8 text: save it as "CSV UTF-8"`);
+    throw new InputError(`cannot read ${file}: ${messageOf(error)}`);
+  }
+}
+
+/** The delimiter under which the first lines have a cell named `column`. The CR of a CRLF stays in the last cell. */
+function dialectOf(start: string, column: string): { delimiter: string; newline: '\n' | '\r' } {
+  const newline = start.includes('\r') && !start.includes('\n') ? '\r' : '\n';
+  const names = (delimiter: string): boolean =>
+    Papa.parse<string[]>(start, { delimiter, newline, preview: HEADER_WITHIN }).data.some((cells) =>
+      cells.some((cell) => cell.trim().toLowerCase() === column),
+    );
+  return { delimiter: DELIMITERS.find(names) ?? ',', newline };
+}
+
+/** Streams a CSV file whose header holds `column`, whichever of comma, semicolon and tab parts its cells. */
+export async function* readRows(file: string, column: string): AsyncGenerator<Rows> {
+  let dialect: ReturnType<typeof dialectOf> | undefined;
+  let rest = '';
+  let line = 1;
+  const badQuote = (row: number): InputError =>
+    new InputError(`${file}, line ${line + row}: a quoted cell is not closed, or has text after its closing quote`);
+  for await (const chunk of readText(file)) {
+    const text = rest + chunk;
+    dialect ??= dialectOf(text, column);
+    const { data, errors, meta }: Papa.ParseResult<string[]> = new Papa.Parser(dialect).parse(text, 0, true);
+    const badRow = errors[0]?.row;
+    if (badRow !== undefined && badRow < data.length) throw badQuote(badRow);
+    yield { rows: data, line, delimiter: dialect.delimiter, unended: false };
+    line += data.length;
+    rest = text.slice(meta.cursor);
+    if (rest.length > LONGEST_ROW) {
+      throw new InputError(`${file}, line ${line}: a row must end within 1 MB; is a quote left open?`);
+    }
+  }
+  if (dialect === undefined || rest === '') return;
+  const { data, errors }: Papa.ParseResult<string[]> = new Papa.Parser(dialect).parse(rest, 0, false);
+  // An open quote that spans lines has swallowed whole rows; one that does not belongs to a torn row.
+  if (errors.length > 0 && rest.includes(dialect.newline)) throw badQuote(0);
+  if (errors.length === 0) yield { rows: data, line, delimiter: dialect.delimiter, unended: true };
+}
