@@ -1,0 +1,159 @@
+import { gainOf, normalizeCase } from './normalize.ts';
+import { OK, type ResultSet } from './result-set.ts';
+import { counted, listed, whole } from './words.ts';
+
+/** A figure for each strategy and shared case: `grid[strategy][column]`. NaN where there is none. */
+export type Grid = Float64Array[];
+
+/** The scores of every strategy on the cases that all share. Repeats are averaged: the case is the unit. */
+export interface CaseTable {
+  /** For each column, its case's place in `ResultSet.cases`. */
+  cases: number[];
+  /** For each case of the set, its column, or -1 if it was left out. */
+  columnOf: Int32Array;
+  /** The mean raw score of the valid repeats. */
+  score: Grid;
+  /** That mean, normalized, times the share of repeats that were valid. */
+  normalized: Grid;
+  /** How many jobs were played. */
+  jobs: Grid;
+  notes: string[];
+}
+
+type Columns = Pick<CaseTable, 'cases' | 'columnOf'>;
+
+/** Folds a value of each job into its cell, starting from 0. A value that is missing is passed over. */
+export function foldJobs(
+  set: ResultSet,
+  { cases, columnOf }: Columns,
+  ofJob: (job: number) => number,
+  fold: (cell: number, value: number) => number = (cell, value) => cell + value,
+): Grid {
+  const grid = set.strategies.map(() => new Float64Array(cases.length));
+  const { strategy, case: jobCase } = set.jobs;
+  for (let job = 0; job < strategy.length; job++) {
+    const column = columnOf[jobCase[job]];
+    const value = ofJob(job);
+    if (column >= 0 && Number.isFinite(value)) grid[strategy[job]][column] = fold(grid[strategy[job]][column], value);
+  }
+  return grid;
+}
+
+/** The mean over each cell's repeats of a value that some jobs lack. */
+export function meanOfJobs(set: ResultSet, columns: Columns, ofJob: (job: number) => number): Grid {
+  const counts = foldJobs(set, columns, (job) => Number(Number.isFinite(ofJob(job))));
+  const means = foldJobs(set, columns, ofJob);
+  for (const [strategy, row] of means.entries()) for (let i = 0; i < row.length; i++) row[i] /= counts[strategy][i];
+  return means;
+}
+
+/** For each strategy, the cases that it played, each once. */
+function casesPlayed(set: ResultSet): number[][] {
+  const played: number[][] = set.strategies.map(() => []);
+  for (let job = 0; job < set.jobs.case.length; job++) played[set.jobs.strategy[job]].push(set.jobs.case[job]);
+  const lastSeenBy = new Int32Array(set.cases.name.length).fill(-1);
+  return played.map((cases, strategy) =>
+    cases.filter((place) => {
+      const isNew = lastSeenBy[place] !== strategy;
+      lastSeenBy[place] = strategy;
+      return isNew;
+    }),
+  );
+}
+
+/** The cases that every strategy played. One that its run dropped has no say, unless all were. */
+function sharedCases(set: ResultSet, notes: string[]): number[] {
+  const played = casesPlayed(set);
+  const total = set.cases.name.length;
+  const everyone = [...set.strategies.keys()];
+  const staying = everyone.filter((strategy) => !set.strategies[strategy].dropped);
+  const deciding = staying.length > 0 ? staying : everyone;
+  const players = new Int32Array(total);
+  for (const strategy of deciding) for (const place of played[strategy]) players[place]++;
+  const shared: number[] = [];
+  for (let place = 0; place < total; place++) if (players[place] === deciding.length) shared.push(place);
+
+  if (shared.length < total) {
+    const short = deciding
+      .filter((strategy) => played[strategy].length < total)
+      .sort((one, other) => played[one].length - played[other].length)
+      .map((strategy) => `${set.strategies[strategy].name} has ${whole(played[strategy].length)}`);
+    const count = `${whole(total - shared.length)} of ${counted(total, 'case')}`;
+    notes.push(`${count} left out, as not every strategy played them: ${listed(short)}.`);
+  }
+  const dropped = everyone.filter(
+    (strategy) => played[strategy].filter((place) => players[place] === deciding.length).length < shared.length,
+  );
+  if (dropped.length > 0) {
+    const names = listed(dropped.map((strategy) => set.strategies[strategy].name));
+    notes.push(`Dropped after failing from the start, and given 0 on the cases not played: ${names}.`);
+  }
+  return shared;
+}
+
+/** Those of `cases` on which the baseline has a score to divide by. */
+function casesWithDivisor(set: ResultSet, cases: number[], baseline: number, notes: string[]): number[] {
+  const { jobs } = set;
+  const solved = new Uint8Array(set.cases.name.length);
+  for (let job = 0; job < jobs.case.length; job++) {
+    if (jobs.strategy[job] === baseline && jobs.status[job] === OK) solved[jobs.case[job]] = 1;
+  }
+  const kept = cases.filter((place) => solved[place] === 1);
+  if (kept.length < cases.length) {
+    const count = counted(cases.length - kept.length, 'case');
+    notes.push(`${count} left out, as the baseline ${set.strategies[baseline].name} has no valid score to divide by.`);
+  }
+  return kept;
+}
+
+/** Whether two different scores have no ratio: one is zero, or their signs differ. */
+function lacksRatio(scores: Float64Array): boolean {
+  let low = Number.POSITIVE_INFINITY;
+  let high = Number.NEGATIVE_INFINITY;
+  for (const score of scores) {
+    if (score < low) low = score;
+    if (score > high) high = score;
+  }
+  return low < high && low <= 0 && high >= 0;
+}
+
+/** Scores the shared cases. `baseline` is a place in `set.strategies`. */
+export function caseTable(set: ResultSet, baseline?: number): CaseTable {
+  const notes: string[] = [];
+  const shared = sharedCases(set, notes);
+  const cases = baseline === undefined ? shared : casesWithDivisor(set, shared, baseline, notes);
+  const columnOf = new Int32Array(set.cases.name.length).fill(-1);
+  for (let column = 0; column < cases.length; column++) columnOf[cases[column]] = column;
+  const columns = { cases, columnOf };
+
+  const isValid = (job: number): boolean => set.jobs.status[job] === OK;
+  const score = meanOfJobs(set, columns, (job) => (isValid(job) ? set.jobs.score[job] : Number.NaN));
+  const jobs = foldJobs(set, columns, () => 1);
+  // Each cell holds its count of valid jobs until its normalized score takes the place.
+  const normalized = foldJobs(set, columns, (job) => Number(isValid(job)));
+  const rule = { better: set.better, scoring: set.scoring, baseline };
+  const raw = new Float64Array(set.strategies.length);
+  const marks = new Float64Array(raw.length);
+  let withoutRatio = 0;
+  for (let column = 0; column < cases.length; column++) {
+    for (let i = 0; i < raw.length; i++) raw[i] = score[i][column];
+    if (lacksRatio(raw)) withoutRatio++;
+    normalizeCase(raw, rule, marks);
+    for (let i = 0; i < raw.length; i++)
+      normalized[i][column] = marks[i] * (normalized[i][column] / jobs[i][column] || 0);
+  }
+  if (withoutRatio > 0 && set.scoring === 'relative') {
+    const count = counted(withoutRatio, 'case');
+    notes.push(`On ${count} a score is zero or the signs differ, so ratios say little: consider --scoring rank.`);
+  }
+  return { ...columns, score, normalized, jobs, notes };
+}
+
+/** Above 0 if `one` did better than `other` on a case. Raw scores decide where normalized ones tie, as at 0. */
+export function duel(set: ResultSet, table: CaseTable, column: number, one: number, other: number): number {
+  const gap = table.normalized[one][column] - table.normalized[other][column];
+  if (gap !== 0) return gap;
+  const mine = gainOf(table.score[one][column], set.better);
+  const theirs = gainOf(table.score[other][column], set.better);
+  return mine - theirs || Number(Number.isNaN(theirs)) - Number(Number.isNaN(mine));
+}

@@ -1,0 +1,79 @@
+import { caseTable } from './case-table.ts';
+import { chancesOfBeingBest } from './chance-best.ts';
+import { describe } from './interval.ts';
+import { type Basis, basisOf, findBaseline } from './leaderboard.ts';
+import { type Pair, testPairs } from './pair.ts';
+import type { ResultSet, StrategyChoice } from './result-set.ts';
+import { fieldVerdict, pairVerdict } from './verdict.ts';
+import { counted } from './words.ts';
+
+/** With more strategies than this, only the leader's pairs are tested. */
+const MOST_FOR_ALL_PAIRS = 8;
+
+export interface Comparison extends Basis {
+  /** Best first, with the probability of each being the best. That needs two cases. */
+  strategies: { name: string; normalized: number; chanceBest?: number }[];
+  pairs: Pair[];
+  /** How many pairs the p-values are corrected for. */
+  family: number;
+  /** The strategy that is shown to be better than every other, if any. */
+  winner?: string;
+  /** In words; with a baseline, a line for each other strategy. */
+  verdict: string[];
+}
+
+export interface CompareOptions {
+  /** The strategy that each other is set against. Default: all pairs. */
+  baseline?: StrategyChoice;
+}
+
+function whyNoPairs(set: ResultSet, cases: number): string | undefined {
+  if (set.strategies.length === 0) return 'There are no results to compare.';
+  if (set.strategies.length === 1)
+    return `There is nothing to compare ${set.strategies[0].name} with: name another run.`;
+  return cases === 0 ? 'The strategies share no case, so they cannot be compared.' : undefined;
+}
+
+function choosePairs(bestFirst: number[], baseline: number | undefined): [number, number][] {
+  if (baseline !== undefined) return bestFirst.filter((one) => one !== baseline).map((one) => [one, baseline]);
+  const ahead = bestFirst.length > MOST_FOR_ALL_PAIRS ? bestFirst.slice(0, 1) : bestFirst;
+  return ahead.flatMap((one, rank) => bestFirst.slice(rank + 1).map((other): [number, number] => [one, other]));
+}
+
+/**
+ * Sets the strategies against each other, case by case. Scores are normalized by the best even with a baseline:
+ * a noisy divisor on one side only would favour the other.
+ */
+export function compare(set: ResultSet, options: CompareOptions = {}): Comparison {
+  const baseline = findBaseline(set, options.baseline);
+  const table = caseTable(set);
+  const basis = basisOf(set, table, baseline);
+  const obstacle = whyNoPairs(set, table.cases.length);
+  if (obstacle !== undefined) return { ...basis, strategies: [], pairs: [], family: 0, verdict: [obstacle] };
+
+  const names = set.strategies.map(({ name }) => name);
+  const means = table.normalized.map((row) => describe(row).mean);
+  const bestFirst = [...means.keys()].sort(
+    (one, other) => means[other] - means[one] || names[one].localeCompare(names[other], 'en'),
+  );
+  const chances = table.cases.length > 1 ? chancesOfBeingBest(table.normalized, bestFirst[0]) : [];
+  const rivals = names.length - 1;
+  // The leader is picked by the same scores that test it, so its pairs are corrected as if all had been tested.
+  const family = baseline === undefined ? (names.length * rivals) / 2 : rivals;
+  const pairs = testPairs(set, table, choosePairs(bestFirst, baseline), family);
+  if (pairs.length < family) {
+    basis.notes.push(`Only the leader's pairs are listed; p is corrected for all ${counted(family, 'pair')}.`);
+  }
+  const leader = names[bestFirst[0]];
+  const beaten = pairs.filter(
+    (pair) => leader === { better: pair.strategy, worse: pair.other }[pair.outcome as string],
+  );
+  return {
+    ...basis,
+    strategies: bestFirst.map((one) => ({ name: names[one], normalized: means[one], chanceBest: chances[one] })),
+    pairs,
+    family,
+    winner: beaten.length === rivals ? leader : undefined,
+    verdict: baseline === undefined ? [fieldVerdict(pairs.slice(0, rivals))] : pairs.map(pairVerdict),
+  };
+}

@@ -1,0 +1,193 @@
+import type { Direction, Features } from '../../problems/problem.ts';
+import type { Scoring } from '../store/manifest.ts';
+import { STATUSES, type Status } from '../store/result.ts';
+import { type CaseTable, caseTable, duel, foldJobs, type Grid, meanOfJobs } from './case-table.ts';
+import { fairnessNotes } from './fairness.ts';
+import { groupCases } from './groups.ts';
+import { describe, LEVEL, meanInterval } from './interval.ts';
+import { FULL_MARKS } from './normalize.ts';
+import { type Contestant, findStrategy, mapColumns, OK, type ResultSet, type StrategyChoice } from './result-set.ts';
+
+/** How one strategy did on some shared cases. Each mean is over cases, and unset if no case has the figure. */
+export interface Standing extends Omit<Contestant, 'strategy'> {
+  /** From 1. Equal normalized scores are ranked by fewer failures, then by less time. */
+  rank: number;
+  /** The `strategy` column of its results. */
+  label: string;
+  normalized?: number;
+  /** The confidence interval of `normalized`. */
+  low?: number;
+  high?: number;
+  /** The mean raw score, over the cases that it did not fail. */
+  meanScore?: number;
+  /** The cases on which no strategy did better. */
+  wins: number;
+  /** The cases on which every other did worse. */
+  soleWins: number;
+  jobs: number;
+  /** The jobs that failed, in all and by status. */
+  failures: number;
+  failuresBy: Partial<Record<Status, number>>;
+  meanMs?: number;
+  maxMs?: number;
+  /** The means of the judge's measures. */
+  measures: Partial<Record<string, number>>;
+}
+
+export interface LeaderboardGroup {
+  /** The value or bin of each feature in `by`. */
+  values: Features;
+  cases: number;
+  rows: Standing[];
+}
+
+/** What any figure made from a set of results rests on. */
+export interface Basis {
+  problem?: string;
+  better: Direction;
+  scoring: Scoring;
+  /** The displayed name of the baseline. */
+  baseline?: string;
+  /** Of every interval. */
+  confidence: number;
+  /** How many cases the figures are over, and how many others the results hold. */
+  cases: number;
+  leftOut: number;
+  notes: string[];
+}
+
+export interface Leaderboard extends Basis {
+  /** Best first. */
+  rows: Standing[];
+  /** The names of the judge's measures. */
+  measures: string[];
+  /** The features that `groups` are by. */
+  by: string[];
+  groups: LeaderboardGroup[];
+}
+
+export interface LeaderboardOptions {
+  /** Features to group by, as `--by` takes them: `n,colors`, `n:4`, `n/10`, `n=8..11,12..16`. */
+  by?: string | readonly string[];
+  /** The strategy whose scores the others are divided by, instead of the best. */
+  baseline?: StrategyChoice;
+}
+
+const NO_WIN = 0;
+const SHARED_WIN = 1;
+const SOLE_WIN = 2;
+
+function markWins(set: ResultSet, table: CaseTable): Uint8Array[] {
+  const wins = set.strategies.map(() => new Uint8Array(table.cases.length));
+  for (let column = 0; column < table.cases.length; column++) {
+    let best = 0;
+    let tied = false;
+    for (let other = 1; other < wins.length; other++) {
+      const gap = duel(set, table, column, other, best);
+      if (gap > 0) best = other;
+      if (gap >= 0) tied = gap === 0;
+    }
+    if (Number.isNaN(table.score[best][column])) continue;
+    wins[best][column] = tied ? SHARED_WIN : SOLE_WIN;
+    for (let other = best + 1; tied && other < wins.length; other++) {
+      if (duel(set, table, column, other, best) === 0) wins[other][column] = SHARED_WIN;
+    }
+  }
+  return wins;
+}
+
+function byMerit(one: Standing, other: Standing): number {
+  return (
+    (other.normalized ?? 0) - (one.normalized ?? 0) ||
+    one.failures / one.jobs - other.failures / other.jobs ||
+    (one.meanMs ?? Number.MAX_VALUE) - (other.meanMs ?? Number.MAX_VALUE) ||
+    one.name.localeCompare(other.name, 'en')
+  );
+}
+
+/** Makes the function that ranks the strategies on any columns of `table`. No interval reaches past `ceiling`. */
+function ranking(set: ResultSet, table: CaseTable, ceiling: number): (columns: readonly number[]) => Standing[] {
+  const { jobs } = set;
+  const wins = markWins(set, table);
+  const meanMs = meanOfJobs(set, table, (job) => jobs.ms[job]);
+  const maxMs = foldJobs(set, table, (job) => jobs.ms[job], Math.max);
+  const measures = mapColumns(jobs.measures, (values) =>
+    meanOfJobs(set, table, (job) => (jobs.status[job] === OK ? values[job] : Number.NaN)),
+  );
+  const failures = [...STATUSES.entries()]
+    .filter(([code]) => code !== OK && jobs.status.includes(code))
+    .map(([code, status]) => ({ status, grid: foldJobs(set, table, (job) => Number(jobs.status[job] === code)) }));
+
+  const standing = (place: number, columns: readonly number[], buffer: Float64Array): Standing => {
+    const cells = (grid: Grid): Float64Array => {
+      const row = grid[place];
+      for (let i = 0; i < columns.length; i++) buffer[i] = row[columns[i]];
+      return buffer;
+    };
+    const total = (grid: Grid): number => cells(grid).reduce((sum, cell) => sum + cell, 0);
+    const mean = (grid: Grid): number | undefined => {
+      const sample = describe(cells(grid));
+      return sample.count > 0 ? sample.mean : undefined;
+    };
+    const { name, strategy: label, ...contestant } = set.strategies[place];
+    const { mean: normalized, low, high } = meanInterval(cells(table.normalized)) ?? {};
+    const failed = failures.map(({ status, grid }) => [status, total(grid)] as const).filter(([, count]) => count > 0);
+    const time = mean(meanMs);
+    return {
+      rank: 0,
+      name,
+      label,
+      normalized,
+      low: low === undefined ? undefined : Math.max(low, 0),
+      high: high === undefined ? undefined : Math.min(high, ceiling),
+      meanScore: mean(table.score),
+      wins: columns.reduce((sum, column) => sum + Number(wins[place][column] !== NO_WIN), 0),
+      soleWins: columns.reduce((sum, column) => sum + Number(wins[place][column] === SOLE_WIN), 0),
+      jobs: total(table.jobs),
+      failures: failed.reduce((sum, [, count]) => sum + count, 0),
+      failuresBy: Object.fromEntries(failed),
+      meanMs: time,
+      maxMs: time === undefined ? undefined : cells(maxMs).reduce((most, cell) => Math.max(most, cell), 0),
+      measures: mapColumns(measures, mean),
+      ...contestant,
+    };
+  };
+  return (columns) => {
+    const buffer = new Float64Array(columns.length);
+    const rows = set.strategies.map((_, place) => standing(place, columns, buffer)).sort(byMerit);
+    return rows.map((row, place) => ({ ...row, rank: place + 1 }));
+  };
+}
+
+/** The place of the baseline in `set.strategies`, if one is asked for and there are results. */
+export function findBaseline(set: ResultSet, choice: StrategyChoice | undefined): number | undefined {
+  return choice === undefined || set.strategies.length === 0 ? undefined : findStrategy(set, choice);
+}
+
+export function basisOf(set: ResultSet, table: CaseTable, baseline: number | undefined): Basis {
+  return {
+    problem: set.problem,
+    better: set.better,
+    scoring: set.scoring,
+    baseline: baseline === undefined ? undefined : set.strategies[baseline].name,
+    confidence: 1 - LEVEL,
+    cases: table.cases.length,
+    leftOut: set.cases.name.length - table.cases.length,
+    notes: [...set.notes, ...table.notes, ...fairnessNotes(set)],
+  };
+}
+
+/** Ranks the strategies by their mean normalized score on the cases that they share. */
+export function leaderboard(set: ResultSet, options: LeaderboardOptions = {}): Leaderboard {
+  const baseline = findBaseline(set, options.baseline);
+  const table = caseTable(set, baseline);
+  const { features, groups } = groupCases(set, table.cases, set.strategies.length === 0 ? [] : (options.by ?? []));
+  const rank = ranking(set, table, baseline === undefined ? FULL_MARKS : Number.POSITIVE_INFINITY);
+  return {
+    ...basisOf(set, table, baseline),
+    rows: rank([...table.cases.keys()]),
+    measures: Object.keys(set.jobs.measures),
+    by: features,
+    groups: groups.map(({ values, columns }) => ({ values, cases: columns.length, rows: rank(columns) })),
+  };
+}

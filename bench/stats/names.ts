@@ -1,0 +1,45 @@
+import type { Contestant } from './result-set.ts';
+import { budgetText } from './words.ts';
+
+const SHORT_VERSION = 6;
+const LONGEST_NOTE = 24;
+
+type Unnamed = Omit<Contestant, 'name'>;
+
+function allowanceOf({ budget, work }: Unnamed): string {
+  if (work !== undefined) return ` @work=${work}`;
+  return budget === undefined ? '' : ` @${budgetText(budget)}`;
+}
+
+function noteOf({ note }: Unnamed): string {
+  if (!note) return '';
+  const letters = [...note];
+  return ` (${letters.length > LONGEST_NOTE ? `${letters.slice(0, LONGEST_NOTE - 3).join('')}...` : note})`;
+}
+
+/** `beam`, or beside others of that label `beam @30s`, `beam @work=500` or `beam #kqzvbd (wider margin)`. */
+function nameAmong(one: Unnamed, namesakes: readonly Unnamed[]): string {
+  const differIn = (part: (other: Unnamed) => unknown): boolean => namesakes.some((other) => part(other) !== part(one));
+  const { version } = one;
+  const hasVersion = version !== undefined && differIn((other) => other.version);
+  return (
+    one.strategy +
+    (differIn(allowanceOf) ? allowanceOf(one) : '') +
+    (hasVersion ? ` #${version.slice(0, SHORT_VERSION)}` : '') +
+    (hasVersion && differIn(noteOf) ? noteOf(one) : '')
+  );
+}
+
+/** Gives each strategy the shortest name that tells it from the others. */
+export function withNames(strategies: readonly Unnamed[]): Contestant[] {
+  const byLabel = new Map<string, Unnamed[]>();
+  for (const one of strategies) byLabel.get(one.strategy)?.push(one) ?? byLabel.set(one.strategy, [one]);
+  const taken = new Set<string>();
+  return strategies.map((one) => {
+    const plain = nameAmong(one, byLabel.get(one.strategy) ?? []);
+    let name = plain;
+    for (let count = 2; taken.has(name); count++) name = `${plain} (${count})`;
+    taken.add(name);
+    return { name, ...one };
+  });
+}

@@ -1,0 +1,81 @@
+import { InputError } from '../../problems/input-error.ts';
+import { quote } from '../../problems/words.ts';
+import { type FeatureValue, featureColumn, isWithin, numberIn, rangeIn } from './features.ts';
+import { findStrategy, keepJobs, matchStrategies, type ResultSet } from './result-set.ts';
+import { listed } from './words.ts';
+
+const CONDITION = /^\s*([^=!<>]+?)\s*(!=|<=|>=|==|=|<|>)\s*(\S.*?)\s*$/s;
+/** The comma in `n=8..11,colors=4`, but not those in `n=8,9`. */
+const BETWEEN_CONDITIONS = /,(?=[^,=!<>]+(?:!=|=|<|>))/;
+const ORDERS: Partial<Record<string, (value: number, bound: number) => boolean>> = {
+  '<': (value, bound) => value < bound,
+  '<=': (value, bound) => value <= bound,
+  '>': (value, bound) => value > bound,
+  '>=': (value, bound) => value >= bound,
+};
+
+const itemsOf = (list: string): string[] => list.split(',').map((item) => item.trim());
+
+function valueTest(name: string, values: FeatureValue[], sign: string, list: string): (value: FeatureValue) => boolean {
+  const order = ORDERS[sign];
+  if (order !== undefined) {
+    const bound = numberIn(list);
+    if (bound === undefined) throw new InputError(`${name}${sign} must be followed by a number, got ${quote(list)}`);
+    return (value) => typeof value === 'number' && order(value, bound);
+  }
+  const items = itemsOf(list);
+  const word = items.find((item) => rangeIn(item) === undefined && item !== '');
+  const hasWords = values.some((value) => typeof value === 'string');
+  if (word !== undefined && !hasWords) {
+    throw new InputError(`${name} takes numbers and ranges such as 8..11, got ${quote(word)}`);
+  }
+  const ranges = items.map(rangeIn).filter((range) => range !== undefined);
+  const words = new Set(items.map((item) => item.toLowerCase()));
+  return (value) =>
+    (typeof value === 'string' ? words.has(value.toLowerCase()) : ranges.some((range) => isWithin(value, range))) !==
+    (sign === '!=');
+}
+
+function strategyTest(set: ResultSet, sign: string, list: string): (job: number) => boolean {
+  if (ORDERS[sign] !== undefined) throw new InputError(`strategy takes = or !=, got ${sign}`);
+  // A label with parameters has commas of its own.
+  const names = matchStrategies(set, list).length > 0 ? [list] : list.split(/,(?![\w-]+=)/).map((item) => item.trim());
+  const named = new Set(
+    names.flatMap((name) => {
+      const places = matchStrategies(set, name);
+      return places.length > 0 ? places : findStrategy(set, name);
+    }),
+  );
+  return (job) => named.has(set.jobs.strategy[job]) !== (sign === '!=');
+}
+
+function jobTests(set: ResultSet, condition: string): ((job: number) => boolean)[] {
+  const match = CONDITION.exec(condition);
+  if (match === null) {
+    throw new InputError(`a filter reads like n=8..11, colors=4,6, family=noise or n>10, got ${quote(condition)}`);
+  }
+  const [, asked, sign, list] = match;
+  if (asked.toLowerCase() === 'strategy') return [strategyTest(set, sign, list)];
+  const parts = condition.split(BETWEEN_CONDITIONS);
+  if (parts.length > 1) return parts.flatMap((part) => jobTests(set, part));
+  const { name, values } = featureColumn(set, asked);
+  const passes = values.map(valueTest(name, values, sign, list));
+  return [(job) => passes[set.jobs.case[job]]];
+}
+
+/**
+ * The results that meet every condition: `n=8..11`, `n=8,10,12..14`, `family=noise,text`, `density<0.3`, `n!=8`,
+ * `case=1..100` or `strategy=beam,greedy`.
+ */
+export function filterResults(set: ResultSet, where: string | readonly string[]): ResultSet {
+  const conditions = [where].flat();
+  if (conditions.length === 0 || set.strategies.length === 0) return set;
+  const tests = conditions.flatMap((condition) => jobTests(set, condition));
+  const kept = keepJobs(set, (job) => tests.every((test) => test(job)));
+  const notes = [
+    `${kept.strategies.length === 0 ? 'No result has' : 'Only results with'} ${conditions.join(' and ')}.`,
+  ];
+  const gone = set.strategies.filter((one) => !kept.strategies.includes(one)).map(({ name }) => name);
+  if (gone.length > 0 && kept.strategies.length > 0) notes.push(`Not shown, having none of these: ${listed(gone)}.`);
+  return { ...kept, notes: [...set.notes, notes.join(' ')] };
+}

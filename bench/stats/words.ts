@@ -1,0 +1,60 @@
+// Numbers and names as people read them. Files get full precision instead.
+import prettyMs from 'pretty-ms';
+
+/** Control characters, line separators, and the marks that reorder the text around them. */
+export const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
+
+export function escapeCharacter(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** A user's text, such that it can't steer a terminal or break a line. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, escapeCharacter);
+}
+
+const WHOLE = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0, signDisplay: 'negative' });
+const SIGNIFICANT = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 5, signDisplay: 'negative' });
+
+export function whole(value: number): string {
+  return WHOLE.format(value);
+}
+
+/** Five significant digits, or all the whole ones. */
+export function figure(value: number): string {
+  const size = Math.abs(value);
+  if (size >= 1e15 || (size > 0 && size < 1e-4)) return value.toExponential(3);
+  return size >= 1e4 ? whole(value) : SIGNIFICANT.format(value);
+}
+
+/** A gap between normalized scores, in whole points unless that would hide it. */
+export function points(value: number): string {
+  return Math.abs(value) >= 10 ? whole(value) : figure(Number(value.toPrecision(2)));
+}
+
+/** `1 case`, `1,200 cases`. */
+export function counted(count: number, noun: string): string {
+  return `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** A budget as it is typed. */
+export function budgetText(ms: number): string {
+  return prettyMs(ms, { secondsDecimalDigits: 3, millisecondsDecimalDigits: Number.isInteger(ms) ? 0 : 3 });
+}
+
+/** A measured time, to three digits. */
+export function timeText(ms: number): string {
+  return ms < 999.5 ? `${Number(ms.toPrecision(ms < 1 ? 2 : 3))}ms` : prettyMs(ms, { secondsDecimalDigits: 2 });
+}
+
+export function pValueText(p: number): string {
+  return p < 1e-4 ? '<0.0001' : String(Number(p.toPrecision(2)));
+}
+
+const LONGEST_LIST = 5;
+
+/** `a, b, c, d, e and 7 more`. */
+export function listed(items: readonly string[]): string {
+  const more = items.length - LONGEST_LIST;
+  return items.slice(0, LONGEST_LIST).join(', ') + (more > 0 ? ` and ${whole(more)} more` : '');
+}
