@@ -42,7 +42,7 @@ async function buildNodeBundles(): Promise<void> {
     format: 'esm',
     target: 'node20.19',
     // These find files of their own at run time. All others are bundled, which shortens every start.
-    external: ['piscina', 'esbuild', 'bullmq', 'ioredis'],
+    external: ['piscina', 'esbuild', 'bullmq', 'ioredis', 'systeminformation'],
     banner: {
       js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
     },

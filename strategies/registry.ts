@@ -1,5 +1,7 @@
+import { chameleon } from '../problems/chameleon/index.ts';
 import type { Problem } from '../problems/problem.ts';
 import { redKnight } from '../problems/red-knight/index.ts';
+import { squareRemover } from '../problems/square-remover/index.ts';
 import { bfs } from './red-knight/bfs.ts';
 import { direct } from './red-knight/direct.ts';
 import type { Strategy } from './strategy.ts';
@@ -10,4 +12,8 @@ export interface Entry {
   strategies: readonly Strategy[];
 }
 
-export const registry: readonly Entry[] = [{ problem: redKnight, strategies: [direct, bfs] }];
+export const registry: readonly Entry[] = [
+  { problem: squareRemover, strategies: [] },
+  { problem: chameleon, strategies: [] },
+  { problem: redKnight, strategies: [direct, bfs] },
+];

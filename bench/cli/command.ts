@@ -10,5 +10,5 @@ export function defineCommand<Args>(command: {
   builder(yargs: Argv): Argv<Args>;
   handler(args: ArgumentsCamelCase<Args>): Promise<void>;
 }): CommandModule {
-  return command as CommandModule;
+  return command as unknown as CommandModule;
 }

@@ -5,7 +5,7 @@ const LENGTH = 10;
 
 /** A 42-bit hash of consonants alone, so that no spreadsheet takes it for a number or a date. */
 export function shortHash(content: string | Buffer): string {
-  const digest = hash('sha1', content, 'latin1');
+  const digest = hash('sha1', content, 'binary');
   let letters = '';
   for (let i = 0; i < LENGTH; i++) letters += LETTERS[digest.charCodeAt(i) % LETTERS.length];
   return letters;

@@ -8,8 +8,8 @@ export type Source =
   | { kind: 'registered'; name: string }
   /** A user's file. `bundle` names its snapshot in the run's code folder. */
   | { kind: 'file'; file: string; bundle: string }
-  /** A shell command, run in `folder`. */
-  | { kind: 'program'; name: string; command: string; folder: string };
+  /** A shell command, run in `folder`. `snapshot` names the copy of its files in the run's code folder. */
+  | { kind: 'program'; name: string; command: string; folder: string; snapshot?: string };
 
 /** Parameters for a class of cases: those whose features lie in every given range or list. */
 export interface Preset {

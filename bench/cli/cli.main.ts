@@ -1,0 +1,77 @@
+#!/usr/bin/env node
+import yargs from 'yargs';
+import packageJson from '../../package.json' with { type: 'json' };
+import { InputError, messageOf } from '../../problems/input-error.ts';
+import { compareCommand } from './commands/compare.ts';
+import { genCommand } from './commands/gen.ts';
+import { historyCommand } from './commands/history.ts';
+import { judgeCommand } from './commands/judge.ts';
+import { listCommand } from './commands/list.ts';
+import { logCommand } from './commands/log.ts';
+import { resumeCommand } from './commands/resume.ts';
+import { runCommand } from './commands/run.ts';
+import { showCommand } from './commands/show.ts';
+import { solveCommand } from './commands/solve.ts';
+import { declaredFlags } from './flags.ts';
+import { printable } from './printable.ts';
+
+const COMMANDS = [
+  listCommand,
+  genCommand,
+  solveCommand,
+  judgeCommand,
+  runCommand,
+  resumeCommand,
+  showCommand,
+  compareCommand,
+  historyCommand,
+  logCommand,
+];
+
+const EXIT_UNFINISHED = 1;
+const EXIT_BAD_INPUT = 2;
+
+// A reader that has seen enough, such as `head`, is no failure; nor may a closed terminal stop a run from cleaning up.
+process.stderr.on('error', () => {});
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') console.error(`stratbench: cannot write the output: ${error.message}`);
+  process.exit(error.code === 'EPIPE' ? 0 : EXIT_UNFINISHED);
+});
+
+const parser = yargs(process.argv.slice(2))
+  .scriptName('stratbench')
+  .usage('Run heuristics under a time budget, learn which is really better, and tune it.\n\n$0 <command> --help')
+  .parserConfiguration({
+    'greedy-arrays': false,
+    'dot-notation': false,
+    'parse-numbers': false,
+    'parse-positional-numbers': false,
+  })
+  .detectLocale(false)
+  .command(COMMANDS)
+  .demandCommand(1, 'name a command')
+  .recommendCommands()
+  .strict()
+  .version(packageJson.version)
+  .alias('h', 'help')
+  .wrap(Math.min(120, process.stdout.columns || 120))
+  .check((args) => {
+    const { key, array } = declaredFlags(parser);
+    const twice = Object.keys(key).find((name) => Array.isArray(args[name]) && !array.includes(name));
+    return twice === undefined || `--${twice} is given more than once`;
+  })
+  .fail((message, error) => {
+    throw message ? new InputError(`${message}\nSee stratbench --help, or stratbench <command> --help.`) : error;
+  });
+
+try {
+  await parser.parseAsync();
+} catch (error) {
+  const details = process.env.STRATBENCH_DEBUG && error instanceof Error ? error.stack : messageOf(error);
+  // Exits by force: a tester may hold stdin open, and users' code may have left timers.
+  process.stdout.write('', () =>
+    process.stderr.write(`stratbench: ${printable(String(details))}\n`, () =>
+      process.exit(error instanceof InputError ? EXIT_BAD_INPUT : EXIT_UNFINISHED),
+    ),
+  );
+}

@@ -1,0 +1,22 @@
+import { defineCommand } from '../command.ts';
+import { CONFIG_FLAG, PROBLEM } from '../flags.ts';
+import { printable } from '../printable.ts';
+
+export const judgeCommand = defineCommand({
+  command: 'judge <problem> <case-file> <answer-file>',
+  describe: 'Score one answer',
+  builder: (yargs) =>
+    yargs
+      .positional('problem', PROBLEM)
+      .positional('case-file', { type: 'string', demandOption: true })
+      .positional('answer-file', { type: 'string', demandOption: true, describe: '/dev/stdin reads a pipe' })
+      .options(CONFIG_FLAG),
+  async handler(args) {
+    const { judge } = await import('../../run/single.ts');
+    const verdict = await judge(args);
+    console.log(`Score = ${verdict.valid ? verdict.score : -1}`);
+    if (!verdict.valid) throw new Error(`invalid answer: ${verdict.reason}`);
+    for (const [name, value] of Object.entries(verdict.measures ?? {}))
+      console.error(printable(`[DATA] ${name} = ${value}`));
+  },
+});

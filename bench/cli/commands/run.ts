@@ -1,0 +1,31 @@
+import { defineCommand } from '../command.ts';
+import { COMMON_FLAGS, PROBLEM, text, texts, withCaseOptions } from '../flags.ts';
+
+export const runCommand = defineCommand({
+  command: 'run <problem> [strategies..]',
+  describe: 'Play strategies on many cases and print the leaderboard',
+  builder: (yargs) =>
+    withCaseOptions(
+      yargs
+        .positional('problem', PROBLEM)
+        .positional('strategies', {
+          type: 'string',
+          array: true,
+          describe: 'beam, beam:width=200, ./mine.ts or DIR/best.json (default: all that suit the cases)',
+        })
+        .options({
+          ...COMMON_FLAGS,
+          against: text('Compare with `previous`, `best` or any strategy, reusing stored results'),
+          sweep: texts('Try each listed value: width=100,200,400. --budget and --work take lists too'),
+          'stop-when-clear': { type: 'boolean', describe: 'End as soon as one strategy is clearly best' },
+        }),
+    ),
+  async handler(args) {
+    const [{ run }, { terminal }, { printOutcome }] = await Promise.all([
+      import('../../run/run.ts'),
+      import('../terminal.ts'),
+      import('../print-outcome.ts'),
+    ]);
+    printOutcome(await run({ ...args, ...terminal() }));
+  },
+});

@@ -1,0 +1,60 @@
+// Flags that several commands share. Numbers are read as text, so that errors can quote what was typed.
+import type { Argv } from 'yargs';
+import type { CaseOptions } from '../cases/choice.ts';
+
+export function text(describe: string): { type: 'string'; requiresArg: true; describe: string } {
+  return { type: 'string', requiresArg: true, describe };
+}
+
+/** A flag that may be given several times. */
+export function texts(describe: string): ReturnType<typeof text> & { array: true } {
+  return { ...text(describe), array: true };
+}
+
+export const PROBLEM = { type: 'string', demandOption: true, describe: 'See `stratbench list`' } as const;
+
+export const CONFIG_FLAG = { config: text('Your own problems (default: ./stratbench.config.ts)') };
+
+export const ALLOWANCE_FLAGS = {
+  budget: text("Time for each job, as in 250ms or 30s (default: the problem's limit)"),
+  work: text('Fixed work in place of a clock: results repeat exactly'),
+  'rng-seed': text("Seeds the strategies' randomness (default: 0)"),
+};
+
+export const SESSION_FLAGS = {
+  threads: text('Jobs at once (default: one a physical core)'),
+  queue: text('A redis:// URL: `stratbench worker` on any machine plays the jobs'),
+};
+
+/** The flags of `run` that `tune` takes too. */
+export const COMMON_FLAGS = {
+  seeds: text('Generated cases, as in 1-100,250 (default: 1-10)'),
+  cases: text('A folder of case files, in place of seeds'),
+  ...ALLOWANCE_FLAGS,
+  exec: texts('A program as a strategy: label=command'),
+  repeats: text('Times that each case is played (default: 1)'),
+  out: text('The folder for the results (default: a new one in ./runs)'),
+  note: text('A remark to store with the run'),
+  ...SESSION_FLAGS,
+  ...CONFIG_FLAG,
+};
+
+/** What yargs knows of the flags of the running command. */
+export function declaredFlags(yargs: Argv): { key: Record<string, boolean>; array: string[] } {
+  return (yargs as unknown as { getOptions(): ReturnType<typeof declaredFlags> }).getOptions();
+}
+
+/** Collects undeclared flags, such as `--n 8..11`, as `caseOptions`. The problem checks them. */
+export function withCaseOptions<Args>(yargs: Argv<Args>): Argv<Args & { caseOptions: CaseOptions }> {
+  return yargs
+    .strict(false)
+    .strictCommands()
+    .epilogue("A problem's generator has flags of its own, such as --n 8..11: see `stratbench list <problem>`.")
+    .middleware((args) => {
+      const plain = (name: string): string => name.replaceAll('-', '').toLowerCase();
+      const known = new Set(['_', '$0', 'h', ...Object.keys(declaredFlags(yargs as Argv).key).map(plain)]);
+      // yargs adds `fooBar` for `--foo-bar`, after it.
+      const typed = Object.entries(args).filter(([name]) => !known.has(plain(name)) && known.add(plain(name)));
+      Object.assign(args, { caseOptions: Object.fromEntries(typed.map(([name, value]) => [name, String(value)])) });
+    }) as Argv<Args & { caseOptions: CaseOptions }>;
+}

@@ -1,0 +1,38 @@
+import { resolve } from 'node:path';
+import { sourceFolder, type Version, versions } from '../run/history.ts';
+import { columnMaker, ifSet, leftAligned, notesOf, render, titleOf } from '../stats/format-blocks.ts';
+import { leaderboard } from '../stats/leaderboard.ts';
+import { loadResults } from '../stats/load.ts';
+import { whole } from '../stats/words.ts';
+import { printable } from './printable.ts';
+
+function isOf({ player: { label, source } }: Version, strategy: string): boolean {
+  return label === strategy || (source.kind === 'file' ? source.file === resolve(strategy) : source.name === strategy);
+}
+
+/** The versions, oldest first, each with its best normalized score among all that the same runs hold. */
+export async function historyTable(problem: string, strategy?: string): Promise<string> {
+  const listed = versions(problem)
+    .filter((version) => strategy === undefined || isOf(version, strategy))
+    .sort((a, b) => Date.parse(a.manifest.startedAt) - Date.parse(b.manifest.startedAt));
+  if (listed.length === 0) return printable(`No batch of ${strategy ?? problem} was run from this folder.`);
+  const board = leaderboard(await loadResults(listed.flatMap(({ runs }) => runs)));
+  const column = columnMaker(listed);
+  const columns = [
+    leftAligned(column('version', ({ player }) => player.version)),
+    leftAligned(column('first run', ({ manifest }) => new Date(manifest.startedAt).toLocaleString('sv').slice(0, -3))),
+    leftAligned(column('strategy', ({ player }) => player.label)),
+    column('normalized', ({ player }) =>
+      ifSet(board.rows.find((row) => row.version === player.version)?.normalized, whole),
+    ),
+    leftAligned(column('note', ({ note }) => note)),
+  ];
+  const blocks = [{ lines: [titleOf(board)] }, { columns }, notesOf(board)];
+  const sources = listed.flatMap((version) =>
+    sourceFolder(version) ? [`${version.player.version}  ${sourceFolder(version)}`] : [],
+  );
+  const table = render('table', { data: undefined, rows: () => [], blocks: () => blocks });
+  return sources.length === 0
+    ? table.trimEnd()
+    : `${table}\nEach version's files, as they were:\n${printable(sources.join('\n'))}`;
+}

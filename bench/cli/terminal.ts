@@ -1,0 +1,78 @@
+// The terminal's side of a long command: progress on stderr, and Ctrl-C.
+import { SingleBar } from 'cli-progress';
+import prettyMs from 'pretty-ms';
+import type { Reporter } from '../run/reporter.ts';
+import { printable } from './printable.ts';
+
+const REDRAW_MS = 200;
+/** Without a terminal, a line is printed after this time, and then at gaps that grow up to the longest. */
+const FIRST_LINE_MS = 2000;
+const LONGEST_GAP_MS = 60_000;
+
+class TerminalReporter implements Reporter {
+  private bar?: SingleBar;
+  private timer?: NodeJS.Timeout;
+  private start = { time: 0, done: 0 };
+  private latest = { time: 0, done: 0, total: 0, label: '' };
+  private nextLineMs = FIRST_LINE_MS;
+
+  message(text: string): void {
+    this.bar?.stop();
+    this.bar = undefined;
+    process.stderr.write(`${printable(text)}\n`);
+  }
+
+  progress(done: number, total: number, label = ''): void {
+    this.latest = { time: performance.now(), done, total, label };
+    if (this.timer) return;
+    this.start = this.latest;
+    this.timer = setInterval(() => this.draw(), REDRAW_MS);
+  }
+
+  finish(): void {
+    clearInterval(this.timer);
+    this.timer = undefined;
+    this.bar?.stop();
+    this.bar = undefined;
+  }
+
+  private status(): string {
+    const { time, done, total, label } = this.latest;
+    const msEach = (time - this.start.time) / (done - this.start.done);
+    const leftMs = Math.max(1000, msEach * (total - done) - (performance.now() - time));
+    const left = Number.isFinite(leftMs) ? `, ${prettyMs(leftMs, { secondsDecimalDigits: 0 })} left` : '';
+    return `${label || `${done}/${total} jobs`}${left}`;
+  }
+
+  private draw(): void {
+    const { done, total } = this.latest;
+    const elapsedMs = performance.now() - this.start.time;
+    if (process.stderr.isTTY) {
+      if (this.bar === undefined) {
+        this.bar = new SingleBar({
+          format: '{bar} {status}',
+          barsize: 30,
+          clearOnComplete: true,
+          linewrap: true,
+          barCompleteChar: '█',
+          barIncompleteChar: '░',
+        });
+        this.bar.start(total, done, { status: this.status() });
+      }
+      this.bar.setTotal(total);
+      this.bar.update(done, { status: this.status() });
+    } else if (elapsedMs >= this.nextLineMs) {
+      this.nextLineMs = elapsedMs + Math.min(elapsedMs, LONGEST_GAP_MS);
+      this.message(this.status());
+    }
+  }
+}
+
+/** A reporter on stderr, and a signal that Ctrl-C aborts. A second Ctrl-C ends the process at once. */
+export function terminal(): { reporter: Reporter; signal: AbortSignal } {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(name, () => (controller.signal.aborted ? process.exit(1) : controller.abort()));
+  }
+  return { reporter: new TerminalReporter(), signal: controller.signal };
+}

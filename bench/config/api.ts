@@ -1,0 +1,1 @@
+export { type Config, defineConfig, type ProblemConfig } from './config.ts';

@@ -1,0 +1,126 @@
+// One player's attempt at one case, up to its answer. These run in a worker.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '../../problems/input-error.ts';
+import type { Verdict } from '../../problems/problem.ts';
+import { Random } from '../../problems/random.ts';
+import { Deadline } from '../../strategies/deadline.ts';
+import { OutOfBudget, type Strategy } from '../../strategies/strategy.ts';
+import type { LoadedCase } from '../cases/case.ts';
+import { importSaved } from '../code/snapshot.ts';
+import type { Contest } from '../config/contest.ts';
+import { exportedStrategy, type ProgramSource } from '../players/entrant.ts';
+import { type Player, paramsFor } from '../players/player.ts';
+import type { Family } from './family.ts';
+import { programVariables, runProgram } from './program.ts';
+import { type Failure, GRACE_MS, OUT_OF_MEMORY, overBudget } from './protocol.ts';
+import type { Slate } from './slate.ts';
+
+/** What a worker lends to its jobs. */
+export interface Bench {
+  slate: Slate;
+  family: Family;
+  /** A folder for files that last as long as one job. */
+  scratch: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export interface Job {
+  contest: Contest;
+  codeFolder: string;
+  player: Player;
+  loaded: LoadedCase;
+  seed: number;
+}
+
+export interface Attempt {
+  answer: string;
+  ms: number;
+  failure?: Pick<Failure, 'status' | 'reason'>;
+  /** Set where a tester has scored the answer already. */
+  verdict?: Verdict;
+}
+
+const imported = new Map<string, Strategy>();
+
+async function strategyOf({ contest, codeFolder, player: { source } }: Job): Promise<Strategy> {
+  if (source.kind !== 'file') return contest.strategies.find(({ name }) => name === source.name) as Strategy;
+  const strategy =
+    imported.get(source.bundle) ?? exportedStrategy(await importSaved(codeFolder, source.bundle), source.file);
+  imported.set(source.bundle, strategy);
+  return strategy;
+}
+
+/** Why a strategy threw. The stack goes to the log. */
+export function failureOf(error: unknown, slate: Slate): Pick<Failure, 'status' | 'reason'> {
+  const reason = messageOf(error);
+  if (error instanceof OutOfBudget) return { status: 'timeout', reason };
+  slate.write(`${error instanceof Error ? error.stack : reason}\n`);
+  return { status: error instanceof RangeError && OUT_OF_MEMORY.test(reason) ? 'memory' : 'crash', reason };
+}
+
+export async function attemptInProcess(job: Job, { slate }: Bench): Promise<Attempt> {
+  const { contest, player, loaded } = job;
+  // The strategy gets a copy of the case, so nothing that it does to it reaches the judge.
+  const puzzle = contest.problem.parse(loaded.text);
+  const params = { ...paramsFor(player, loaded.features) };
+  const random = new Random('strategy', job.seed);
+  const log = (line: string): void => slate.write(`${line}\n`);
+
+  slate.begin('playing', player.budgetMs + GRACE_MS);
+  const deadline = new Deadline(player);
+  let returned: unknown;
+  try {
+    returned = await (await strategyOf(job)).solve(puzzle, { params, random, deadline, log });
+  } catch (error) {
+    return { answer: '', ms: deadline.elapsedMs(), failure: failureOf(error, slate) };
+  }
+  const ms = deadline.elapsedMs();
+  if (ms > player.budgetMs + GRACE_MS)
+    return { answer: '', ms, failure: { status: 'timeout', reason: overBudget(player.budgetMs) } };
+
+  slate.begin('playing', player.budgetMs + 10_000);
+  try {
+    return { answer: `${contest.problem.formatAnswer(returned)}`, ms };
+  } catch (error) {
+    return {
+      answer: '',
+      ms,
+      failure: { status: 'invalid', reason: `what it returned is no answer: ${messageOf(error)}` },
+    };
+  }
+}
+
+export async function attemptProgram(job: Job, source: ProgramSource, bench: Bench): Promise<Attempt> {
+  const { player, loaded } = job;
+  const { tester, memoryMb } = job.contest.problem;
+  const caseFile = join(bench.scratch, 'case.txt');
+  if (tester) writeFileSync(caseFile, loaded.text);
+  bench.slate.begin('supervising', Number.POSITIVE_INFINITY);
+  const { stdout, ms, exitCode, signal, stopped } = await runProgram(
+    {
+      command: tester?.command({ solver: source.command, caseFile, seed: loaded.seed }) ?? source.command,
+      folder: source.folder,
+      env: { ...bench.env, ...programVariables(player, paramsFor(player, loaded.features), job.seed) },
+      input: loaded.text,
+      budgetMs: player.budgetMs,
+      overheadMs: tester?.overheadMs ?? 0,
+      memoryMb,
+    },
+    bench.slate,
+    bench.family,
+  );
+  // Output that passed the limit is not worth keeping.
+  if (stopped) return { answer: stopped.status === 'invalid' ? '' : stdout, ms, failure: stopped };
+  if (tester && exitCode !== null) {
+    return { answer: stdout, ms, verdict: tester.verdict({ stdout, stderr: bench.slate.log(), exitCode }) };
+  }
+  if (exitCode === 0) return { answer: stdout, ms };
+  const lastLine = bench.slate.log().trimEnd().split('\n').at(-1);
+  const reason = `it ended with ${signal ?? `exit status ${exitCode}`}${lastLine ? `: ${lastLine}` : ''}`;
+  return {
+    answer: stdout,
+    ms,
+    failure: { status: OUT_OF_MEMORY.test(bench.slate.log()) ? 'memory' : 'crash', reason },
+  };
+}

@@ -1,0 +1,10 @@
+/** Hears how a batch or a study is going. */
+export interface Reporter {
+  message(text: string): void;
+  /** Called very often. `done` and `total` count jobs, unless `label` says otherwise. */
+  progress(done: number, total: number, label?: string): void;
+  /** Progress has ended; messages may follow. */
+  finish(): void;
+}
+
+export const SILENT: Reporter = { message() {}, progress() {}, finish() {} };

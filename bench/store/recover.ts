@@ -1,0 +1,81 @@
+// Brings the files of an interrupted run back to a state that can be appended to.
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  linkSync,
+  openSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  truncateSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { readResults } from './read-results.ts';
+import { type Result, RUN_FILES } from './result.ts';
+import { ResultsWriter } from './write-results.ts';
+
+/** More than any header or row takes. */
+const END_BYTES = 2 ** 18;
+const ROWS_AT_ONCE = 10_000;
+
+function readEnds(file: string): { head: Buffer; tail: Buffer; size: number } {
+  const descriptor = openSync(file, 'r');
+  try {
+    const { size } = fstatSync(descriptor);
+    const [head, tail] = [0, Math.max(0, size - END_BYTES)].map((position) => {
+      const bytes = Buffer.alloc(Math.min(size, END_BYTES));
+      readSync(descriptor, bytes, 0, bytes.length, position);
+      return bytes;
+    });
+    return { head, tail, size };
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Writes a file that a spreadsheet has saved in our own form again. The spreadsheet's is kept beside it. */
+async function rewrite(file: string, visit: (result: Result) => void): Promise<void> {
+  const draft = `${file}.rewritten`;
+  try {
+    const writer = new ResultsWriter(draft);
+    const rows: Result[] = [];
+    await readResults(file, (result) => {
+      visit(result);
+      if (rows.push(result) === ROWS_AT_ONCE) writer.append(rows.splice(0));
+    });
+    writer.append(rows);
+    linkSync(file, file.replace(/\.csv$/, `.as-saved-${Date.now()}.csv`));
+    renameSync(draft, file);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+async function recoverResults(file: string, visit: (result: Result) => void): Promise<ResultsWriter> {
+  const { head, tail, size } = existsSync(file) ? readEnds(file) : { head: Buffer.of(), tail: Buffer.of(), size: 0 };
+  // Not even the header was written whole.
+  if (!head.includes('\n') && !head.includes('\r')) return new ResultsWriter(file);
+  const header = ResultsWriter.headerOf(head.toString('utf8', 0, head.indexOf('\n')));
+  if (header === undefined) {
+    await rewrite(file, visit);
+    return recoverResults(file, () => {});
+  }
+  // A row without its line end may be torn inside a number, so its job is played again.
+  truncateSync(file, size - tail.length + tail.lastIndexOf('\n') + 1);
+  await readResults(file, visit);
+  return new ResultsWriter(file, header);
+}
+
+/** Passes each whole row to `visit`, and cuts off what a kill or a full disk left half written. */
+export async function recover(folder: string, visit: (result: Result) => void): Promise<ResultsWriter> {
+  let answersEnd = 0;
+  const writer = await recoverResults(join(folder, RUN_FILES.results), (result) => {
+    answersEnd = Math.max(answersEnd, (result.answerAt ?? Number.POSITIVE_INFINITY) + (result.answerBytes ?? 0));
+    visit(result);
+  });
+  const answers = join(folder, RUN_FILES.answers);
+  if (existsSync(answers) && statSync(answers).size > answersEnd) truncateSync(answers, answersEnd);
+  return writer;
+}

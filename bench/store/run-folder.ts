@@ -1,0 +1,131 @@
+import { appendFileSync, existsSync, mkdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { InputError, messageOf } from '../../problems/input-error.ts';
+import type { CaseSet } from '../cases/case-set.ts';
+import { type Snapshot, saveSnapshot } from '../code/snapshot.ts';
+import { MB, within } from '../input/text.ts';
+import type { Stage } from '../pool/runner.ts';
+import { type Played, packAnswers } from './answers.ts';
+import { lockFolder } from './lock.ts';
+import { type Manifest, readManifest } from './manifest.ts';
+import { recover } from './recover.ts';
+import { replaceFile } from './replace-file.ts';
+import { type Result, RUN_FILES } from './result.ts';
+import { storeCases, storedCases } from './stored-cases.ts';
+import { ResultsWriter } from './write-results.ts';
+
+/** Jobs that end close together are written together: within this time, and up to this much text. */
+const FLUSH_MS = 50;
+const FLUSH_CHARACTERS = MB;
+const ROW_CHARACTERS = 200;
+
+/** Refuses a folder in which a new run would overwrite something. */
+export function requireNoRun(folder: string): void {
+  const { manifest, results, leaderboard, answers } = RUN_FILES;
+  const taken = [manifest, results, leaderboard, answers, 'trials.csv', 'best.json'].find((name) =>
+    existsSync(join(folder, name)),
+  );
+  if (taken === undefined) return;
+  const hint = taken === manifest ? `, or finish that run with \`stratbench resume ${folder}\`` : '';
+  throw new InputError(
+    `${folder} already holds ${taken === manifest ? 'a run' : `a ${taken}`}: choose another --out${hint}`,
+  );
+}
+
+/** A run's folder, open for writing. */
+export class RunFolder {
+  readonly path: string;
+  readonly manifest: Manifest;
+  readonly cases: CaseSet;
+  readonly stage: Stage;
+  /** Called if a write fails in the background. */
+  onError: (error: Error) => void = () => {};
+  private readonly unlock: () => void;
+  private writer?: ResultsWriter;
+  private unwritten: Played[] = [];
+  private unwrittenCharacters = 0;
+  private timer?: NodeJS.Timeout;
+  /** After a failed write nothing more is written, so that a torn row stays the last one. */
+  private failure?: Error;
+
+  private constructor(path: string, manifest: Manifest, cases: CaseSet, unlock: () => void) {
+    this.path = path;
+    this.manifest = manifest;
+    this.cases = cases;
+    this.unlock = unlock;
+    const { problem, rngSeed } = manifest;
+    this.stage = { problem, choice: cases.choice, rngSeed, codeFolder: resolve(path, RUN_FILES.code) };
+  }
+
+  static async create(path: string, manifest: Manifest, cases: CaseSet, code: Snapshot[]): Promise<RunFolder> {
+    requireNoRun(path);
+    within(`cannot make the folder ${path}`, () => mkdirSync(path, { recursive: true }));
+    const run = new RunFolder(path, manifest, cases, await lockFolder(path));
+    try {
+      requireNoRun(path);
+      for (const snapshot of code) saveSnapshot(run.stage.codeFolder, snapshot);
+      storeCases(path, cases);
+      // From here on the folder is a run, which `resume` can finish.
+      replaceFile(join(path, RUN_FILES.manifest), `${JSON.stringify(manifest, null, 2)}\n`);
+      run.writer = new ResultsWriter(join(path, RUN_FILES.results));
+      return run;
+    } catch (error) {
+      run.unlock();
+      throw error;
+    }
+  }
+
+  /** Opens a stored run. Call `readBack` before `record`. */
+  static async open(path: string): Promise<RunFolder> {
+    const manifest = readManifest(path);
+    return new RunFolder(path, manifest, storedCases(path, manifest), await lockFolder(path));
+  }
+
+  /** Passes the results that the folder held when it was opened to `visit`, in their order; none for a new run. */
+  async readBack(visit: (result: Result) => void): Promise<void> {
+    this.writer ??= await recover(this.path, visit);
+  }
+
+  record(job: Played): void {
+    const { answer, log } = job.transcript;
+    this.unwritten.push(job);
+    this.unwrittenCharacters += answer.length + log.length + ROW_CHARACTERS;
+    if (this.unwrittenCharacters > FLUSH_CHARACTERS || (job.result.ms ?? 0) > FLUSH_MS) this.flush();
+    else this.timer ??= setTimeout(() => this.flushInBackground(), FLUSH_MS);
+  }
+
+  /** Writes what was recorded: first the answers, then the rows that point at them. */
+  flush(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    if (this.failure) throw this.failure;
+    const jobs = this.unwritten.splice(0);
+    this.unwrittenCharacters = 0;
+    if (jobs.length === 0) return;
+    try {
+      const file = join(this.path, RUN_FILES.answers);
+      const answerAt = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+      const member = packAnswers(jobs);
+      appendFileSync(file, member);
+      const results = jobs.map(({ result }) => Object.assign(result, { answerAt, answerBytes: member.length }));
+      (this.writer as ResultsWriter).append(results);
+    } catch (error) {
+      this.failure = new Error(`cannot write to ${this.path}: ${messageOf(error)}`);
+      throw this.failure;
+    }
+  }
+
+  /** Gives the folder up, without flushing. */
+  close(): void {
+    clearTimeout(this.timer);
+    this.unlock();
+  }
+
+  private flushInBackground(): void {
+    try {
+      this.flush();
+    } catch (error) {
+      this.onError(error as Error);
+    }
+  }
+}
