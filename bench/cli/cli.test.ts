@@ -85,7 +85,7 @@ test('a label stays text in a spreadsheet and comes back unchanged', async () =>
     '--exec',
     `=1+1=${solve}`,
     '--exec',
-    "'=1+1=false",
+    '@b=false',
     '--seeds',
     '1',
     '--budget',
@@ -99,16 +99,16 @@ test('a label stays text in a spreadsheet and comes back unchanged', async () =>
       .map((row) => [row.strategy, row.score])
       .sort(),
   ).toEqual([
-    ["''=1+1", '-1'],
     ["'=1+1", '1'],
+    ["'@b", '-1'],
   ]);
   const { stdout } = await space.run('show out --format json');
   expect(stdout).toContain('"=1+1"');
-  expect(stdout).toContain(`"'=1+1"`);
+  expect(stdout).toContain('"@b"');
 });
 
 describe('a mistake gets a message and status 2, before anything is written', () => {
-  test.each([
+  const cases = [
     ['', 'name a command'],
     ['rnu red-knight', 'Did you mean run?'],
     ['run red-night', 'choose from: square-remover, chameleon, red-knight'],
@@ -138,7 +138,8 @@ describe('a mistake gets a message and status 2, before anything is written', ()
     ['solve red-knight none.txt', 'cannot read none.txt'],
     ['solve red-knight /dev/zero', 'limit of 16 MB'],
     ['resume cases', 'is not a run'],
-  ])('%#: %s', async (args, message) => {
+  ];
+  test.each(cases.map(([args, message]) => [message, args]))('%s', async (message, args) => {
     const space = workspace({
       'mine.ts': WIDE,
       'broken.ts': 'const = 1',

@@ -69,9 +69,14 @@ function judged(problem: Problem, { puzzle }: LoadedCase, { answer, verdict: giv
 /** Set once a job has left timers or the like behind, which must not strike a later job. */
 let isSpent = false;
 
+/** How many timers, sockets and child processes may yet call back. */
+function pendingWork(): number {
+  return process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout' || kind.endsWith('Wrap')).length;
+}
+
 /** Plays users' code, and waits a turn of the event loop for its unawaited promises to fail. */
 async function guarded(play: () => Promise<Attempt>): Promise<Attempt> {
-  const resources = process.getActiveResourcesInfo().length;
+  const before = pendingWork();
   const stray = new Promise<Attempt>((resolve) => {
     strayError = (error) => {
       isSpent = true;
@@ -79,8 +84,7 @@ async function guarded(play: () => Promise<Attempt>): Promise<Attempt> {
     };
   });
   const attempt = await Promise.race([stray, play().then((played) => setImmediate(played))]);
-  // The immediate that is running now counts as one.
-  isSpent ||= process.getActiveResourcesInfo().length > resources + 1;
+  isSpent ||= pendingWork() > before;
   return attempt;
 }
 
