@@ -3,6 +3,7 @@ export { InputError } from '../problems/input-error.ts';
 export { type CaseChoice, defineProblem, type Features, type Problem, type Verdict } from '../problems/problem.ts';
 export { Random } from '../problems/random.ts';
 export { Words } from '../problems/words.ts';
+export * from './chameleon/api.ts';
 export { Deadline } from './deadline.ts';
 export { choice, file, flag, integer, real } from './params.ts';
 export * from './red-knight/api.ts';

@@ -2,6 +2,8 @@ import { chameleon } from '../problems/chameleon/index.ts';
 import type { Problem } from '../problems/problem.ts';
 import { redKnight } from '../problems/red-knight/index.ts';
 import { squareRemover } from '../problems/square-remover/index.ts';
+import { rowSweep } from './chameleon/row-sweep.ts';
+import { snake } from './chameleon/snake.ts';
 import { bfs } from './red-knight/bfs.ts';
 import { direct } from './red-knight/direct.ts';
 import type { Strategy } from './strategy.ts';
@@ -14,6 +16,6 @@ export interface Entry {
 
 export const registry: readonly Entry[] = [
   { problem: squareRemover, strategies: [] },
-  { problem: chameleon, strategies: [] },
+  { problem: chameleon, strategies: [snake, rowSweep] },
   { problem: redKnight, strategies: [direct, bfs] },
 ];

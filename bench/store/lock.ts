@@ -29,19 +29,29 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** Who else writes to the folder, in words. Void claims are removed. */
-function otherWriter(folder: string, own: string): string | undefined {
-  for (const name of readdirSync(folder)) {
+/** The folder's claims, each with its owner in words unless it is void. */
+function claimsIn(folder: string): { name: string; owner?: string }[] {
+  return readdirSync(folder).flatMap((name) => {
     const [, host, pid] = CLAIM.exec(name) ?? [];
-    if (host === undefined || name === own) continue;
+    if (host === undefined) return [];
     if (host === shortHash(hostname())) {
-      if (isRunning(Number(pid)) && name === claimOf(folder, Number(pid))) return `process ${pid}`;
-    } else if (Date.now() - (statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0) < SILENT_MS) {
-      return 'a process on another machine';
+      const lives = isRunning(Number(pid)) && name === claimOf(folder, Number(pid));
+      return { name, owner: lives ? `process ${pid}` : undefined };
     }
-    rmSync(join(folder, name), { force: true });
-  }
-  return undefined;
+    const touchedAt = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    return { name, owner: Date.now() - touchedAt < SILENT_MS ? 'a process on another machine' : undefined };
+  });
+}
+
+export function isBeingWritten(folder: string): boolean {
+  return claimsIn(folder).some(({ owner }) => owner !== undefined);
+}
+
+/** Who else writes to the folder. Void claims are removed. */
+function otherWriter(folder: string, own: string): string | undefined {
+  const others = claimsIn(folder).filter(({ name }) => name !== own);
+  for (const { name, owner } of others) if (owner === undefined) rmSync(join(folder, name), { force: true });
+  return others.find(({ owner }) => owner !== undefined)?.owner;
 }
 
 const held = new Set<string>();
