@@ -1,0 +1,4 @@
+import { offerReplay } from '../../replay/replay.ts';
+import { chameleonReplay } from './playback.ts';
+
+offerReplay(chameleonReplay);

@@ -1,0 +1,4 @@
+import { offerReplay } from '../../replay/replay.ts';
+import { redKnightReplay } from './playback.ts';
+
+offerReplay(redKnightReplay);

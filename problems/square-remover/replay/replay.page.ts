@@ -1,0 +1,4 @@
+import { offerReplay } from '../../replay/replay.ts';
+import { squareRemoverReplay } from './playback.ts';
+
+offerReplay(squareRemoverReplay);
