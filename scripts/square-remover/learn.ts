@@ -1,0 +1,95 @@
+// Learns one set of weights. The same lesson always gives the same weights.
+import { Random } from '../../problems/random.ts';
+import { squareRemover } from '../../problems/square-remover/index.ts';
+import { Kernel } from '../../strategies/square-remover/kernel.ts';
+import { STORED_WEIGHTS, storedPlaces } from '../../strategies/square-remover/pieces.ts';
+import { type BoardClass, UNITS_A_NAT, type Weights } from '../../strategies/square-remover/weights.ts';
+import { playEpisode } from './episode.ts';
+import { buildFeatures, type Features } from './features.ts';
+
+export interface Lesson extends BoardClass {
+  seed: number;
+  rounds: number;
+  width: number;
+}
+
+const E = (name: string, value: number): number => Number(process.env[name] ?? value);
+/** Cases below this seed are left for measuring. */
+const FIRST_TRAINING_SEED = 1_000_000;
+const TRAINING_SEEDS = 1_000_000_000;
+const LAYERS_A_ROUND = E('LAYERS', 200);
+/** A game is left after this many layers, well before its moves run out. */
+const LAYERS_A_GAME = 4000;
+const MARGIN = E('TM', 1) * UNITS_A_NAT;
+const START_MOVE_COST = 5;
+const RATE = E('RATE', 0.05);
+const SQUARE_DECAY = 0.98;
+/** Added to RMSProp's divisor, so that a pattern that was seen once does not take a full step. */
+const DAMPING = E('DAMP', 1);
+
+/** The parameters, in nats, with the cost of a move last, and the RMSProp state that moves them. */
+class Model {
+  private readonly features: Features = buildFeatures();
+  private readonly places = storedPlaces();
+  private readonly values = Float64Array.from([...this.features.start, START_MOVE_COST]);
+  private readonly rates = [...this.features.rates, 1];
+  private readonly meanSquares = new Float64Array(this.values.length);
+  private steps = 0;
+
+  weights(): Pick<Weights, 'moveCost' | 'pieces'> {
+    const { weight, parameter, share } = this.features;
+    const sums = new Float64Array(STORED_WEIGHTS);
+    for (let term = 0; term < weight.length; term++) sums[weight[term]] += share[term] * this.values[parameter[term]];
+    const pieces = new Int16Array(STORED_WEIGHTS);
+    for (let index = 0; index < STORED_WEIGHTS; index++) pieces[index] = Math.round(sums[index] * UNITS_A_NAT);
+    return { moveCost: Math.round(this.values[this.values.length - 1] * UNITS_A_NAT), pieces };
+  }
+
+  step(kernel: Kernel, costGradient: number, rate: number): void {
+    const gradient = this.gradientOf(kernel);
+    gradient[gradient.length - 1] = costGradient;
+    const blend = Math.max(1 - SQUARE_DECAY, 1 / ++this.steps);
+    for (let index = 0; index < gradient.length; index++) {
+      this.meanSquares[index] += blend * (gradient[index] ** 2 - this.meanSquares[index]);
+      this.values[index] +=
+        (rate * this.rates[index] * gradient[index]) / (Math.sqrt(this.meanSquares[index]) + DAMPING);
+    }
+  }
+
+  private gradientOf(kernel: Kernel): Float64Array {
+    const { places } = this;
+    const { weight, parameter, share } = this.features;
+    kernel.run.collectGradient();
+    const ofKernel = new Float32Array(kernel.bytes.buffer, kernel.run.WEIGHT_GRADIENT.value, places.length);
+    const ofStored = new Float64Array(STORED_WEIGHTS);
+    for (let index = 0; index < places.length; index++) ofStored[places[index]] += ofKernel[index];
+    const gradient = new Float64Array(this.values.length);
+    for (let term = 0; term < weight.length; term++) gradient[parameter[term]] += share[term] * ofStored[weight[term]];
+    return gradient;
+  }
+}
+
+export default function learn({ colors, leastN, greatestN, seed, rounds, width }: Lesson): Weights {
+  const random = new Random('square-remover training', seed, colors, leastN);
+  const model = new Model();
+  const kernels = Array.from(
+    { length: greatestN - leastN + 1 },
+    (_, index) => new Kernel({ n: leastN + index, colors }, model.weights(), LAYERS_A_ROUND * width),
+  );
+  for (let round = 0; round < rounds; round++) {
+    const n = leastN + (round % kernels.length);
+    const kernel = kernels[n - leastN];
+    const { moveCost, pieces } = model.weights();
+    kernel.setPieces(pieces);
+    if (Math.floor(round / kernels.length) % (LAYERS_A_GAME / LAYERS_A_ROUND) === 0) {
+      const choice = { ranges: { n: [n, n], colors: [colors, colors] }, choices: {} } as const;
+      kernel.deal(kernel.board(0), squareRemover.generate(FIRST_TRAINING_SEED + random.below(TRAINING_SEEDS), choice));
+      kernel.run.startBeam(kernel.board(0));
+    } else {
+      kernel.run.revalueLayer();
+    }
+    const costGradient = playEpisode(kernel, { width, layers: LAYERS_A_ROUND, moveCost, margin: MARGIN });
+    model.step(kernel, costGradient, RATE * Math.min(1, 2 * (1 - round / rounds)));
+  }
+  return { colors, leastN, greatestN, ...model.weights() };
+}

@@ -1,0 +1,118 @@
+// Loads the WebAssembly kernel (kernel/) and reads its memory.
+import { readFileSync } from 'node:fs';
+import type { Puzzle } from '../../problems/square-remover/rules.ts';
+import { packageFile } from '../package-file.ts';
+import { storedPlaces } from './pieces.ts';
+import { ROW_STEP } from './swaps.ts';
+import type { Weights } from './weights.ts';
+
+/** The address of a board in the kernel's memory. */
+export type Board = number;
+
+export const BOARD_BYTES = 240;
+export const MAX_WIDTH = 2 ** 17;
+/** What `bestSwap` costs with a reach of 1, as a share of its cost with a reach of 2. */
+export const QUICK_EFFORT = 0.2;
+/** Where the 32-bit fields of kernel/board.ts lie within a board. */
+export const FIELDS = { worth: 52, moves: 53, score: 54, tape: 55, parent: 57 } as const;
+
+/** See kernel/index.ts and the files that it names. */
+interface Exports {
+  memory: WebAssembly.Memory;
+  MEMORY_END: WebAssembly.Global;
+  WEIGHTS: WebAssembly.Global;
+  WEIGHT_GRADIENT: WebAssembly.Global;
+  SWAPS: WebAssembly.Global;
+  ANSWER: WebAssembly.Global;
+  layer: WebAssembly.Global;
+  layerEnd: WebAssembly.Global;
+  setUp(n: number, colors: number, spareBytes: number): void;
+  buildTables(): void;
+  putTile(board: Board, cell: number, color: number): void;
+  colorAt(board: Board, cell: number): number;
+  refreshAll(board: Board): void;
+  settle(board: Board): void;
+  play(board: Board, swap: number): number;
+  tryOut(board: Board, swap: number, reward: number): number;
+  listSwaps(board: Board, reach: number): number;
+  listAllSwaps(): number;
+  bestSwap(board: Board, reach: number, reward: number, noise: number): number;
+  seedNoise(seed: number): void;
+  startBeam(root: Board): void;
+  advance(width: number, moveCost: number, margin: number): number;
+  takeTrials(): number;
+  movesMade(): number;
+  revalueLayer(): void;
+  bestBoard(): Board;
+  writeAnswer(board: Board): number;
+  addDifference(board: Board, other: Board, amount: number): void;
+  collectGradient(): void;
+}
+
+export function kernelFile(): string {
+  return packageFile('dist', 'kernels', 'square-remover.wasm');
+}
+
+let compiled: WebAssembly.Module | undefined;
+let places: Uint16Array | undefined;
+
+/** One instance of the kernel, for boards of one size and number of colours. */
+export class Kernel {
+  readonly run: Exports;
+  readonly bytes: Uint8Array;
+  readonly words: Int32Array;
+  private readonly spare: number;
+
+  /** The caller may use `board(0)` to `board(spareBoards - 1)`. */
+  constructor({ n, colors }: Pick<Puzzle, 'n' | 'colors'>, weights: Pick<Weights, 'pieces'>, spareBoards = 1) {
+    compiled ??= new WebAssembly.Module(readFileSync(kernelFile()));
+    this.run = new WebAssembly.Instance(compiled).exports as unknown as Exports;
+    this.run.setUp(n, colors, spareBoards * BOARD_BYTES);
+    this.bytes = new Uint8Array(this.run.memory.buffer);
+    this.words = new Int32Array(this.run.memory.buffer);
+    this.spare = this.run.MEMORY_END.value;
+    this.setPieces(weights.pieces);
+  }
+
+  setPieces(pieces: Int16Array): void {
+    places ??= storedPlaces();
+    const stored = places;
+    const target = new Int16Array(this.bytes.buffer, this.run.WEIGHTS.value, stored.length);
+    for (let index = 0; index < stored.length; index++) target[index] = pieces[stored[index]];
+    this.run.buildTables();
+  }
+
+  board(index: number): Board {
+    return this.spare + index * BOARD_BYTES;
+  }
+
+  /** Lays out a case and lets it settle. */
+  deal(board: Board, { board: rows, startSeed }: Puzzle): void {
+    this.bytes.fill(0, board, board + BOARD_BYTES);
+    for (const [row, tiles] of rows.entries()) {
+      for (const [column, tile] of [...tiles].entries()) this.run.putTile(board, row * ROW_STEP + column, Number(tile));
+    }
+    this.words[board / 4 + FIELDS.tape] = startSeed;
+    this.run.refreshAll(board);
+    this.run.settle(board);
+  }
+
+  copy(to: Board, from: Board): void {
+    this.bytes.copyWithin(to, from, from + BOARD_BYTES);
+  }
+
+  read(board: Board, field: number): number {
+    return this.words[(board >> 2) + field];
+  }
+
+  /** The swaps that the kernel listed last. */
+  listed(count: number): Uint16Array {
+    return new Uint16Array(this.bytes.buffer, this.run.SWAPS.value, count).slice();
+  }
+
+  /** The swaps that led to the beam's best board. */
+  bestLine(): Int32Array {
+    const count = this.run.writeAnswer(this.run.bestBoard());
+    return new Int32Array(this.bytes.buffer, this.run.ANSWER.value, count);
+  }
+}

@@ -1,0 +1,209 @@
+// Beam search with one layer for each square removed. All boards of a layer have used the same tiles of the tape, so
+// luck on the tape cannot pass for merit; they differ in the moves spent. A board's value is its worth less their cost.
+// A step is a recipe of one or two swaps, or no swap at all where a square is complete: a cascade takes several layers.
+import { at, Board, copyBoard, firstSquare, NO_SQUARE, PLANE_BYTES, readTape, removeSquare, swapTiles } from './board';
+import { Candidate, CANDIDATE_BYTES, candidateCount, candidatesEnd, clearCandidates, keepBest, MATCH_BITS, offer, cut } from './candidates';
+import { clearHistory, makeRoom, record, ROOT, withSwap } from './history';
+import { BOARD_BYTES, CANDIDATES, CANDIDATES_A_SLOT, LAYER_BYTES, LAYERS, MOVE_COUNT, SEEN } from './layout';
+import { findDoubles, findSingles, MATCHES } from './matches';
+import { bestSwap, play } from './play';
+import { preparePreviews, previewGain } from './preview';
+import { RECIPE_COUNT, recipeAt, SINGLES } from './recipes';
+import { cornerOf, refresh, refreshAll } from './windows';
+
+/** In place of a recipe: the board's square is complete already. */
+const CASCADE = RECIPE_COUNT;
+const HASH_KEYS = memory.data(96, 16);
+const GOLDEN: u64 = 0x9e3779b97f4a7c15;
+
+export let layer: usize = LAYERS;
+export let layerEnd: usize = LAYERS;
+/** Boards built and moves previewed so far: the measure of work. They may wrap around. */
+export let builds: u32 = 0;
+export let previews: u32 = 0;
+export let doubled: u32 = 0;
+
+let moveCost = 0;
+/** The value that a board needed to enter this layer. */
+let threshold = 0;
+
+@inline
+function valueOf(board: Board): i32 {
+  return board.worth - moveCost * board.moves;
+}
+
+export function startBeam(root: Board): void {
+  for (let offset: usize = 0; offset < 96; offset += 8) {
+    const mixed = (<u64>offset + 1) * GOLDEN;
+    store<u64>(HASH_KEYS + offset, (mixed ^ (mixed >> 29)) * GOLDEN);
+  }
+  clearHistory();
+  const first = changetype<Board>(LAYERS);
+  copyBoard(first, root);
+  first.node = ROOT;
+  first.square = firstSquare(first);
+  layer = LAYERS;
+  layerEnd = LAYERS + BOARD_BYTES;
+  threshold = i32.MIN_VALUE >> 1;
+}
+
+/** Brings the layer up to date after the tables have changed. */
+export function revalueLayer(): void {
+  const before = valueOf(changetype<Board>(layer));
+  for (let address = layer; address < layerEnd; address += BOARD_BYTES) refreshAll(changetype<Board>(address));
+  threshold += valueOf(changetype<Board>(layer)) - before;
+}
+
+export function movesMade(): i32 {
+  return changetype<Board>(layer).moves;
+}
+
+export function bestBoard(): Board {
+  let best = changetype<Board>(layer);
+  for (let address = layer; address < layerEnd; address += BOARD_BYTES) {
+    if (valueOf(changetype<Board>(address)) > valueOf(best)) best = changetype<Board>(address);
+  }
+  return best;
+}
+
+@inline
+function offerMatches(board: Board, tag: u32, end: usize, swaps: i32): void {
+  const value = valueOf(board) - swaps * moveCost;
+  for (let address = MATCHES; address < end; address += 2) {
+    const match = <i32>load<u16>(address);
+    offer(value + previewGain(board, match & 0xff, recipeAt(match >> 8), swaps), tag | match);
+  }
+  previews += <u32>(end - MATCHES) >> 1;
+}
+
+function offerCascade(board: Board, tag: u32): void {
+  offer(valueOf(board) + previewGain(board, board.square, recipeAt(0), 0), tag | (CASCADE << 8));
+  previews++;
+}
+
+function offerSingles(board: Board, tag: u32): void {
+  if (board.moves < MOVE_COUNT) offerMatches(board, tag, findSingles(board), 1);
+}
+
+function offerDoubles(board: Board, tag: u32): void {
+  doubled++;
+  if (board.moves < MOVE_COUNT - 1) offerMatches(board, tag, findDoubles(board), 2);
+}
+
+/** Offers the moves of every board. Doubles are many and seldom good, so only boards from `doublesFrom` up try them. */
+function expand(width: i32, doublesFrom: i32): void {
+  clearCandidates();
+  let tag: u32 = 0;
+  for (let address = layer; address < layerEnd; address += BOARD_BYTES, tag += 1 << MATCH_BITS) {
+    const board = changetype<Board>(address);
+    if (board.square !== NO_SQUARE) {
+      offerCascade(board, tag);
+    } else {
+      offerSingles(board, tag);
+      if (valueOf(board) >= doublesFrom) offerDoubles(board, tag);
+    }
+    if (candidateCount() >= width * CANDIDATES_A_SLOT) keepBest(width);
+  }
+  keepBest(width);
+}
+
+/** Makes a match's swaps and removes the square that the rules take first. Returns the swaps, for the history. */
+@inline
+function makeMove(board: Board, match: i32): u32 {
+  let square = board.square;
+  let corner = square;
+  let swaps: u32 = 0;
+  if (match >> 8 !== CASCADE) {
+    const recipe = recipeAt(match >> 8);
+    let swap = 2 * (match & 0xff) + recipe.firstSwap;
+    while (true) {
+      swapTiles(board, swap);
+      board.moves++;
+      swaps = withSwap(swaps, swap);
+      square = firstSquare(board);
+      if (square !== NO_SQUARE) break;
+      refresh(board, swap >> 1);
+      swap = 2 * (match & 0xff) + recipe.lastSwap;
+    }
+    corner = cornerOf(square, swap >> 1);
+  }
+  removeSquare(board, square);
+  refresh(board, corner);
+  board.square = firstSquare(board);
+  return swaps;
+}
+
+@inline
+function hashPlane(board: Board, plane: usize): v128 {
+  const upper = i32x4.dot_i16x8_s(v128.load(at(board, plane)), v128.load(HASH_KEYS + plane));
+  return i32x4.add(upper, i32x4.dot_i16x8_s(v128.load(at(board, plane), 16), v128.load(HASH_KEYS + plane, 16)));
+}
+
+/** Whether this layer has the same tiles already, for no more moves. `SEEN` forgets on a collision, and is never cleared. */
+@inline
+function isRepeat(board: Board, slotShift: u64): bool {
+  const sums = i32x4.add(i32x4.add(hashPlane(board, 0), hashPlane(board, PLANE_BYTES)), hashPlane(board, 2 * PLANE_BYTES));
+  const mixed = (<u64>i64x2.extract_lane(sums, 0) + <u64>board.tape) * GOLDEN;
+  const hash = (mixed ^ (mixed >> 32) ^ <u64>i64x2.extract_lane(sums, 1)) * GOLDEN;
+  const slot = <usize>(hash >> slotShift) << 3;
+  const entry = (hash & ~0xffff) | <u64>board.moves;
+  // Equal hashes leave the difference of the moves, which wraps around if the earlier board took more.
+  if (entry - load<u64>(slot, SEEN) <= <u64>MOVE_COUNT) return true;
+  store<u64>(slot, entry, SEEN);
+  return false;
+}
+
+/** Turns the candidates into the next layer. */
+function buildLayer(tape: u32): void {
+  const next = layer === LAYERS ? LAYERS + LAYER_BYTES : LAYERS;
+  const slotShift = <u64>(30 + clz(candidateCount() - 1));
+  let end = next;
+  for (let address = CANDIDATES; address < candidatesEnd; address += CANDIDATE_BYTES) {
+    const move = changetype<Candidate>(address).move;
+    const board = changetype<Board>(end);
+    copyBoard(board, changetype<Board>(layer + (move >> MATCH_BITS) * BOARD_BYTES));
+    const swaps = makeMove(board, move & ((1 << MATCH_BITS) - 1));
+    board.tape = tape;
+    if (isRepeat(board, slotShift) && end !== next) continue;
+    board.parent = move >> MATCH_BITS;
+    record(board, swaps);
+    end += BOARD_BYTES;
+  }
+  builds += candidateCount();
+  layer = next;
+  layerEnd = end;
+}
+
+/** Where no board is within two swaps of a square, the best goes on alone by a swap that removes nothing. */
+function stepAside(): bool {
+  const board = changetype<Board>(layer);
+  const best = bestBoard();
+  copyBoard(board, best);
+  board.parent = <i32>(at(best, 0) - layer) / BOARD_BYTES;
+  layerEnd = layer + BOARD_BYTES;
+  if (board.moves === MOVE_COUNT) return false;
+  const swap = bestSwap(board, 2, moveCost, 0);
+  play(board, swap);
+  record(board, withSwap(0, swap));
+  return true;
+}
+
+/**
+ * Advances by one layer of at most `width` boards, at `cost` a move. Boards that lie `margin` above the layer's
+ * threshold also try doubles. Returns the work done, in previews, or 0 once the moves are used up.
+ */
+export function advance(width: i32, cost: i32, margin: i32): i32 {
+  const before = previews + 10 * builds + 8 * doubled;
+  threshold -= (cost - moveCost) * changetype<Board>(layer).moves;
+  moveCost = cost;
+  width = makeRoom(layer, layerEnd, width);
+  if (width < 1) return 0;
+  const tape = readTape(changetype<Board>(layer).tape);
+  preparePreviews();
+  expand(width, threshold + margin);
+  if (candidateCount() === 0) expand(width, i32.MIN_VALUE);
+  if (candidateCount() === 0) return stepAside() ? 500 : 0;
+  threshold = max(cut, i32.MIN_VALUE >> 1);
+  buildLayer(tape);
+  return 20 + previews + 10 * builds + 8 * doubled - before;
+}

@@ -1,0 +1,24 @@
+// The SquareRemover kernel, in AssemblyScript. layout.ts draws its memory; ../kernel.ts describes these exports.
+import { setShape } from './board';
+import { MEMORY_END, PAGE_BYTES } from './layout';
+import { prepareMatches } from './matches';
+import { buildRecipes } from './recipes';
+import { prepareWindows } from './windows';
+
+export { advance, bestBoard, builds, layer, layerEnd, movesMade, previews, revalueLayer, startBeam, doubled } from './beam';
+export { colorAt, putTile } from './board';
+export { addDifference, collectGradient } from './gradient';
+export { writeAnswer } from './history';
+export { ANSWER, MEMORY_END, WEIGHT_GRADIENT, WEIGHTS } from './layout';
+export { bestSwap, listAllSwaps, listSwaps, play, seedNoise, settle, SWAPS, takeTrials, tryOut } from './play';
+export { buildTables } from './tables';
+export { refreshAll } from './windows';
+
+/** Call once, first. The caller gets `spareBytes` for its own boards, from `MEMORY_END` on. */
+export function setUp(n: i32, colors: i32, spareBytes: usize): void {
+  memory.grow(<i32>((MEMORY_END + spareBytes) / PAGE_BYTES) + 1 - memory.size());
+  setShape(n, colors);
+  prepareWindows();
+  prepareMatches();
+  buildRecipes();
+}

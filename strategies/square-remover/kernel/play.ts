@@ -1,0 +1,115 @@
+// Plays one board a swap at a time, for the greedy and Monte Carlo strategies and for users' own.
+import { Board, copyBoard, firstSquare, NO_SQUARE, readTape, removeSquare, ROW_STEP, size, swapTiles } from './board';
+import { findDoubles, findSingles, MATCHES } from './matches';
+import { recipeAt } from './recipes';
+import { refresh } from './windows';
+
+const SWAP_CODES = 512;
+/** A list of swaps as 16-bit numbers. */
+export const SWAPS = memory.data(SWAP_CODES * 2, 16);
+/** A bit for each swap that is in the list. */
+const LISTED = memory.data(SWAP_CODES / 8, 16);
+const TRIAL = memory.data(240, 16);
+
+let trials = 0;
+let noiseState: u32 = 1;
+
+/** The number of swaps tried since the last call: the measure of work. */
+export function takeTrials(): i32 {
+  const count = trials;
+  trials = 0;
+  return count;
+}
+
+export function seedNoise(seed: u32): void {
+  noiseState = seed;
+}
+
+/** A pseudo-random number from 0 to below `bound`, or 0. */
+@inline
+function noiseBelow(bound: i32): i32 {
+  noiseState = noiseState * 1664525 + 1013904223;
+  return <i32>(((noiseState >> 16) * <u32>bound) >> 16);
+}
+
+export function settle(board: Board): void {
+  for (let square = firstSquare(board); square !== NO_SQUARE; square = firstSquare(board)) {
+    board.tape = readTape(board.tape);
+    removeSquare(board, square);
+    refresh(board, square);
+  }
+}
+
+/** Makes a swap, and returns the number of squares that it removes. */
+export function play(board: Board, swap: i32): i32 {
+  const before = board.score;
+  swapTiles(board, swap);
+  refresh(board, swap >> 1);
+  board.moves++;
+  settle(board);
+  return board.score - before;
+}
+
+/** Adds the first swap of each match to the `count` in the list, once each, and returns the new count. */
+function listFirstSwaps(end: usize, count: i32): i32 {
+  for (let address = MATCHES; address < end; address += 2) {
+    const match = <i32>load<u16>(address);
+    const swap = 2 * (match & 0xff) + recipeAt(match >> 8).firstSwap;
+    const listed = load<u32>((swap >> 5) << 2, LISTED);
+    store<u32>((swap >> 5) << 2, listed | (1 << swap), LISTED);
+    store<u16>(count << 1, swap, SWAPS);
+    count += <i32>(~listed >> swap) & 1;
+  }
+  return count;
+}
+
+/** Lists in `SWAPS` those that score, and with `reach` 2 also those after which one does. Returns their number. */
+export function listSwaps(board: Board, reach: i32): i32 {
+  for (let offset = 0; offset < SWAP_CODES / 8; offset += 8) store<u64>(offset, 0, LISTED);
+  const count = listFirstSwaps(findSingles(board), 0);
+  return reach === 1 ? count : listFirstSwaps(findDoubles(board), count);
+}
+
+export function listAllSwaps(): i32 {
+  let count = 0;
+  for (let row = 0; row < size; row++) {
+    for (let column = 0; column < size; column++) {
+      const cell = row * ROW_STEP + column;
+      if (column < size - 1) store<u16>(count++ << 1, 2 * cell, SWAPS);
+      if (row < size - 1) store<u16>(count++ << 1, 2 * cell + 1, SWAPS);
+    }
+  }
+  return count;
+}
+
+/** The board's worth after a swap, plus `reward` for each square that it removes. */
+export function tryOut(board: Board, swap: i32, reward: i32): i32 {
+  const trial = changetype<Board>(TRIAL);
+  copyBoard(trial, board);
+  trials++;
+  const squares = play(trial, swap);
+  return trial.worth + reward * squares;
+}
+
+/**
+ * The best swap within `reach` of scoring, after adding up to `noise` to each. Where there is none it looks further,
+ * and in the end at all swaps with enough noise not to go round in circles.
+ */
+export function bestSwap(board: Board, reach: i32, reward: i32, noise: i32): i32 {
+  let count = listSwaps(board, reach);
+  if (count === 0 && reach === 1) count = listSwaps(board, 2);
+  if (count === 0) {
+    count = listAllSwaps();
+    noise = max(noise, reward >> 1);
+  }
+  let best = 0;
+  let bestValue = i32.MIN_VALUE;
+  for (let index = 0; index < count; index++) {
+    const swap = <i32>load<u16>(index << 1, SWAPS);
+    const value = tryOut(board, swap, reward) + noiseBelow(noise);
+    if (value <= bestValue) continue;
+    best = swap;
+    bestValue = value;
+  }
+  return best;
+}

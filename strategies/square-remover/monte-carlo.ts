@@ -1,0 +1,85 @@
+import { squareRemover } from '../../problems/square-remover/index.ts';
+import { MOVE_COUNT } from '../../problems/square-remover/rules.ts';
+import { integer, real } from '../params.ts';
+import { defineStrategy } from '../strategy.ts';
+import { FIELDS, Kernel, QUICK_EFFORT } from './kernel.ts';
+import { Pacer } from './pacer.ts';
+import { reward, weights } from './params.ts';
+import { toMoves } from './swaps.ts';
+import { loadWeights, UNITS_A_NAT } from './weights.ts';
+
+/** The kernel tries about this many swaps in a millisecond. */
+const TRIALS_A_UNIT = 8000;
+
+/** Swaps from the present board, and the value at their end. */
+interface Line {
+  swaps: number[];
+  value: number;
+}
+
+/** Plays lines out on a copy of the present board. The tape is known, so a line that was good once stays good. */
+class Rollouts {
+  private readonly kernel: Kernel;
+  private readonly reward: number;
+
+  constructor(kernel: Kernel, squareReward: number) {
+    this.kernel = kernel;
+    this.reward = squareReward;
+  }
+
+  /** Follows `start`, then goes on to `length` swaps: the first new one is the best within `reach`, given `noise`. */
+  play(start: number[], length: number, reach: number, noise: number): Line {
+    const { kernel } = this;
+    const board = kernel.board(1);
+    const swaps = start;
+    kernel.copy(board, kernel.board(0));
+    for (const swap of swaps) kernel.run.play(board, swap);
+    for (let isFirst = true; swaps.length < length; isFirst = false) {
+      const swap = kernel.run.bestSwap(board, isFirst ? reach : 1, this.reward, isFirst ? noise : noise / 4);
+      kernel.run.play(board, swap);
+      swaps.push(swap);
+    }
+    return { swaps, value: kernel.read(board, FIELDS.worth) + this.reward * kernel.read(board, FIELDS.score) };
+  }
+}
+
+/** Keeps the best line found, tries noisy greedy rollouts that branch off it, and makes its first swap. */
+export const monteCarlo = defineStrategy(squareRemover, {
+  name: 'monte-carlo',
+  about: 'Plays random rollouts on the known tape and follows the best one',
+  anytime: true,
+  params: {
+    depth: integer(2, 40, { default: 10, about: 'Swaps in a rollout' }),
+    noise: real(0, 30, {
+      default: 8,
+      about: "Most that chance adds to a swap's value where a rollout branches, in nats",
+    }),
+    reward,
+    weights,
+  },
+  solve(puzzle, { params, deadline, random }) {
+    const learned = loadWeights(puzzle, params.weights);
+    const kernel = new Kernel(puzzle, learned, 2);
+    kernel.deal(kernel.board(0), puzzle);
+    kernel.run.seedNoise(random.uint32());
+    const rollouts = new Rollouts(kernel, params.reward * learned.moveCost);
+    const pacer = new Pacer(deadline);
+    const swaps: number[] = [];
+    let plan: number[] = [];
+    for (let affordable = 1; affordable > 0 && swaps.length < MOVE_COUNT; ) {
+      const count = Math.floor(affordable);
+      const length = Math.min(count > 1 ? params.depth : Math.max(1, plan.length), MOVE_COUNT - swaps.length);
+      let best = rollouts.play(plan, length, count > 0 ? 2 : 1, 0);
+      for (let rollout = 1; rollout < count; rollout++) {
+        const start = best.swaps.slice(0, random.below(length));
+        const line = rollouts.play(start, length, random.between(1, 2), params.noise * UNITS_A_NAT);
+        if (line.value > best.value) best = line;
+      }
+      kernel.run.play(kernel.board(0), best.swaps[0]);
+      swaps.push(best.swaps[0]);
+      plan = best.swaps.slice(1);
+      affordable = pacer.next(Math.max(count, QUICK_EFFORT), kernel.run.takeTrials() / TRIALS_A_UNIT, swaps.length);
+    }
+    return toMoves(swaps);
+  },
+});

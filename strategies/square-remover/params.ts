@@ -1,0 +1,6 @@
+// Parameters that several strategies share.
+import { file, real } from '../params.ts';
+
+export const weights = file({ about: 'Learned weights to play instead of the shipped ones' });
+
+export const reward = real(0.2, 3, { default: 1, about: "Worth of a removed square, in the weights' cost of a move" });
