@@ -1,5 +1,5 @@
 // What scripts and notebooks import to read and judge results.
-export { readResultBatches, readResults } from '../store/read-results.ts';
+export { readResults } from '../store/read-results.ts';
 export type { Result, Status } from '../store/result.ts';
 export { type CaseTable, caseTable } from './case-table.ts';
 export { type CompareOptions, type Comparison, compare } from './compare.ts';

@@ -17,7 +17,7 @@ export function withResultsArguments(yargs: Argv): Argv<ResultsArguments> {
     .positional('runs', {
       type: 'string',
       array: true,
-      describe: "Runs' folders or results.csv files; by default the newest run under ./runs",
+      describe: "Runs' folders or results.csv files; by default the newest run started from this folder",
     })
     .option('where', {
       type: 'string',

@@ -2,28 +2,21 @@ import type { Features } from '../../problems/problem.ts';
 import type { Result } from '../store/result.ts';
 import type { CaseColumns } from './result-set.ts';
 
-const NONE = -1;
-
 /** Places that share a key, as a linked list for each key: an array for each would outweigh the results. */
 class Chains {
   private readonly latest = new Map<string, number>();
-  private readonly earlier: number[] = [];
+  private readonly earlier = new Map<number, number>();
 
-  /** Places are added in order, from 0. */
-  add(key: string | null): void {
-    const place = this.earlier.push(key === null ? NONE : (this.latest.get(key) ?? NONE)) - 1;
-    if (key !== null) this.latest.set(key, place);
-  }
-
-  get size(): number {
-    return this.earlier.length;
+  add(key: string, place: number): void {
+    const previous = this.latest.get(key);
+    if (previous !== undefined) this.earlier.set(place, previous);
+    this.latest.set(key, place);
   }
 
   find(key: string, fits: (place: number) => boolean): number | undefined {
-    for (let place = this.latest.get(key) ?? NONE; place !== NONE; place = this.earlier[place]) {
-      if (fits(place)) return place;
-    }
-    return undefined;
+    let place = this.latest.get(key);
+    while (place !== undefined && !fits(place)) place = this.earlier.get(place);
+    return place;
   }
 }
 
@@ -32,7 +25,8 @@ class Chains {
  * and otherwise by name and features. Within a file, two seeds stay two cases even if they gave the same text.
  */
 export class CaseIndex {
-  readonly columns: CaseColumns = { name: [], input: [], features: {} };
+  private readonly columns: CaseColumns;
+  private count = 0;
   private readonly byName = new Chains();
   /** Holds the cases of earlier files only. */
   private readonly byInput = new Chains();
@@ -41,10 +35,17 @@ export class CaseIndex {
   /** The cases that the current file knows by another name, by hash and that name. */
   private readonly renamed = new Map<string, number>();
 
+  /** `room` is how many cases the columns hold before they have to grow. */
+  constructor(room: number) {
+    this.columns = { name: new Array(room), input: new Array(room), features: {} };
+  }
+
   startFile(): void {
-    const { input } = this.columns;
-    while (this.byInput.size < input.length) this.byInput.add(input[this.byInput.size]);
-    this.localNames = new Array(input.length);
+    for (let place = this.localNames.length; place < this.count; place++) {
+      const input = this.columns.input[place];
+      if (input !== null) this.byInput.add(input, place);
+    }
+    this.localNames = new Array(this.count);
     this.renamed.clear();
   }
 
@@ -55,10 +56,16 @@ export class CaseIndex {
     const { name, input, features } = this.columns;
     input[place] ??= result.input ?? null;
     for (const feature in result.features) {
-      if (!Object.hasOwn(features, feature)) features[feature] = name.map(() => null);
+      if (!Object.hasOwn(features, feature)) features[feature] = new Array(name.length).fill(null);
       features[feature][place] ??= result.features[feature];
     }
     return place;
+  }
+
+  finish(): CaseColumns {
+    const { name, input, features } = this.columns;
+    for (const column of [name, input, ...Object.values(features)]) column.length = this.count;
+    return this.columns;
   }
 
   private findByName({ case: name, input, features }: Result): number | undefined {
@@ -70,7 +77,7 @@ export class CaseIndex {
   }
 
   private findByInput({ case: name, input }: Result): number | undefined {
-    if (input === undefined || this.byInput.size === 0) return undefined;
+    if (input === undefined || this.localNames.length === 0) return undefined;
     const key = `${input} ${name}`;
     const place = this.renamed.get(key) ?? this.byInput.find(input, (at) => this.localNames[at] === undefined);
     if (place !== undefined) this.renamed.set(key, place);
@@ -87,10 +94,12 @@ export class CaseIndex {
   }
 
   private add(name: string): number {
-    this.byName.add(name);
-    this.columns.input.push(null);
-    for (const feature in this.columns.features) this.columns.features[feature].push(null);
-    return this.columns.name.push(name) - 1;
+    const place = this.count++;
+    this.byName.add(name, place);
+    this.columns.name[place] = name;
+    this.columns.input[place] = null;
+    for (const feature in this.columns.features) this.columns.features[feature][place] = null;
+    return place;
   }
 }
 

@@ -1,5 +1,6 @@
 import { gainOf, normalizeCase } from './normalize.ts';
 import { OK, type ResultSet } from './result-set.ts';
+import { forEachCase, placesWhere } from './select.ts';
 import { counted, listed, whole } from './words.ts';
 
 /** A figure for each strategy and shared case: `grid[strategy][column]`. NaN where there is none. */
@@ -47,46 +48,45 @@ export function meanOfJobs(set: ResultSet, columns: Columns, ofJob: (job: number
   return means;
 }
 
-/** For each strategy, the cases that it played, each once. */
-function casesPlayed(set: ResultSet): number[][] {
-  const played: number[][] = set.strategies.map(() => []);
-  for (let job = 0; job < set.jobs.case.length; job++) played[set.jobs.strategy[job]].push(set.jobs.case[job]);
-  const lastSeenBy = new Int32Array(set.cases.name.length).fill(-1);
-  return played.map((cases, strategy) =>
-    cases.filter((place) => {
-      const isNew = lastSeenBy[place] !== strategy;
-      lastSeenBy[place] = strategy;
-      return isNew;
-    }),
-  );
-}
-
 /** The cases that every strategy played. One that its run dropped has no say, unless all were. */
 function sharedCases(set: ResultSet, notes: string[]): number[] {
-  const played = casesPlayed(set);
   const total = set.cases.name.length;
-  const everyone = [...set.strategies.keys()];
-  const staying = everyone.filter((strategy) => !set.strategies[strategy].dropped);
-  const deciding = staying.length > 0 ? staying : everyone;
-  const players = new Int32Array(total);
-  for (const strategy of deciding) for (const place of played[strategy]) players[place]++;
-  const shared: number[] = [];
-  for (let place = 0; place < total; place++) if (players[place] === deciding.length) shared.push(place);
+  const areAllDropped = set.strategies.every(({ dropped }) => dropped);
+  const tallies = set.strategies.map(({ name, dropped }) => ({
+    name,
+    hasSay: areAllDropped || !dropped,
+    played: 0,
+    shared: 0,
+    lastCase: -1,
+  }));
+  const deciding = tallies.filter(({ hasSay }) => hasSay);
+  const isShared = new Uint8Array(total);
+  forEachCase(set, (jobs, place) => {
+    let present = 0;
+    for (const job of jobs) {
+      const tally = tallies[set.jobs.strategy[job]];
+      if (tally.lastCase === place) continue;
+      tally.lastCase = place;
+      tally.played++;
+      if (tally.hasSay) present++;
+    }
+    if (present < deciding.length) return;
+    isShared[place] = 1;
+    for (const tally of tallies) if (tally.lastCase === place) tally.shared++;
+  });
+  const shared = placesWhere(total, (place) => isShared[place] === 1);
 
   if (shared.length < total) {
     const short = deciding
-      .filter((strategy) => played[strategy].length < total)
-      .sort((one, other) => played[one].length - played[other].length)
-      .map((strategy) => `${set.strategies[strategy].name} has ${whole(played[strategy].length)}`);
+      .filter(({ played }) => played < total)
+      .sort((one, other) => one.played - other.played)
+      .map(({ name, played }) => `${name} has ${whole(played)}`);
     const count = `${whole(total - shared.length)} of ${counted(total, 'case')}`;
-    notes.push(`${count} left out, as not every strategy played them: ${listed(short)}.`);
+    notes.push(`${count} left out, as not every strategy has them: ${listed(short)}.`);
   }
-  const dropped = everyone.filter(
-    (strategy) => played[strategy].filter((place) => players[place] === deciding.length).length < shared.length,
-  );
+  const dropped = tallies.filter((tally) => tally.shared < shared.length).map(({ name }) => name);
   if (dropped.length > 0) {
-    const names = listed(dropped.map((strategy) => set.strategies[strategy].name));
-    notes.push(`Dropped after failing from the start, and given 0 on the cases not played: ${names}.`);
+    notes.push(`Dropped after failing from the start, and given 0 on the cases not played: ${listed(dropped)}.`);
   }
   return shared;
 }

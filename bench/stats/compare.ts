@@ -65,8 +65,8 @@ export function compare(set: ResultSet, options: CompareOptions = {}): Compariso
     basis.notes.push(`Only the leader's pairs are listed; p is corrected for all ${counted(family, 'pair')}.`);
   }
   const leader = names[bestFirst[0]];
-  const beaten = pairs.filter(
-    (pair) => leader === { better: pair.strategy, worse: pair.other }[pair.outcome as string],
+  const beaten = pairs.filter(({ strategy, other, outcome }) =>
+    outcome === 'better' ? strategy === leader : outcome === 'worse' && other === leader,
   );
   return {
     ...basis,
@@ -74,6 +74,6 @@ export function compare(set: ResultSet, options: CompareOptions = {}): Compariso
     pairs,
     family,
     winner: beaten.length === rivals ? leader : undefined,
-    verdict: baseline === undefined ? [fieldVerdict(pairs.slice(0, rivals))] : pairs.map(pairVerdict),
+    verdict: baseline === undefined ? fieldVerdict(pairs.slice(0, rivals)) : pairs.map(pairVerdict),
   };
 }

@@ -1,22 +1,14 @@
 import { isSameValue } from './case-index.ts';
-import { keepJobs, type ResultSet } from './result-set.ts';
-
-const NONE = -1;
+import type { ResultSet } from './result-set.ts';
+import { forEachCase, keepJobs } from './select.ts';
 
 /**
  * Counts once each job that several files hold, as a run does that reused stored results. A job played again has
- * another time, and stays as one more repeat.
+ * another time, and stays as one more repeat. `set` is used up.
  */
 export function withoutCopies(set: ResultSet): ResultSet {
   if (set.runs.length < 2) return set;
-  const { strategy, case: jobCase, repeat, ms, score, status, run } = set.jobs;
-  const firstOfCase = new Int32Array(set.cases.name.length).fill(NONE);
-  const next = new Int32Array(run.length);
-  for (let job = run.length - 1; job >= 0; job--) {
-    next[job] = firstOfCase[jobCase[job]];
-    firstOfCase[jobCase[job]] = job;
-  }
-
+  const { strategy, repeat, ms, score, status, run } = set.jobs;
   const byJob = (one: number, other: number): number => strategy[one] - strategy[other] || repeat[one] - repeat[other];
   const byOutcome = (one: number, other: number): number =>
     status[one] - status[other] ||
@@ -24,9 +16,7 @@ export function withoutCopies(set: ResultSet): ResultSet {
     (isSameValue(score[one], score[other]) ? 0 : score[one] - score[other]);
   const order = (one: number, other: number): number => byJob(one, other) || byOutcome(one, other);
   const isCopy = new Uint8Array(run.length);
-  for (const first of firstOfCase) {
-    const jobs: number[] = [];
-    for (let job = first; job !== NONE; job = next[job]) jobs.push(job);
+  forEachCase(set, (jobs) => {
     // The sort is stable, so the first of equal jobs comes from the earliest file.
     jobs.sort(order);
     let original = jobs[0];
@@ -34,6 +24,6 @@ export function withoutCopies(set: ResultSet): ResultSet {
       if (order(original, job) !== 0) original = job;
       else if (run[job] !== run[original]) isCopy[job] = 1;
     }
-  }
-  return keepJobs(set, (job) => isCopy[job] === 0);
+  });
+  return keepJobs(set, (job) => isCopy[job] === 0, true);
 }

@@ -1,6 +1,6 @@
-import { InputError, unknownName } from '../../problems/input-error.ts';
+import { unknownName } from '../../problems/input-error.ts';
 import type { Range } from '../../problems/problem.ts';
-import { quote } from '../../problems/words.ts';
+import { parseNumber, parseRange } from '../input/values.ts';
 import type { ResultSet } from './result-set.ts';
 import { printable } from './words.ts';
 
@@ -16,20 +16,14 @@ export function featureColumn(set: ResultSet, asked: string): { name: string; va
 }
 
 export function numberIn(text: string): number | undefined {
-  return text.trim() !== '' && Number.isFinite(Number(text)) ? Number(text) : undefined;
+  const value = parseNumber(text);
+  return Number.isFinite(value) ? value : undefined;
 }
 
-/** Reads `8`, `8..11`, `8-11`, `8..` or `..11`. Undefined for a word. */
+/** Reads `8`, `8..11` or `8-11`. Undefined for a word. */
 export function rangeIn(text: string): Range | undefined {
-  const single = numberIn(text);
-  if (single !== undefined) return [single, single];
-  const ends = /^(.*?)\.\.(.*)$/.exec(text) ?? /^(\d[\d.]*)\s*-\s*(\d[\d.]*)$/.exec(text);
-  if (ends === null) return undefined;
-  const low = ends[1].trim() === '' ? Number.NEGATIVE_INFINITY : numberIn(ends[1]);
-  const high = ends[2].trim() === '' ? Number.POSITIVE_INFINITY : numberIn(ends[2]);
-  if (low === undefined || high === undefined) return undefined;
-  if (low > high) throw new InputError(`a range runs from low to high, got ${quote(text)}`);
-  return [low, high];
+  const range = parseRange('a range', text, parseNumber);
+  return range.every(Number.isFinite) ? range : undefined;
 }
 
 export function isWithin(value: FeatureValue, [low, high]: Range): boolean {

@@ -6,12 +6,13 @@ import { unknownName } from '../../problems/input-error.ts';
 import { type Cell, toCsv } from '../store/csv.ts';
 import { FORMATS, type Format } from './formats.ts';
 import type { Basis } from './leaderboard.ts';
-import { counted, escapeCharacter, printable, UNPRINTABLE } from './words.ts';
+import { counted, escapeCharacter, figureAmong, printable, UNPRINTABLE } from './words.ts';
 
 /** The terminal width that the output aims for. */
 export const WIDTH = 110;
-/** A longer cell continues on the next line. */
+/** In a table that is too wide, a cell longer than this continues on the next line. */
 const WIDEST_CELL = 44;
+const GAP = '  ';
 
 export interface Column {
   title: string;
@@ -37,6 +38,18 @@ export function ifSet(value: number | undefined, text: (value: number) => string
   return value === undefined ? undefined : text(value);
 }
 
+/** A column of raw figures, in which a `missing` one stands as that text. */
+export function figureColumn(title: string, values: (number | undefined)[], missing = ''): Column {
+  const text = figureAmong(values);
+  return { title, cells: values.map((value) => ifSet(value, text) ?? missing) };
+}
+
+/** About how wide these columns are in a terminal. */
+export function widthOf(columns: Column[]): number {
+  const widths = columns.map(({ title, cells }) => Math.max(title.length, ...cells.map((cell) => cell.length)));
+  return widths.reduce((sum, width) => sum + GAP.length + width, -GAP.length);
+}
+
 export function titleOf({ problem, cases, better, scoring }: Basis): string {
   const facts = [counted(cases, 'case'), `${better} is better`, ...(scoring === 'rank' ? ['rank scoring'] : [])];
   return `${problem === undefined ? '' : `${problem}: `}${facts.join(', ')}`;
@@ -60,11 +73,12 @@ const NO_LINES = Object.fromEntries(
 );
 
 function terminalTable(columns: Column[]): string {
-  const fold = (cell: string): string =>
-    cell.length > WIDEST_CELL ? wrapAnsi(cell, WIDEST_CELL, { hard: true }) : cell;
+  const widest = Math.max(...columns.map((column) => widthOf([column])));
+  const room = Math.max(WIDEST_CELL, WIDTH - widthOf(columns) + widest);
+  const fold = (cell: string): string => (cell.length > room ? wrapAnsi(cell, room, { hard: true }) : cell);
   const { rows, left } = layOut(columns, fold);
   const table = new TerminalTable({
-    chars: { ...NO_LINES, middle: '  ' },
+    chars: { ...NO_LINES, middle: GAP },
     colAligns: left.map((isLeft) => (isLeft ? 'left' : 'right')),
     style: { 'padding-left': 0, 'padding-right': 0, head: [], border: [] },
   });

@@ -1,9 +1,18 @@
 import type { Cell } from '../store/csv.ts';
 import type { Comparison } from './compare.ts';
-import { type Block, columnMaker, ifSet, leftAligned, notesOf, render, titleOf } from './format-blocks.ts';
+import {
+  type Block,
+  columnMaker,
+  figureColumn,
+  ifSet,
+  leftAligned,
+  notesOf,
+  render,
+  titleOf,
+} from './format-blocks.ts';
 import type { Format } from './formats.ts';
 import type { Pair } from './pair.ts';
-import { figure, points, pValueText, whole } from './words.ts';
+import { figure, figureAmong, points, pValueText, whole } from './words.ts';
 
 function csvRows({ pairs, strategies, cases }: Comparison): Cell[][] {
   const chances = new Map(strategies.map(({ name, chanceBest }) => [name, chanceBest]));
@@ -54,6 +63,7 @@ function standings({ strategies }: Comparison): Block {
 
 function pairTable({ pairs, family }: Comparison, short: (name: string) => string): Block {
   const column = columnMaker(pairs);
+  const raw = figureAmong(pairs.map(({ rawDifference }) => rawDifference?.mean));
   const interval = ({ difference: { low, high } }: Pair): string | undefined =>
     low === undefined || high === undefined ? undefined : [low, high].map(signed(points)).join(' to ');
   return {
@@ -61,7 +71,7 @@ function pairTable({ pairs, family }: Comparison, short: (name: string) => strin
       leftAligned(column('pair', ({ strategy, other }) => `${short(strategy)} vs ${short(other)}`)),
       column('difference', ({ difference }) => signed(points)(difference.mean)),
       column('95% interval', interval),
-      column('raw', ({ rawDifference }) => ifSet(rawDifference?.mean, signed(figure))),
+      column('raw', ({ rawDifference }) => ifSet(rawDifference?.mean, signed(raw))),
       column('win/tie/loss', ({ wins, ties, losses }) => `${wins}/${ties}/${losses}`),
       column(family > 1 ? 'p (Holm)' : 'p', ({ correctedP }) => pValueText(correctedP)),
       leftAligned(column('outcome', ({ outcome }) => outcome)),
@@ -77,8 +87,16 @@ function differingCases({ strategy, other, differMost }: Pair, short: (name: str
   const columns = [
     leftAligned(column('case', (row) => row.case)),
     ...[...features].map((name) => column(name, (row) => featureText(row.features[name]))),
-    column(short(strategy), ({ score }) => ifSet(score, figure) ?? 'failed'),
-    column(short(other), ({ otherScore }) => ifSet(otherScore, figure) ?? 'failed'),
+    figureColumn(
+      short(strategy),
+      differMost.map(({ score }) => score),
+      'failed',
+    ),
+    figureColumn(
+      short(other),
+      differMost.map(({ otherScore }) => otherScore),
+      'failed',
+    ),
     column('difference', ({ difference }) => signed(points)(difference)),
   ];
   return [{ lines: [`Cases on which ${strategy} and ${other} differ most`] }, { columns }];

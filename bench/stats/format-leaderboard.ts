@@ -1,22 +1,24 @@
+import { formatDuration } from '../input/values.ts';
 import type { Cell } from '../store/csv.ts';
 import {
   type Block,
   type Column,
   columnMaker,
+  figureColumn,
   ifSet,
   leftAligned,
   notesOf,
   render,
   titleOf,
   WIDTH,
+  widthOf,
 } from './format-blocks.ts';
 import type { Format } from './formats.ts';
 import type { Leaderboard, Standing } from './leaderboard.ts';
-import { budgetText, figure, timeText, whole } from './words.ts';
+import { timeText, whole } from './words.ts';
 
-/** The width of a figure such as `1,000,000*`, and of the gap between columns. */
-const FIGURE_WIDTH = 10;
-const GAP = 2;
+/** A strategy with a longer name heads its column with its rank. */
+const LONGEST_TITLE = 20;
 
 function csvRows(board: Leaderboard): Cell[][] {
   const own: Record<string, (row: Standing, cases: number) => Cell> = {
@@ -62,7 +64,7 @@ function failuresOf({ failures, failuresBy }: Standing): string {
 }
 
 function allowanceOf({ budget, work }: Standing): string | undefined {
-  return work === undefined ? ifSet(budget, budgetText) : `work ${work}`;
+  return work === undefined ? ifSet(budget, formatDuration) : `work ${work}`;
 }
 
 /** Half the width of the interval. Its ends may be cut off at 0 or full marks, but seldom both. */
@@ -80,8 +82,16 @@ function overall({ rows, measures }: Leaderboard): Block {
       leftAligned(column('strategy', (row) => row.name)),
       column('normalized', (row) => ifSet(row.normalized, whole)),
       column('±95%', marginOf),
-      column('mean score', (row) => ifSet(row.meanScore, figure)),
-      ...measures.map((name) => column(name, (row) => ifSet(row.measures[name], figure))),
+      figureColumn(
+        'mean score',
+        rows.map((row) => row.meanScore),
+      ),
+      ...measures.map((name) =>
+        figureColumn(
+          name,
+          rows.map((row) => row.measures[name]),
+        ),
+      ),
       column('wins', (row) => whole(row.wins)),
       column('failed', failuresOf),
       column('mean time', (row) => ifSet(row.meanMs, timeText)),
@@ -100,14 +110,9 @@ function byGroup({ rows, by, groups }: Leaderboard, width: number): Block[] {
     ...by.map((name) => leftAligned(column(name, ({ values }) => String(values[name])))),
     column('cases', ({ cases }) => whole(cases)),
   ];
-  const widthOf = (columns: Column[]): number =>
-    columns.reduce(
-      (sum, { title, cells }) => sum + GAP + Math.max(title.length, ...cells.map((cell) => cell.length)),
-      0,
-    );
   const tables: Column[][] = [];
   for (const { name, rank } of rows) {
-    const title = name.length > 2 * FIGURE_WIDTH ? `#${rank}` : name;
+    const title = name.length > LONGEST_TITLE ? `#${rank}` : name;
     const scores = column(`${title} `, ({ byName, rows: [best] }) => {
       const normalized = byName.get(name)?.normalized ?? 0;
       return `${whole(normalized)}${normalized === best.normalized && normalized > 0 ? '*' : ' '}`;
@@ -122,10 +127,8 @@ function byGroup({ rows, by, groups }: Leaderboard, width: number): Block[] {
 function blocksOf(board: Leaderboard, format: Format): Block[] {
   if (board.rows.length === 0) return [{ lines: ['No results.'] }, notesOf(board)];
   if (board.cases === 0) {
-    return [
-      { lines: ['The strategies share no case to rank them on. Pick some with --where strategy=A,B.'] },
-      notesOf(board),
-    ];
+    const advice = board.baseline === undefined ? 'Pick some with --where strategy=A,B.' : 'Try another baseline.';
+    return [{ lines: [`The strategies share no case to rank them on. ${advice}`] }, notesOf(board)];
   }
   const title = titleOf(board) + (board.baseline === undefined ? '' : `, baseline ${board.baseline} = 1,000,000`);
   const groups = board.by.length > 0 ? byGroup(board, format === 'table' ? WIDTH : Number.POSITIVE_INFINITY) : [];

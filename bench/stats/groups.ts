@@ -1,6 +1,7 @@
 import { InputError } from '../../problems/input-error.ts';
 import type { Features } from '../../problems/problem.ts';
 import { quote } from '../../problems/words.ts';
+import { splitList } from '../input/values.ts';
 import { type FeatureValue, featureColumn, isWithin, numberIn, rangeIn } from './features.ts';
 import type { ResultSet } from './result-set.ts';
 import { printable, whole } from './words.ts';
@@ -32,8 +33,8 @@ const eachValue: Binning = (value) => ({ label: value, order: value });
 const spanLabel = (low: number, high: number): number | string => (low === high ? low : `${low}..${high}`);
 
 /** Bins with about equal numbers of cases. Equal values stay together. */
-function equalCounts(numbers: number[], count: number): Binning {
-  const sorted = Float64Array.from(numbers).sort();
+function equalCounts(numbers: Float64Array, count: number): Binning {
+  const sorted = numbers.toSorted();
   const bins: (Bin & { high: number })[] = [];
   for (let start = 0; start < sorted.length; ) {
     let end = start + Math.max(1, Math.round((sorted.length - start) / (count - bins.length)));
@@ -44,7 +45,7 @@ function equalCounts(numbers: number[], count: number): Binning {
   return (value) => bins.find(({ high }) => value <= high) ?? OTHER_VALUE;
 }
 
-function equalWidths(numbers: number[], width: number): Binning {
+function equalWidths(numbers: Float64Array, width: number): Binning {
   const isWhole = Number.isInteger(width) && numbers.every(Number.isInteger);
   // Without rounding, 0.3 / 0.1 falls just short of 3.
   const tidy = (value: number): number => Number(value.toPrecision(15));
@@ -63,12 +64,13 @@ function listedRanges(items: string[]): Binning {
   return (value) => bins.find(({ range }) => isWithin(value, range)) ?? OTHER_VALUE;
 }
 
-function binning(sign: string | undefined, argument: string, numbers: number[]): Binning {
+function binning(sign: string | undefined, argument: string, numbers: Float64Array): Binning {
   if (sign === undefined) {
     const most = numbers.every(Number.isInteger) ? MOST_VALUES.whole : MOST_VALUES.fractional;
-    return new Set(numbers).size > most ? equalCounts(numbers, DEFAULT_BINS) : eachValue;
+    const seen = new Set<number>();
+    return numbers.some((value) => seen.add(value).size > most) ? equalCounts(numbers, DEFAULT_BINS) : eachValue;
   }
-  if (sign === '=') return listedRanges(argument.split(',').map((item) => item.trim()));
+  if (sign === '=') return listedRanges(splitList(argument));
   const size = numberIn(argument) ?? 0;
   if (sign === '/') {
     if (size <= 0) throw new InputError(`the width of a bin must be above 0, got ${quote(argument)}`);
@@ -84,12 +86,13 @@ function binning(sign: string | undefined, argument: string, numbers: number[]):
 function binCases(set: ResultSet, cases: readonly number[], term: string): { name: string; bins: Bin[] } {
   const [, asked, sign, argument = ''] = /^([^:/=]*)(?:([:/=])(.*))?$/s.exec(term) ?? [];
   const { name, values } = featureColumn(set, asked.trim());
-  const shown = cases.map((place) => values[place]);
-  const numbers = shown.filter((value) => typeof value === 'number');
-  if (sign !== undefined && numbers.length === 0 && shown.length > 0) {
+  const numbers = new Float64Array(cases.length);
+  let count = 0;
+  for (const place of cases) if (typeof values[place] === 'number') numbers[count++] = values[place];
+  if (sign !== undefined && count === 0 && cases.length > 0) {
     throw new InputError(`only numbers fall into bins, and ${printable(name)} has none`);
   }
-  const binOf = binning(sign, argument, numbers);
+  const binOf = binning(sign, argument, numbers.subarray(0, count));
   const byValue = new Map<FeatureValue, Bin>([[null, NO_VALUE]]);
   const byLabel = new Map<Bin['label'], Bin>();
   const meet = (value: number | string): Bin => {
@@ -99,7 +102,7 @@ function binCases(set: ResultSet, cases: readonly number[], term: string): { nam
     if (byValue.size < MOST_GROUPS) byValue.set(value, bin);
     return bin;
   };
-  return { name, bins: shown.map((value) => byValue.get(value) ?? meet(value as number | string)) };
+  return { name, bins: cases.map((place) => byValue.get(values[place]) ?? meet(values[place] as number | string)) };
 }
 
 function compareBins(one: Bin, other: Bin): number {
@@ -120,7 +123,7 @@ export function groupCases(
   const features = axes.map(({ name }) => name);
   const twice = features.find((name, place) => features.indexOf(name) < place);
   if (twice !== undefined) throw new InputError(`results are grouped by ${printable(twice)} twice`);
-  let groups: CaseGroup[] = axes.length === 0 ? [] : [{ values: {}, columns: [...cases.keys()] }];
+  let groups: CaseGroup[] = axes.length === 0 ? [] : [{ values: {}, columns: cases.map((_, column) => column) }];
   for (const { name, bins } of axes) {
     groups = groups.flatMap(({ values, columns }) => {
       const parts = new Map<Bin, number[]>();

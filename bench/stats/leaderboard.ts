@@ -185,7 +185,7 @@ export function leaderboard(set: ResultSet, options: LeaderboardOptions = {}): L
   const rank = ranking(set, table, baseline === undefined ? FULL_MARKS : Number.POSITIVE_INFINITY);
   return {
     ...basisOf(set, table, baseline),
-    rows: rank([...table.cases.keys()]),
+    rows: rank(table.cases.map((_, column) => column)),
     measures: Object.keys(set.jobs.measures),
     by: features,
     groups: groups.map(({ values, columns }) => ({ values, cases: columns.length, rows: rank(columns) })),

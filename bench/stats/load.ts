@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readResults } from '../store/read-results.ts';
+import { countLines } from '../store/read-results-rows.ts';
 import { Collector } from './collector.ts';
 import { withoutCopies } from './copies.ts';
 import type { ResultSet } from './result-set.ts';
@@ -28,7 +29,9 @@ async function collect(source: Source, collector: Collector): Promise<ReadSource
 }
 
 async function gather(sources: Source[], options: RuleOptions): Promise<ResultSet> {
-  const collector = new Collector();
+  let lines = 0;
+  for (const { file } of sources) lines += await countLines(file);
+  const collector = new Collector(lines);
   const read: ReadSource[] = [];
   for (const source of sources) read.push(await collect(source, collector));
   const runs = sources.map(({ file, run }) => ({
@@ -37,7 +40,8 @@ async function gather(sources: Source[], options: RuleOptions): Promise<ResultSe
     startedAt: run?.manifest.startedAt,
     note: run?.manifest.note,
   }));
-  return { ...(await rulesOf(read, options)), runs, ...collector.finish() };
+  const rules = await rulesOf(read, options);
+  return { ...rules, runs, ...collector.finish(), notes: [...rules.notes, ...collector.notes()] };
 }
 
 /**
@@ -47,5 +51,5 @@ async function gather(sources: Source[], options: RuleOptions): Promise<ResultSe
 export async function loadResults(paths: string | readonly string[], options: LoadOptions = {}): Promise<ResultSet> {
   const sources = openSources([paths].flat());
   checkRuns(sources, options);
-  return filterResults(withoutCopies(await gather(sources, options)), options.where ?? []);
+  return filterResults(withoutCopies(await gather(sources, options)), options.where ?? [], true);
 }

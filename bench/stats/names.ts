@@ -1,14 +1,13 @@
+import { formatDuration } from '../input/values.ts';
 import type { Contestant } from './result-set.ts';
-import { budgetText } from './words.ts';
 
-const SHORT_VERSION = 6;
 const LONGEST_NOTE = 24;
 
 type Unnamed = Omit<Contestant, 'name'>;
 
 function allowanceOf({ budget, work }: Unnamed): string {
-  if (work !== undefined) return ` @work=${work}`;
-  return budget === undefined ? '' : ` @${budgetText(budget)}`;
+  if (work !== undefined) return `@work=${work}`;
+  return budget === undefined ? '' : `@${formatDuration(budget)}`;
 }
 
 function noteOf({ note }: Unnamed): string {
@@ -17,15 +16,15 @@ function noteOf({ note }: Unnamed): string {
   return ` (${letters.length > LONGEST_NOTE ? `${letters.slice(0, LONGEST_NOTE - 3).join('')}...` : note})`;
 }
 
-/** `beam`, or beside others of that label `beam @30s`, `beam @work=500` or `beam #kqzvbd (wider margin)`. */
+/** `beam`, or beside others of that label `beam@30s`, `beam@work=500` or `beam@kqzvbdfghj (wider margin)`. */
 function nameAmong(one: Unnamed, namesakes: readonly Unnamed[]): string {
   const differIn = (part: (other: Unnamed) => unknown): boolean => namesakes.some((other) => part(other) !== part(one));
   const { version } = one;
   const hasVersion = version !== undefined && differIn((other) => other.version);
   return (
     one.strategy +
+    (hasVersion ? `@${version}` : '') +
     (differIn(allowanceOf) ? allowanceOf(one) : '') +
-    (hasVersion ? ` #${version.slice(0, SHORT_VERSION)}` : '') +
     (hasVersion && differIn(noteOf) ? noteOf(one) : '')
   );
 }

@@ -69,7 +69,7 @@ export interface ResultSet {
   notes: string[];
 }
 
-/** A displayed name, a label, the start of a version, or a strategy's exact columns. */
+/** A displayed name (its note may be left off), a label, the start of a version, or a strategy's exact columns. */
 export type StrategyChoice = string | Identity;
 
 export const OK = STATUSES.indexOf('ok');
@@ -79,21 +79,27 @@ export function mapColumns<From, To>(columns: Record<string, From>, map: (column
   return Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, map(column)]));
 }
 
+/** A run labels an earlier version `mine.ts@kqzvbdfghj`. It is the same strategy as `mine.ts` in that version. */
+export function plainLabel({ strategy, version }: Identity): string {
+  const suffix = `@${version}`;
+  return strategy.endsWith(suffix) ? strategy.slice(0, -suffix.length) : strategy;
+}
+
 /** The places in `set.strategies` that fit a choice. */
 export function matchStrategies({ strategies }: ResultSet, choice: StrategyChoice): number[] {
-  const tests: ((one: Contestant) => boolean)[] =
-    typeof choice === 'string'
-      ? [
-          (one) => one.name === choice,
-          (one) => one.strategy === choice,
-          (one) => choice.length >= SHORTEST_VERSION && (one.version ?? '').startsWith(choice.replace(/^#/, '')),
-        ]
-      : [
-          (one) =>
-            (['strategy', 'version', 'budget', 'work'] as const).every(
-              (column) => choice[column] === undefined || choice[column] === one[column],
-            ),
-        ];
+  if (typeof choice !== 'string') {
+    const asked = { ...choice, strategy: plainLabel(choice) };
+    const fits = (one: Identity): boolean =>
+      plainLabel(one) === asked.strategy &&
+      (['version', 'budget', 'work'] as const).every((column) => (asked[column] ?? one[column]) === one[column]);
+    return [...strategies.keys()].filter((place) => fits(strategies[place]));
+  }
+  const tests: ((one: Contestant) => boolean)[] = [
+    ({ name }) => name === choice,
+    ({ strategy }) => strategy === choice,
+    ({ name }) => name.startsWith(`${choice} (`) || name.startsWith(`${choice}@`),
+    ({ version }) => choice.length >= SHORTEST_VERSION && (version ?? '').startsWith(choice),
+  ];
   const found = tests.map((test) => [...strategies.keys()].filter((place) => test(strategies[place])));
   return found.find((places) => places.length > 0) ?? [];
 }
@@ -149,36 +155,4 @@ export function* resultRows(set: ResultSet): Generator<ResultRow> {
       file: set.runs[jobs.run[job]].file,
     };
   }
-}
-
-/** The places that occur in `column`, in order, and `column` with each place counted among those. */
-function renumber(column: number[], count: number): { used: number[]; column: number[] } {
-  const places = new Int32Array(count);
-  for (const place of column) places[place] = 1;
-  const used: number[] = [];
-  for (let place = 0; place < count; place++) if (places[place] === 1) places[place] = used.push(place) - 1;
-  return { used, column: column.map((place) => places[place]) };
-}
-
-/** A set with only the jobs that pass `keep`, and only the cases and strategies that those jobs have. */
-export function keepJobs(set: ResultSet, keep: (job: number) => boolean): ResultSet {
-  const kept: number[] = [];
-  for (let job = 0; job < set.jobs.case.length; job++) if (keep(job)) kept.push(job);
-  if (kept.length === set.jobs.case.length) return set;
-  const ofJobs = (column: number[]): number[] => kept.map((job) => column[job]);
-  const { measures, ...columns } = set.jobs;
-  const jobs = { ...mapColumns(columns, ofJobs), measures: mapColumns(measures, ofJobs) } as JobColumns;
-  const strategies = renumber(jobs.strategy, set.strategies.length);
-  const cases = renumber(jobs.case, set.cases.name.length);
-  const ofCases = <Value>(column: Value[]): Value[] => cases.used.map((place) => column[place]);
-  return {
-    ...set,
-    strategies: strategies.used.map((place) => set.strategies[place]),
-    cases: {
-      name: ofCases(set.cases.name),
-      input: ofCases(set.cases.input),
-      features: mapColumns(set.cases.features, ofCases),
-    },
-    jobs: { ...jobs, strategy: strategies.column, case: cases.column },
-  };
 }

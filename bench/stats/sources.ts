@@ -5,10 +5,6 @@ import { type Manifest, readManifest } from '../store/manifest.ts';
 import { RUN_FILES } from '../store/result.ts';
 import { listed } from './words.ts';
 
-const RUNS_FOLDER = 'runs';
-const REFERENCE_FOLDER = join(RUNS_FOLDER, 'reference');
-const DEEPEST_RUN = 3;
-
 /** A file of results, with the run that it belongs to, if any. */
 export interface Source {
   file: string;
@@ -27,26 +23,7 @@ function runIfAny(folder: string): Source['run'] {
   }
 }
 
-function runsUnder(folder: string, depth: number = DEEPEST_RUN): string[] {
-  if (hasManifest(folder)) return [folder];
-  if (depth === 0 || !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
-  return readdirSync(folder, { withFileTypes: true })
-    .filter((entry) => !entry.isFile())
-    .flatMap((entry) => runsUnder(join(folder, entry.name), depth - 1));
-}
-
-/** The run under ./runs that began last. The reference results count only if there are no others. */
-export function newestRun(): string {
-  const runs = runsUnder(RUNS_FOLDER).flatMap((folder) => runIfAny(folder) ?? []);
-  const own = runs.filter(({ folder }) => !join(folder, '/').startsWith(join(REFERENCE_FOLDER, '/')));
-  const [newest] = (own.length > 0 ? own : runs).sort(
-    (one, other) => Date.parse(other.manifest.startedAt) - Date.parse(one.manifest.startedAt),
-  );
-  if (newest !== undefined) return newest.folder;
-  throw new InputError(`there is no run under ./${RUNS_FOLDER}: name a run's folder or a ${RUN_FILES.results}`);
-}
-
-export function openSource(path: string): Source {
+function openSource(path: string): Source {
   if (!existsSync(path)) throw new InputError(`${path} does not exist: name a run's folder or a ${RUN_FILES.results}`);
   const isFolder = statSync(path).isDirectory();
   const folder = isFolder ? path : dirname(path);
@@ -54,7 +31,9 @@ export function openSource(path: string): Source {
   if (basename(file) !== RUN_FILES.results) return { file, run: runIfAny(folder) };
   if (hasManifest(folder)) return { file, run: { folder, manifest: readManifest(folder) } };
   if (existsSync(file)) return { file };
-  const inside = runsUnder(folder);
+  const inside = readdirSync(folder)
+    .map((name) => join(folder, name))
+    .filter(hasManifest);
   const hint = inside.length > 0 ? `; the runs inside it are ${listed(inside)}` : '';
   throw new InputError(`${path} is not a run: it has no ${RUN_FILES.results}${hint}`);
 }

@@ -12,7 +12,7 @@ function fromAhead(pair: Pair): { ahead: string; behind: string; lead: string; r
   const [wins, losses] = sign < 0 ? [pair.losses, pair.wins] : [pair.wins, pair.losses];
   const ends = low === undefined || high === undefined ? [] : [sign * low, sign * high].sort((a, b) => a - b);
   const interval = ends.length > 0 ? ` (95% interval ${ends.map(points).join(' to ')})` : '';
-  const lead = `${points(sign * mean)} points${interval}`;
+  const lead = `${points(sign * mean)} normalized points${interval}`;
   return { ahead, behind, lead, record: `wins ${counted(wins, 'case')} and loses ${whole(losses)}` };
 }
 
@@ -47,13 +47,13 @@ export function pairVerdict(pair: Pair): string {
 }
 
 /** The verdict on a field of strategies, given the leader's pairs with the others, nearest first. */
-export function fieldVerdict(pairs: Pair[]): string {
-  if (pairs.length === 1) return pairVerdict(pairs[0]);
+export function fieldVerdict(pairs: Pair[]): string[] {
+  if (pairs.length === 1) return [pairVerdict(pairs[0])];
   const leader = pairs[0].strategy;
   const beaten = pairs.filter(({ outcome }) => outcome === 'better').map(({ other }) => other);
   const open = pairs.filter(({ outcome }) => outcome !== 'better');
-  if (open.length === 0) return `${leader} is the best of the ${pairs.length + 1} strategies. ${pairVerdict(pairs[0])}`;
-  const settled = beaten.length > 0 ? ` ${leader} is better than ${listed(beaten)}.` : '';
+  if (open.length === 0) return [`${leader} is the best of the ${pairs.length + 1} strategies.`, pairVerdict(pairs[0])];
+  const settled = beaten.length > 0 ? `is better than ${listed(beaten)}, but ` : '';
   const rivals = listed(open.map(({ other }) => other));
-  return `No clear winner: ${leader} is not shown to beat ${rivals}.${settled} ${pairVerdict(open[0])}`;
+  return [`No clear winner: ${leader} ${settled}is not shown to beat ${rivals}.`, pairVerdict(open[0])];
 }

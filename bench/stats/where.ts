@@ -1,7 +1,9 @@
 import { InputError } from '../../problems/input-error.ts';
 import { quote } from '../../problems/words.ts';
+import { splitList } from '../input/values.ts';
 import { type FeatureValue, featureColumn, isWithin, numberIn, rangeIn } from './features.ts';
-import { findStrategy, keepJobs, matchStrategies, type ResultSet } from './result-set.ts';
+import { findStrategy, matchStrategies, type ResultSet } from './result-set.ts';
+import { keepJobs } from './select.ts';
 import { listed } from './words.ts';
 
 const CONDITION = /^\s*([^=!<>]+?)\s*(!=|<=|>=|==|=|<|>)\s*(\S.*?)\s*$/s;
@@ -14,8 +16,6 @@ const ORDERS: Partial<Record<string, (value: number, bound: number) => boolean>>
   '>=': (value, bound) => value >= bound,
 };
 
-const itemsOf = (list: string): string[] => list.split(',').map((item) => item.trim());
-
 function valueTest(name: string, values: FeatureValue[], sign: string, list: string): (value: FeatureValue) => boolean {
   const order = ORDERS[sign];
   if (order !== undefined) {
@@ -23,8 +23,8 @@ function valueTest(name: string, values: FeatureValue[], sign: string, list: str
     if (bound === undefined) throw new InputError(`${name}${sign} must be followed by a number, got ${quote(list)}`);
     return (value) => typeof value === 'number' && order(value, bound);
   }
-  const items = itemsOf(list);
-  const word = items.find((item) => rangeIn(item) === undefined && item !== '');
+  const items = splitList(list);
+  const word = items.find((item) => rangeIn(item) === undefined);
   const hasWords = values.some((value) => typeof value === 'string');
   if (word !== undefined && !hasWords) {
     throw new InputError(`${name} takes numbers and ranges such as 8..11, got ${quote(word)}`);
@@ -59,19 +59,21 @@ function jobTests(set: ResultSet, condition: string): ((job: number) => boolean)
   const parts = condition.split(BETWEEN_CONDITIONS);
   if (parts.length > 1) return parts.flatMap((part) => jobTests(set, part));
   const { name, values } = featureColumn(set, asked);
-  const passes = values.map(valueTest(name, values, sign, list));
-  return [(job) => passes[set.jobs.case[job]]];
+  const test = valueTest(name, values, sign, list);
+  return [(job) => test(values[set.jobs.case[job]])];
 }
 
 /**
  * The results that meet every condition: `n=8..11`, `n=8,10,12..14`, `family=noise,text`, `density<0.3`, `n!=8`,
  * `case=1..100` or `strategy=beam,greedy`.
+ *
+ * @param consume Saves memory by reusing the columns of `set`, which must not be read again.
  */
-export function filterResults(set: ResultSet, where: string | readonly string[]): ResultSet {
+export function filterResults(set: ResultSet, where: string | readonly string[], consume = false): ResultSet {
   const conditions = [where].flat();
   if (conditions.length === 0 || set.strategies.length === 0) return set;
   const tests = conditions.flatMap((condition) => jobTests(set, condition));
-  const kept = keepJobs(set, (job) => tests.every((test) => test(job)));
+  const kept = keepJobs(set, (job) => tests.every((test) => test(job)), consume);
   const notes = [
     `${kept.strategies.length === 0 ? 'No result has' : 'Only results with'} ${conditions.join(' and ')}.`,
   ];

@@ -27,6 +27,16 @@ export function figure(value: number): string {
   return size >= 1e4 ? whole(value) : SIGNIFICANT.format(value);
 }
 
+/** Like `figure`, but with as many decimals for each of `values`, so that they line up in a column. */
+export function figureAmong(values: readonly (number | undefined)[]): (value: number) => string {
+  const sizes = values.filter((value) => value !== undefined).map(Math.abs);
+  const magnitudes = sizes.filter((size) => size > 0).map((size) => Math.floor(Math.log10(size)));
+  const [least, most] = [Math.min(...magnitudes), Math.max(...magnitudes)];
+  if (least < -4 || most >= 15) return figure;
+  const decimals = sizes.every(Number.isInteger) ? 0 : Math.max(0, 4 - most, 1 - least);
+  return new Intl.NumberFormat('en-US', { minimumFractionDigits: decimals, maximumFractionDigits: decimals }).format;
+}
+
 /** A gap between normalized scores, in whole points unless that would hide it. */
 export function points(value: number): string {
   return Math.abs(value) >= 10 ? whole(value) : figure(Number(value.toPrecision(2)));
@@ -35,11 +45,6 @@ export function points(value: number): string {
 /** `1 case`, `1,200 cases`. */
 export function counted(count: number, noun: string): string {
   return `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-/** A budget as it is typed. */
-export function budgetText(ms: number): string {
-  return prettyMs(ms, { secondsDecimalDigits: 3, millisecondsDecimalDigits: Number.isInteger(ms) ? 0 : 3 });
 }
 
 /** A measured time, to three digits. */

@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import Papa from 'papaparse';
 import { InputError, messageOf } from '../../problems/input-error.ts';
 
@@ -6,6 +6,9 @@ const DELIMITERS = [',', ';', '\t'];
 /** A title may stand above the header, within this many lines. */
 const HEADER_WITHIN = 20;
 const LONGEST_ROW = 1 << 20;
+const LINE_FEED = 0x0a;
+/** No row of results is shorter than `a,1,ok,1` and its line end. */
+const SHORTEST_ROW = 9;
 
 /** The rows that end in one stretch of a file, as cells. */
 export interface Rows {
@@ -62,4 +65,19 @@ export async function* readRows(file: string, column: string): AsyncGenerator<Ro
   // An open quote that spans lines has swallowed whole rows; one that does not belongs to a torn row.
   if (errors.length > 0 && rest.includes(dialect.newline)) throw badQuote(0);
   if (errors.length === 0) yield { rows: data, line, delimiter: dialect.delimiter, unended: true };
+}
+
+/** About how many rows a file has. 0 for one that can't be read twice, such as a pipe, or at all. */
+export async function countLines(file: string): Promise<number> {
+  try {
+    const stats = statSync(file);
+    let lines = 0;
+    for await (const bytes of stats.isFile() ? createReadStream(file) : []) {
+      for (let at = bytes.indexOf(LINE_FEED); at >= 0; at = bytes.indexOf(LINE_FEED, at + SHORTEST_ROW)) lines++;
+    }
+    return lines;
+  } catch {
+    // Reading it says why.
+    return 0;
+  }
 }

@@ -17,6 +17,8 @@ import {
 const KNOWN_COLUMNS = [...LEADING_COLUMNS, ...MIDDLE_COLUMNS, ...TRAILING_COLUMNS] as const;
 type Column = (typeof KNOWN_COLUMNS)[number];
 const REQUIRED_COLUMNS: readonly Column[] = ['strategy', 'case', 'status', 'score'];
+/** R writes NA for an empty cell of numbers. */
+const NO_NUMBER = /^\s*(NA)?\s*$/;
 
 /** Which cell of a row holds what. */
 interface Header {
@@ -45,12 +47,9 @@ function readHeader(cells: string[]): Header {
   for (const name of KNOWN_COLUMNS) if (names.includes(name)) at[name] = names.indexOf(name);
   const known = Object.values(at);
   const others = [...names.keys()].filter((place) => names[place] !== '' && !known.includes(place));
-  return {
-    names,
-    at,
-    features: others.filter((place) => place < at.status),
-    measures: others.filter((place) => place > at.status),
-  };
+  // Holds also for columns in reverse order, and keeps a row number in front from passing for a feature.
+  const isFeature = (place: number): boolean => (place - at.case) * (place - at.status) < 0;
+  return { names, at, features: others.filter(isFeature), measures: others.filter((place) => !isFeature(place)) };
 }
 
 /** Turns the rows under one header into results. */
@@ -122,7 +121,7 @@ class RowReader {
     if (place < 0) return undefined;
     const column = this.header.names[place];
     const value = this.numbers.read(column, cells[place]);
-    if (value === undefined ? cells[place].trim() === '' : Number.isFinite(value)) return value;
+    if (value === undefined ? NO_NUMBER.test(cells[place]) : Number.isFinite(value)) return value;
     throw new InputError(`${column} must be a number, got ${quote(cells[place].trim())}`);
   }
 
@@ -157,38 +156,32 @@ function atLine<Value>(file: string, line: number, read: () => Value): Value {
   }
 }
 
+function isHeader(cells: string[]): boolean {
+  return cells.map(plainName).filter((name) => REQUIRED_COLUMNS.includes(name as Column)).length > 1;
+}
+
 /**
- * Streams a results.csv in flat memory, in batches of a few hundred results. It reads the file as written, or as a
- * spreadsheet saved it again, and throws an `InputError` with the line and the cause where it can't be sure.
- * A last row with no line end and too few cells is torn, and skipped. Text cells are trimmed.
+ * Calls `visit` with each result of a results.csv, in the file's order and in flat memory. It reads the file as
+ * written, or as a spreadsheet saved it again, and throws an `InputError` with the line and the cause where it can't
+ * be sure. A last row with no line end and too few cells is torn, and skipped. Text cells are trimmed.
  */
-export async function* readResultBatches(file: string): AsyncGenerator<Result[]> {
+export async function readResults(file: string, visit: (result: Result) => void): Promise<void> {
   let reader: RowReader | undefined;
   for await (const { rows, line, delimiter, unended } of readRows(file, 'strategy')) {
     let next = 0;
     if (reader === undefined) {
-      const names = (cells: string[]): string[] => cells.map(plainName);
-      const found = rows.findIndex(
-        (cells) => REQUIRED_COLUMNS.filter((name) => names(cells).includes(name)).length > 1,
-      );
-      if (found < 0 && rows.every(isBlank)) continue;
-      next = Math.max(found, 0) + 1;
+      if (rows.every(isBlank)) continue;
+      next = Math.max(rows.findIndex(isHeader), 0) + 1;
       const header = atLine(file, line + next - 1, () => readHeader(rows[next - 1]));
       reader = new RowReader(header, rows.slice(next), delimiter);
     }
     if (unended && rows[0].length < reader.header.names.length) return;
     const rowReader = reader;
-    const results: Result[] = [];
+    // Results are handed over one by one: gathered in batches, they would live long enough to fill the old heap.
     for (; next < rows.length; next++) {
       const cells = rows[next];
       const result = atLine(file, line + next, () => rowReader.read(cells));
-      if (result !== undefined) results.push(result);
+      if (result !== undefined) visit(result);
     }
-    yield results;
   }
-}
-
-/** Calls `visit` with each result of a results.csv, in the file's order. See `readResultBatches`. */
-export async function readResults(file: string, visit: (result: Result) => void): Promise<void> {
-  for await (const batch of readResultBatches(file)) for (const result of batch) visit(result);
 }
