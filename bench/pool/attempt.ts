@@ -22,7 +22,6 @@ export interface Bench {
   family: Family;
   /** A folder for files that last as long as one job. */
   scratch: string;
-  env: NodeJS.ProcessEnv;
 }
 
 export interface Job {
@@ -101,7 +100,8 @@ export async function attemptProgram(job: Job, source: ProgramSource, bench: Ben
     {
       command: tester?.command({ solver: source.command, caseFile, seed: loaded.seed }) ?? source.command,
       folder: source.folder,
-      env: { ...bench.env, ...programVariables(player, paramsFor(player, loaded.features), job.seed) },
+      env: programVariables(player, paramsFor(player, loaded.features), job.seed),
+      scratch: bench.scratch,
       input: loaded.text,
       budgetMs: player.budgetMs,
       overheadMs: tester?.overheadMs ?? 0,

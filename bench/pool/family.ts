@@ -67,6 +67,11 @@ export class Family {
     return sizes.reduce((sum: number, size) => sum + Number(size ?? 0), 0);
   }
 
+  /** Whether the leader is known to be the only one. */
+  isAlone(leader: number): boolean {
+    return HAS_PROC && this.members(leader).every((pid) => pid === leader || procStat(pid).state === 'Z');
+  }
+
   /** Kills them all, also those that are started meanwhile. */
   end(leader: number): void {
     if (leader > 0) kill(-leader);

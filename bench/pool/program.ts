@@ -1,94 +1,111 @@
-import { spawn } from 'node:child_process';
+import { closeSync, existsSync, openSync, readSync, statSync, truncateSync, unlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { ParamValues } from '../../strategies/params.ts';
 import { MB, MOST_ANSWER_BYTES } from '../input/text.ts';
 import type { Player } from '../players/player.ts';
 import { type Family, MEMORY_POLL_MS } from './family.ts';
 import { type Failure, GRACE_MS, overBudget, overMemory } from './protocol.ts';
-import type { Slate } from './slate.ts';
+import { type Exit, Shell, shellWord } from './shell.ts';
+import { LOG_BYTES, type Slate } from './slate.ts';
 
-/** After a program has ended, how long to wait for pipes that a process beyond reach may hold open. */
-const DRAIN_MS = 1000;
+/** Once a program's stderr is this large, its end moves to the log and the file is emptied. */
+const MOST_ERROR_BYTES = 16 * MB;
 
 export interface Launch {
   command: string;
   folder: string;
-  env: NodeJS.ProcessEnv;
+  /** The job's own variables, on top of this process's. */
+  env: Record<string, string>;
   input: string;
   budgetMs: number;
   /** Time allowed on top of the budget. */
   overheadMs: number;
   memoryMb: number;
+  /** A folder for its stdin, stdout and stderr. */
+  scratch: string;
 }
 
-export interface Ending {
+export interface Ending extends Exit {
   stdout: string;
   ms: number;
-  exitCode: number | null;
-  signal: string | null;
-  /** Set if it was stopped for passing a limit, or could not start. */
+  /** Set if it passed a limit. */
   stopped?: Pick<Failure, 'status' | 'reason'>;
 }
 
 /** What a program learns of its job. A flag is 1 or 0. */
-export function programVariables({ budgetMs, work }: Player, params: ParamValues, seed: number): NodeJS.ProcessEnv {
-  const values = { ...params, STRATBENCH_BUDGET_MS: budgetMs, STRATBENCH_WORK: work, STRATBENCH_SEED: seed };
+export function programVariables({ budgetMs, work }: Player, params: ParamValues, seed: number): Launch['env'] {
+  const values = { ...params, STRATBENCH_BUDGET_MS: budgetMs, STRATBENCH_WORK: work ?? '', STRATBENCH_SEED: seed };
   return Object.fromEntries(
-    Object.entries(values).map(([name, value]) => [
-      name,
-      typeof value === 'boolean' ? String(Number(value)) : value?.toString(),
-    ]),
+    Object.entries(values).map(([name, value]) => [name, String(typeof value === 'boolean' ? Number(value) : value)]),
   );
 }
 
+function sizeOf(file: string): number {
+  return statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+}
+
+/** At most this much of a file's end. */
+function endOf(file: string, mostBytes: number): Buffer {
+  const size = sizeOf(file);
+  const bytes = Buffer.allocUnsafe(Math.min(size, mostBytes));
+  if (bytes.length === 0) return bytes;
+  const descriptor = openSync(file, 'r');
+  const read = readSync(descriptor, bytes, 0, bytes.length, size - bytes.length);
+  closeSync(descriptor);
+  return bytes.subarray(0, read);
+}
+
+let shell: Shell | undefined;
+
+function scriptOf({ folder, env, command }: Launch): string {
+  const variables = Object.entries(env).map(([name, value]) => shellWord(`${name}=${value}`));
+  return `cd ${shellWord(folder)} && export ${variables.join(' ')} && eval ${shellWord(command)}`;
+}
+
 /** Runs a shell command within its limits, with stderr going to the slate's log. Its whole family ends with it. */
-export function runProgram(launch: Launch, slate: Slate, family: Family): Promise<Ending> {
-  return new Promise((resolve) => {
-    const child = spawn(launch.command, { shell: true, detached: true, cwd: launch.folder, env: launch.env });
-    const start = performance.now();
-    const leader = child.pid ?? 0;
-    slate.group = leader;
-    const chunks: Buffer[] = [];
-    let bytes = 0;
-    let ms = 0;
-    let stopped: Ending['stopped'];
-    const stop = (status: Failure['status'], reason: string): void => {
-      stopped ??= { status, reason };
-      family.end(leader);
-    };
+export async function runProgram(launch: Launch, slate: Slate, family: Family): Promise<Ending> {
+  // Files, because Node's pipes are sockets, which a program can't open as /dev/stdin.
+  const [input, output, errors] = ['stdin', 'stdout', 'stderr'].map((name) => join(launch.scratch, name));
+  if (!shell?.isAlive) shell = new Shell();
+  const leader = shell.pid;
+  slate.group = leader;
+  writeFileSync(input, launch.input);
 
-    let timer = setTimeout(
-      () => stop('timeout', overBudget(launch.budgetMs)),
-      launch.budgetMs + launch.overheadMs + GRACE_MS,
-    );
-    const poll = setInterval(() => {
-      if (family.memoryKb(leader) > launch.memoryMb * 1024) stop('memory', overMemory(launch.memoryMb));
-    }, MEMORY_POLL_MS);
-    const stopTimers = (): void => {
-      clearTimeout(timer);
-      clearInterval(poll);
-    };
+  let stopped: Ending['stopped'];
+  const stop = (status: Failure['status'], reason: string): void => {
+    stopped ??= { status, reason };
+    family.end(leader);
+  };
+  const checkOutput = (): void => {
+    if (sizeOf(output) > MOST_ANSWER_BYTES)
+      stop('invalid', `it printed more than the limit of ${MOST_ANSWER_BYTES / MB} MB`);
+  };
+  const limitMs = launch.budgetMs + launch.overheadMs + GRACE_MS;
+  const timer = setTimeout(() => stop('timeout', overBudget(launch.budgetMs)), limitMs);
+  const poll = setInterval(() => {
+    checkOutput();
+    if (sizeOf(errors) > MOST_ERROR_BYTES) {
+      slate.write(endOf(errors, LOG_BYTES));
+      truncateSync(errors);
+    }
+    if (family.memoryKb(leader) > launch.memoryMb * 1024) stop('memory', overMemory(launch.memoryMb));
+  }, MEMORY_POLL_MS);
 
-    // A program need not read its input.
-    child.stdin.on('error', () => {}).end(launch.input);
-    child.stderr.on('data', (chunk: Buffer) => slate.write(chunk));
-    child.stdout.on('data', (chunk: Buffer) => {
-      bytes += chunk.length;
-      if (bytes <= MOST_ANSWER_BYTES) chunks.push(chunk);
-      else stop('invalid', `it printed more than the limit of ${MOST_ANSWER_BYTES / MB} MB`);
-    });
-    child.on('error', (error) => stop('crash', `it could not start in ${launch.folder}: ${error.message}`));
-    child.on('exit', () => {
-      ms = performance.now() - start;
-      stopTimers();
-      family.end(leader);
-      slate.group = 0;
-      timer = setTimeout(() => {
-        for (const pipe of child.stdio) pipe?.destroy();
-      }, DRAIN_MS);
-    });
-    child.on('close', (exitCode, signal) => {
-      stopTimers();
-      resolve({ stdout: new TextDecoder().decode(Buffer.concat(chunks)), ms, exitCode, signal, stopped });
-    });
-  });
+  const start = performance.now();
+  const exit = await shell.run(scriptOf(launch), [input, output, errors]);
+  const ms = performance.now() - start;
+  clearTimeout(timer);
+  clearInterval(poll);
+  checkOutput();
+  // The shell serves the next job only if nothing of this one is left beside it.
+  if (stopped || !shell.isAlive || !family.isAlone(leader)) {
+    family.end(leader);
+    shell = undefined;
+    slate.group = 0;
+  }
+  slate.write(endOf(errors, LOG_BYTES));
+  const stdout = new TextDecoder().decode(endOf(output, stopped?.status === 'invalid' ? 0 : MOST_ANSWER_BYTES));
+  // Emptying a file for the next job would make ext4 write it to the disk first.
+  for (const file of [input, output, errors]) if (existsSync(file)) unlinkSync(file);
+  return { ...exit, stdout, ms, stopped };
 }

@@ -1,4 +1,4 @@
-const LOG_BYTES = 64 * 1024;
+export const LOG_BYTES = 64 * 1024;
 const CUT_NOTE = '[earlier output is cut]\n';
 
 // The memory:  | index | phase | startedAt | endsAt | group | logLength | logIsCut | log ... |

@@ -3,7 +3,7 @@ import { Console } from 'node:console';
 import { hostname } from 'node:os';
 import { Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
-import { workerData } from 'piscina';
+import { workerData } from 'node:worker_threads';
 import { InputError, messageOf } from '../../problems/input-error.ts';
 import type { Problem, Verdict } from '../../problems/problem.ts';
 import { jobSeed, type LoadedCase, loadCase } from '../cases/case.ts';
@@ -26,7 +26,6 @@ const bench: Bench = {
   slate,
   family: new Family(process.env[FAMILY_VARIABLE] as string),
   scratch: workerData.scratch,
-  env: { ...process.env },
 };
 
 // Whatever a strategy prints belongs to its job's log.
