@@ -1,6 +1,7 @@
 // The package's API: what strategies and problems import, and the workbench for scripts.
 export * from '../strategies/api.ts';
 export * from './config/api.ts';
+export * from './replay/api.ts';
 export type { BatchOutcome } from './run/batch.ts';
 export type { Reporter } from './run/reporter.ts';
 export { resume } from './run/resume.ts';

@@ -7,5 +7,6 @@ export * from './chameleon/api.ts';
 export { Deadline } from './deadline.ts';
 export { choice, file, flag, integer, real } from './params.ts';
 export * from './red-knight/api.ts';
+export * from './square-remover/api.ts';
 export type { State } from './state.ts';
 export { type Context, defineStrategy, OutOfBudget, type Strategy } from './strategy.ts';

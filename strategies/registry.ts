@@ -6,6 +6,9 @@ import { rowSweep } from './chameleon/row-sweep.ts';
 import { snake } from './chameleon/snake.ts';
 import { bfs } from './red-knight/bfs.ts';
 import { direct } from './red-knight/direct.ts';
+import { beam } from './square-remover/beam.ts';
+import { greedy } from './square-remover/greedy.ts';
+import { monteCarlo } from './square-remover/monte-carlo.ts';
 import type { Strategy } from './strategy.ts';
 
 /** A problem with the strategies that compete on it, the strongest first. */
@@ -15,7 +18,7 @@ export interface Entry {
 }
 
 export const registry: readonly Entry[] = [
-  { problem: squareRemover, strategies: [] },
+  { problem: squareRemover, strategies: [beam, monteCarlo, greedy] },
   { problem: chameleon, strategies: [snake, rowSweep] },
   { problem: redKnight, strategies: [direct, bfs] },
 ];

@@ -8,6 +8,7 @@ import { historyCommand } from './commands/history.ts';
 import { judgeCommand } from './commands/judge.ts';
 import { listCommand } from './commands/list.ts';
 import { logCommand } from './commands/log.ts';
+import { replayCommand } from './commands/replay.ts';
 import { resumeCommand } from './commands/resume.ts';
 import { runCommand } from './commands/run.ts';
 import { showCommand } from './commands/show.ts';
@@ -24,6 +25,7 @@ const COMMANDS = [
   resumeCommand,
   showCommand,
   compareCommand,
+  replayCommand,
   historyCommand,
   logCommand,
 ];
