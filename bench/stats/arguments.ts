@@ -4,15 +4,18 @@ import type { Scoring } from '../store/manifest.ts';
 import { FORMATS, type Format } from './formats.ts';
 
 /** What the commands that read results have in common. */
-export interface ResultsArguments {
+export interface ResultsSelection {
   runs: string[] | undefined;
   where: string[] | undefined;
   better: Direction | undefined;
   scoring: Scoring | undefined;
+}
+
+export interface ResultsArguments extends ResultsSelection {
   format: Format;
 }
 
-export function withResultsArguments(yargs: Argv): Argv<ResultsArguments> {
+export function withResultsSelection(yargs: Argv): Argv<ResultsSelection> {
   return yargs
     .positional('runs', {
       type: 'string',
@@ -32,6 +35,13 @@ export function withResultsArguments(yargs: Argv): Argv<ResultsArguments> {
     .option('scoring', {
       choices: ['relative', 'rank'] as const,
       describe: "Normalize by the ratio to the best, or by rank; by default as the run's problem does",
-    })
-    .option('format', { choices: FORMATS, default: 'table' as Format, describe: 'How to print it' });
+    });
+}
+
+export function withResultsArguments(yargs: Argv): Argv<ResultsArguments> {
+  return withResultsSelection(yargs).option('format', {
+    choices: FORMATS,
+    default: 'table' as Format,
+    describe: 'How to print it',
+  });
 }

@@ -4,9 +4,12 @@ import { markdownTable } from 'markdown-table';
 import wrapAnsi from 'wrap-ansi';
 import { unknownName } from '../../problems/input-error.ts';
 import { type Cell, toCsv } from '../store/csv.ts';
+import type { Column } from './columns.ts';
 import { FORMATS, type Format } from './formats.ts';
 import type { Basis } from './leaderboard.ts';
-import { counted, escapeCharacter, figureAmong, printable, UNPRINTABLE } from './words.ts';
+import { escapeCharacter, printable, UNPRINTABLE } from './words.ts';
+
+export { columnMaker, ifSet, leftAligned, titleOf } from './columns.ts';
 
 /** The terminal width that the output aims for. */
 export const WIDTH = 110;
@@ -14,45 +17,13 @@ export const WIDTH = 110;
 const WIDEST_CELL = 44;
 const GAP = '  ';
 
-export interface Column {
-  title: string;
-  cells: string[];
-  /** Set for words; figures stand to the right. */
-  left?: boolean;
-}
-
 /** A table, or paragraphs that belong together. */
 export type Block = { columns: Column[] } | { lines: string[] };
-
-/** Makes the columns of a table of `rows`. */
-export function columnMaker<Row>(
-  rows: readonly Row[],
-): (title: string, cell: (row: Row) => string | undefined) => Column {
-  return (title, cell) => ({ title, cells: rows.map((row) => cell(row) ?? '') });
-}
-
-export const leftAligned = (column: Column): Column => ({ ...column, left: true });
-
-/** `text(value)`, for a value that may be missing. */
-export function ifSet(value: number | undefined, text: (value: number) => string): string | undefined {
-  return value === undefined ? undefined : text(value);
-}
-
-/** A column of raw figures, in which a `missing` one stands as that text. */
-export function figureColumn(title: string, values: (number | undefined)[], missing = ''): Column {
-  const text = figureAmong(values);
-  return { title, cells: values.map((value) => ifSet(value, text) ?? missing) };
-}
 
 /** About how wide these columns are in a terminal. */
 export function widthOf(columns: Column[]): number {
   const widths = columns.map(({ title, cells }) => Math.max(title.length, ...cells.map((cell) => cell.length)));
   return widths.reduce((sum, width) => sum + GAP.length + width, -GAP.length);
-}
-
-export function titleOf({ problem, cases, better, scoring }: Basis): string {
-  const facts = [counted(cases, 'case'), `${better} is better`, ...(scoring === 'rank' ? ['rank scoring'] : [])];
-  return `${problem === undefined ? '' : `${problem}: `}${facts.join(', ')}`;
 }
 
 export function notesOf({ notes }: Basis): Block {

@@ -1,15 +1,7 @@
 import type { Cell } from '../store/csv.ts';
+import { columnMaker, figureColumn, ifSet, leftAligned, titleOf } from './columns.ts';
 import type { Comparison } from './compare.ts';
-import {
-  type Block,
-  columnMaker,
-  figureColumn,
-  ifSet,
-  leftAligned,
-  notesOf,
-  render,
-  titleOf,
-} from './format-blocks.ts';
+import { type Block, notesOf, render } from './format-blocks.ts';
 import type { Format } from './formats.ts';
 import type { Pair } from './pair.ts';
 import { figure, figureAmong, points, pValueText, whole } from './words.ts';

@@ -1,6 +1,4 @@
 // The work of the `show` and `compare` commands.
-import { InputError } from '../../problems/input-error.ts';
-import { knownRuns, RUNS_FOLDER } from '../run/known-runs.ts';
 import type { ResultsArguments } from './arguments.ts';
 import { type CompareOptions, compare } from './compare.ts';
 import { formatComparison } from './format-comparison.ts';
@@ -8,17 +6,8 @@ import { formatLeaderboard } from './format-leaderboard.ts';
 import type { Format } from './formats.ts';
 import { type LeaderboardOptions, leaderboard } from './leaderboard.ts';
 import { loadResults } from './load.ts';
+import { chosenRuns } from './sources.ts';
 import { printable } from './words.ts';
-
-/** The runs that were named, or else the newest. */
-function chosenRuns({ runs }: ResultsArguments): string[] {
-  if (runs !== undefined && runs.length > 0) return runs;
-  const folder = knownRuns()[0]?.folder;
-  if (folder === undefined)
-    throw new InputError(`there is no run under ./${RUNS_FOLDER}: name a run's folder or a results.csv`);
-  console.error(`Newest run: ${printable(folder)}`);
-  return [folder];
-}
 
 /** CSV keeps every character for the program that reads it, unless that is a terminal; its remarks go to stderr. */
 function print(text: string, format: Format, remarks: string[]): void {

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../problems/input-error.ts';
+import { knownRuns, RUNS_FOLDER } from '../run/known-runs.ts';
 import { type Manifest, readManifest } from '../store/manifest.ts';
 import { RUN_FILES } from '../store/result.ts';
-import { listed } from './words.ts';
+import { listed, printable } from './words.ts';
 
 /** A file of results, with the run that it belongs to, if any. */
 export interface Source {
@@ -23,6 +24,23 @@ function runIfAny(folder: string): Source['run'] {
   }
 }
 
+/** The runs that were named, or else the newest. */
+export function chosenRuns({ runs }: { runs?: string[] }): string[] {
+  if (runs !== undefined && runs.length > 0) return runs;
+  const folder = knownRuns()[0]?.folder;
+  if (folder === undefined)
+    throw new InputError(`there is no run under ./${RUNS_FOLDER}: name a run's folder or a results.csv`);
+  console.error(`Newest run: ${printable(folder)}`);
+  return [folder];
+}
+
+/** The runs' folders that lie directly in `folder`. */
+export function runsUnder(folder: string): string[] {
+  return readdirSync(folder)
+    .map((name) => join(folder, name))
+    .filter(hasManifest);
+}
+
 function openSource(path: string): Source {
   if (!existsSync(path)) throw new InputError(`${path} does not exist: name a run's folder or a ${RUN_FILES.results}`);
   const isFolder = statSync(path).isDirectory();
@@ -31,9 +49,7 @@ function openSource(path: string): Source {
   if (basename(file) !== RUN_FILES.results) return { file, run: runIfAny(folder) };
   if (hasManifest(folder)) return { file, run: { folder, manifest: readManifest(folder) } };
   if (existsSync(file)) return { file };
-  const inside = readdirSync(folder)
-    .map((name) => join(folder, name))
-    .filter(hasManifest);
+  const inside = runsUnder(folder);
   const hint = inside.length > 0 ? `; the runs inside it are ${listed(inside)}` : '';
   throw new InputError(`${path} is not a run: it has no ${RUN_FILES.results}${hint}`);
 }
