@@ -1,6 +1,8 @@
 import type { Verdict } from '../problem.ts';
 import { quote } from '../words.ts';
-import { distance, KNIGHT_MOVES, type Query, type Square, shortestPath, step } from './rules.ts';
+import { distance, KNIGHT_MOVES, type KnightMove, type Query, type Square, shortestPath, step } from './rules.ts';
+
+const MOVES_BY_NAME = new Map<string, KnightMove>(KNIGHT_MOVES.map((move) => [move.name, move]));
 
 /** The squares that an answer visits from the start on, up to its first bad move, and what is wrong with it. */
 export interface Walk {
@@ -19,7 +21,7 @@ export function walk(query: Query, answer: string): Walk {
   if (!/^\d+$/.test(count)) return stop(`expected the number of moves or Impossible, got ${quote(count)}`);
   if (right === null) return stop('move 1: no path exists, so the answer is Impossible');
   for (const [index, name] of names.entries()) {
-    const move = KNIGHT_MOVES.find((known) => known.name === name.toUpperCase());
+    const move = MOVES_BY_NAME.get(name) ?? MOVES_BY_NAME.get(name.toUpperCase());
     if (move === undefined) return stop(`move ${index + 1}: ${quote(name)} is not one of UL, UR, R, LR, LL, L`);
     const to = step(query.n, squares[index], move);
     if (to === undefined) return stop(`move ${index + 1}: ${name} leaves the board`);
