@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { compare } from './compare.ts';
+import { formatComparison } from './format-comparison.ts';
+import { FORMATS } from './formats.ts';
+import { rowsOf, scoresSet, setOf } from './results.fixture.ts';
+
+const level = (score, count = 12) => Array.from({ length: count }, (_, i) => score + i);
+
+test.each([
+  ['nothing', setOf([]), /no results to compare/],
+  ['one strategy', scoresSet({ a: [1, 2] }), /nothing to compare a with/],
+  ['no shared case', setOf([...rowsOf({ a: [1] }), { strategy: 'b', case: 2, score: 1 }]), /share no case/],
+  ['one case', scoresSet({ a: [1], b: [2] }), /^One case settles nothing: b leads a on it by 500,000/],
+  ['ties', scoresSet({ a: [3, 0, 5], b: [3, 0, 5] }), /^a and b are tied on all 3 cases\.$/],
+  ['only failures', scoresSet({ a: [undefined, undefined], b: [undefined, undefined] }), /tied on all 2 cases/],
+  ['equal means', scoresSet({ a: [1, 2], b: [2, 1] }), /their means are equal/],
+  ['too few cases', scoresSet({ a: [2, 2, 2], b: [1, 1, 1] }), /^No clear difference .* about 3 more cases/],
+  ['a clear gap', scoresSet({ a: level(90), b: level(100) }), /^b is better than a: .* wins 12 cases and loses 0/],
+  ['a field', scoresSet({ a: level(90), b: level(100), c: level(80) }), /^b is the best of the 3 strategies/],
+  [
+    'a close field',
+    scoresSet({ a: level(100), b: level(100), c: level(80) }),
+    /^No clear winner: a is better than c, but is not shown to beat b/,
+  ],
+  [
+    'small wins and one failure',
+    scoresSet({ bold: [...level(101, 19), undefined], safe: level(100, 20) }),
+    /^bold does better than safe on the typical case .* put its mean behind/,
+  ],
+])('%s gets a plain verdict in every format', (_, set, verdict) => {
+  const comparison = compare(set);
+  expect(comparison.verdict.join(' ')).toMatch(verdict);
+  for (const format of FORMATS)
+    expect(formatComparison(comparison, format)).not.toMatch(/NaN|undefined|Infinity|∞|null/);
+});
+
+test('with a baseline, each other strategy is set against it', () => {
+  const comparison = compare(scoresSet({ a: level(90), b: level(100), c: level(80) }), { baseline: 'a' });
+  expect(comparison).toMatchObject({
+    family: 2,
+    winner: undefined,
+    pairs: [
+      { strategy: 'b', other: 'a', outcome: 'better' },
+      { strategy: 'c', other: 'a', outcome: 'worse', wins: 0, losses: 12 },
+    ],
+    verdict: [expect.stringMatching(/^b is better than a/), expect.stringMatching(/^c is worse than a: a leads/)],
+  });
+});
+
+test('the cases that differ most come first, with failures named', () => {
+  const [pair] = compare(
+    scoresSet({ a: [10, 10, 10, 10, 10, 10, 10, 5], b: [9, 10, undefined, 6, 8, 7, 9, 10] }),
+  ).pairs;
+  expect(pair.differMost.map((row) => row.case)).toEqual(['3', '8', '4', '6', '5']);
+  expect(pair.differMost[0]).toMatchObject({ score: 10, otherScore: undefined, difference: 1e6 });
+});
+
+test("in a large field only the leader's pairs are tested, corrected for all", () => {
+  const field = Object.fromEntries(Array.from({ length: 10 }, (_, i) => [`s${i}`, level(100 + i)]));
+  const { pairs, family, winner } = compare(scoresSet(field));
+  expect([pairs.length, family, winner]).toEqual([9, 45, 's9']);
+  expect(pairs[0].correctedP).toBeCloseTo(45 * pairs[0].p);
+});
+
+test('identical strategies share the chance of being best', () => {
+  const { strategies } = compare(scoresSet({ a: level(9), b: level(9), c: level(9), d: level(1) }));
+  expect(strategies.map(({ chanceBest }) => chanceBest)).toEqual([1, 1, 1, 0].map((one) => expect.closeTo(one / 3, 3)));
+});

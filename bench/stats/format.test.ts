@@ -1,0 +1,62 @@
+import { parse } from 'csv-parse/sync';
+import { expect, test } from 'vitest';
+import { unescapeCell } from '../store/csv.ts';
+import { compare } from './compare.ts';
+import { formatComparison } from './format-comparison.ts';
+import { formatLeaderboard } from './format-leaderboard.ts';
+import { FORMATS } from './formats.ts';
+import { leaderboard } from './leaderboard.ts';
+import { rowsOf, scoresSet, setOf } from './results.fixture.ts';
+
+const SET = setOf(
+  rowsOf({ greedy: [1000, undefined, 1500], beam: [3000, 2500, 1500] }, (i, name) => ({
+    ms: name === 'beam' ? 29_950 : 1.25,
+    features: { n: 8 + (i % 2) },
+    measures: { per_n2: 0.5 + i },
+  })),
+  { problem: 'puzzle' },
+);
+
+test('the terminal table', () => {
+  expect(formatLeaderboard(leaderboard(SET, { by: 'n' }))).toMatchInlineSnapshot();
+});
+
+test('leaderboard.csv has plain numbers at full precision, and a row for each group if there are groups', () => {
+  const rows = parse(formatLeaderboard(leaderboard(SET), 'csv'));
+  expect(rows.map((row) => row.slice(0, 4))).toEqual([
+    ['rank', 'strategy', 'normalized', 'mean_score'],
+    ['1', 'beam', '1000000', String(7000 / 3)],
+    ['2', 'greedy', expect.stringMatching(/^444444\.444444/), '1250'],
+  ]);
+  const grouped = parse(formatLeaderboard(leaderboard(SET, { by: 'n' }), 'csv'), { columns: true });
+  expect(grouped.map(({ n, strategy }) => `${n} ${strategy}`)).toEqual(['8 beam', '8 greedy', '9 beam', '9 greedy']);
+});
+
+test("users' text stays text in every format", () => {
+  const label = '=a|b\u001b[2J\u009b\n<i>_\\x{%&';
+  const set = scoresSet({ [label]: [2, 2], other: [1, 1] });
+  const text = (format) => formatLeaderboard(leaderboard(set), format) + formatComparison(compare(set), format);
+  for (const format of ['table', 'markdown', 'latex', 'json']) expect(text(format)).not.toMatch(/(?!\n)\p{Cc}/u);
+  expect(text('table')).toContain(String.raw`=a|b\u001b[2J\u009b\u000a<i>_\x{%&`);
+  expect(text('markdown')).toContain(String.raw`\=a\|b\\u001b\[2J\\u009b\\u000a\<i\>\_\\x{%\&`);
+  expect(text('latex')).toContain(String.raw`\textless{}i\textgreater{}\_\textbackslash{}x\{\%\&`);
+  expect(JSON.parse(formatLeaderboard(leaderboard(set), 'json')).rows[0].name).toBe(label);
+  const cell = parse(formatLeaderboard(leaderboard(set), 'csv'))[1][1];
+  expect([cell[0], unescapeCell(cell)]).toEqual(["'", label]);
+});
+
+test('many strategies by group stay within the terminal', () => {
+  const scores = Object.fromEntries(Array.from({ length: 20 }, (_, i) => [`beam:width=${i}`, [i + 1, 5]]));
+  const text = formatLeaderboard(leaderboard(scoresSet(scores), { by: 'case' }));
+  expect(Math.max(...text.split('\n').map((line) => line.length))).toBeLessThanOrEqual(110);
+  expect(text.match(/beam:width=19\b/g)).toHaveLength(2);
+});
+
+test.each([
+  [setOf([]), 'No results.'],
+  [setOf([...rowsOf({ a: [1] }), { strategy: 'b', case: 2, score: 1 }]), 'share no case'],
+  [scoresSet({ a: [undefined] }), '1 crash'],
+])('a board with little on it is plain in every format (%#)', (set, words) => {
+  expect(formatLeaderboard(leaderboard(set))).toContain(words);
+  for (const format of FORMATS) expect(formatLeaderboard(leaderboard(set), format)).not.toMatch(/NaN|undefined|null/);
+});

@@ -1,0 +1,127 @@
+import { describe, expect, test } from 'vitest';
+import { Random } from '../../problems/random.ts';
+import { caseTable } from './case-table.ts';
+import { ClearWinner } from './clear-winner.ts';
+import { compare } from './compare.ts';
+import { LEVEL } from './interval.ts';
+import { testPairs } from './pair.ts';
+import { NOISES, setOf, simulatedCase } from './results.fixture.ts';
+
+function simulatedSet(random, noise, leads, cases, rules = {}) {
+  const rows = Array.from({ length: cases }, (_, place) =>
+    simulatedCase(random, noise, leads).map((score, i) => ({ strategy: `s${i}`, case: place, score })),
+  );
+  return setOf(rows.flat(), rules);
+}
+
+function shareOf(runs, happens) {
+  let count = 0;
+  for (let run = 0; run < runs; run++) count += Number(happens());
+  return count / runs;
+}
+
+/** The level, plus what chance adds to a count over this many runs in one simulation of a thousand. */
+const allowed = (runs) => LEVEL + 3.1 * Math.sqrt((LEVEL * (1 - LEVEL)) / runs);
+const isCalled = ({ outcome }) => outcome !== 'unsettled' && outcome !== 'tied';
+
+describe('compare calls equal strategies different no more often than its level', () => {
+  const RUNS = 1500;
+
+  test.each([
+    ['normal', 10, 'relative'],
+    ['skewed', 30, 'relative'],
+    ['coarse', 20, 'relative'],
+    ['failing', 60, 'relative'],
+    ['normal', 62, 'rank'],
+  ])('two strategies, %s noise, %i cases, %s scoring', (noise, cases, scoring) => {
+    const random = new Random('two', noise, scoring);
+    const share = shareOf(RUNS, () =>
+      compare(simulatedSet(random, NOISES[noise], [0, 0], cases, { scoring })).pairs.some(isCalled),
+    );
+    expect(share).toBeLessThan(allowed(RUNS));
+  });
+
+  test('any pair of five', () => {
+    const random = new Random('five');
+    const pairs = [1, 2, 3, 4].flatMap((one) => Array.from({ length: one }, (_, other) => [one, other]));
+    const share = shareOf(RUNS, () => {
+      const set = simulatedSet(random, NOISES.normal, [0, 0, 0, 0, 0], 20);
+      return testPairs(set, caseTable(set), pairs, pairs.length).some(isCalled);
+    });
+    expect(share).toBeLessThan(allowed(RUNS));
+  });
+
+  test('with repeats that mostly echo the luck of their case', () => {
+    const random = new Random('repeats');
+    const share = shareOf(RUNS, () => {
+      const rows = Array.from({ length: 10 }, (_, place) =>
+        simulatedCase(random, NOISES.normal, [0, 0]).flatMap((score, i) =>
+          [0, 1, 2, 3].map((repeat) => ({ strategy: `s${i}`, case: place, repeat, score: score + random.real() })),
+        ),
+      );
+      return compare(setOf(rows.flat())).pairs.some(isCalled);
+    });
+    expect(share).toBeLessThan(allowed(RUNS));
+  });
+});
+
+test('the interval of a difference covers the truth about 95 times in 100', () => {
+  const random = new Random('coverage');
+  const share = shareOf(1500, () => {
+    const { low, high } = compare(simulatedSet(random, NOISES.normal, [0, 0], 12)).pairs[0].difference;
+    return low <= 0 && high >= 0;
+  });
+  expect(Math.abs(share - 0.95)).toBeLessThan(0.02);
+});
+
+test('the advised number of cases settles a gap of the size seen about 4 times in 5', () => {
+  const random = new Random('advice');
+  // A lead of 0.3 in 20 cases whose differences have a deviation of √2, as simulated below.
+  const gaps = Array.from({ length: 20 }, (_, i) => 0.3 + ((i - 9.5) / Math.sqrt(35)) * Math.SQRT2);
+  const seen = gaps.flatMap((gap, i) => [
+    { strategy: 'a', case: i, score: 1 + 0.02 * gap },
+    { strategy: 'b', case: i, score: 1 },
+  ]);
+  const cases = 20 + compare(setOf(seen)).pairs[0].moreCases;
+  const share = shareOf(300, () => compare(simulatedSet(random, NOISES.normal, [0.3, 0], cases)).winner === 's0');
+  expect(Math.abs(share - 0.8)).toBeLessThan(0.1);
+});
+
+describe('ClearWinner', () => {
+  function play(random, noise, leads, cases, scoring = 'relative') {
+    const judge = new ClearWinner({ strategies: leads.length, better: 'higher', scoring });
+    for (let played = 1; played <= cases; played++) {
+      judge.add(simulatedCase(random, noise, leads));
+      if (judge.winner() !== undefined) return { winner: judge.winner(), played };
+    }
+    return undefined;
+  }
+
+  test.each([
+    ['normal', [0, 0], 'relative'],
+    ['failing', [0, 0], 'relative'],
+    ['coarse', [0, 0], 'rank'],
+    ['skewed', [0, 0, -3, 0], 'relative'],
+  ])('asked after each of 1,000 cases, it seldom picks among equals: %s noise, leads %j', (noise, leads, scoring) => {
+    const random = new Random('equals', noise);
+    expect(shareOf(300, () => play(random, NOISES[noise], leads, 1000, scoring) !== undefined)).toBeLessThan(LEVEL);
+  });
+
+  test('it finds a real lead, and the right one', () => {
+    const random = new Random('lead');
+    expect(shareOf(100, () => play(random, NOISES.normal, [0, 1, 0], 200)?.winner === 1)).toBe(1);
+  });
+
+  test.each([2, 1e-7])('it needs few cases for a steady lead of %d, whatever its size', (lead) => {
+    const judge = new ClearWinner({ strategies: 2, better: 'lower', scoring: 'relative' });
+    const winners = Array.from({ length: 16 }, () => {
+      judge.add([1 + lead, 1]);
+      return judge.winner();
+    });
+    expect([winners[9], winners[15]]).toEqual([undefined, 1]);
+  });
+
+  test('ties, and a strategy on its own, have no winner', () => {
+    for (const leads of [[0, 0], [0]]) expect(play(new Random('ties'), () => 0, leads, 100)).toBeUndefined();
+  });
+});
