@@ -18,7 +18,22 @@ const SET = setOf(
 );
 
 test('the terminal table', () => {
-  expect(formatLeaderboard(leaderboard(SET, { by: 'n' }))).toMatchInlineSnapshot();
+  expect(formatLeaderboard(leaderboard(SET, { by: 'n' }))).toMatchInlineSnapshot(`
+    "puzzle: 3 cases, higher is better
+
+    #  strategy  normalized     ±95%  mean score  per_n2  wins   failed  mean time  max time
+    ────────────────────────────────────────────────────────────────────────────────────────
+    1  beam       1,000,000        0     2,333.3  1.5000     3        0     29.95s    29.95s
+    2  greedy       444,444  555,556     1,250.0  1.5000     1  1 crash     1.25ms    1.25ms
+
+    Normalized score by n (* best)
+
+    n  cases       beam    greedy
+    ──────────────────────────────
+    8      2  1,000,000*  666,667
+    9      1  1,000,000*        0
+    "
+  `);
 });
 
 test('leaderboard.csv has plain numbers at full precision, and a row for each group if there are groups', () => {

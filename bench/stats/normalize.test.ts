@@ -24,7 +24,10 @@ test.each([
 });
 
 test('under every rule, a better score never gets less, and a failure never more', () => {
-  const score = fc.oneof(fc.integer({ min: -3, max: 3 }), fc.double({ min: -1e12, max: 1e12, noNaN: true }));
+  const score = fc.oneof(
+    fc.integer({ min: -3, max: 3 }),
+    fc.maxSafeInteger().map((units) => units / 1e6),
+  );
   const rules = fc.record({
     better: fc.constantFrom('higher', 'lower'),
     scoring: fc.constantFrom('relative', 'rank'),

@@ -55,7 +55,8 @@ export async function rulesOf(sources: readonly ReadSource[], options: RuleOptio
   const runs = sources.flatMap(({ run, file, features }) => (run === undefined ? [] : { ...run, file, features }));
   const known = new Set(runs.flatMap(({ features }) => features));
   const guesses: { source: ReadSource; problem: Problem }[] = [];
-  for (const source of sources) {
+  // Columns are asked for the direction, or to keep problems apart.
+  for (const source of options.better === undefined || sources.length > 1 ? sources : []) {
     if (source.run !== undefined || source.features.every((feature) => known.has(feature))) continue;
     const problem = await problemWith(source.features);
     if (problem !== undefined) guesses.push({ source, problem });

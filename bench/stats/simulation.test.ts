@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, TestRunner, test } from 'vitest';
 import { Random } from '../../problems/random.ts';
 import { caseTable } from './case-table.ts';
 import { ClearWinner } from './clear-winner.ts';
@@ -14,9 +14,11 @@ function simulatedSet(random, noise, leads, cases, rules = {}) {
   return setOf(rows.flat(), rules);
 }
 
+/** `--reporter=verbose` prints each count. */
 function shareOf(runs, happens) {
   let count = 0;
   for (let run = 0; run < runs; run++) count += Number(happens());
+  TestRunner.getCurrentTest().context.annotate(`${count} of ${runs}`);
   return count / runs;
 }
 

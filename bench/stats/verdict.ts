@@ -16,9 +16,12 @@ function fromAhead(pair: Pair): { ahead: string; behind: string; lead: string; r
   return { ahead, behind, lead, record: `wins ${counted(wins, 'case')} and loses ${whole(losses)}` };
 }
 
-function advice({ moreCases }: Pair): string {
-  if (moreCases === undefined || moreCases > HOPELESS) return 'Any gap is too small to be worth more cases.';
-  return `If the gap is real, about ${counted(moreCases, 'more case')} would settle it.`;
+function advice({ moreCases, difference: { low = 0, high = 0 } }: Pair): string {
+  if (moreCases !== undefined && moreCases <= HOPELESS) {
+    return `If the gap is real, about ${counted(moreCases, 'more case')} would settle it.`;
+  }
+  const bound = points(Math.max(-low, high));
+  return `Any gap is likely under ${bound} normalized points; four times as many cases would halve that.`;
 }
 
 /** What one pair shows, in a sentence or two. */
