@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { sourceFolder, type Version, versions } from '../run/history.ts';
-import { columnMaker, ifSet, leftAligned, notesOf, render, titleOf } from '../stats/format-blocks.ts';
+import { columnMaker, ifSet, leftAligned, titleOf } from '../stats/columns.ts';
+import { notesOf, render } from '../stats/format-blocks.ts';
 import { leaderboard } from '../stats/leaderboard.ts';
 import { loadResults } from '../stats/load.ts';
 import { whole } from '../stats/words.ts';

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { InputError } from '../../problems/input-error.ts';
 import type { Player } from '../players/player.ts';
 import { allowanceColumns } from '../players/player.ts';
+import { FAILURES_TO_DROP } from '../stats/collector.ts';
 import { type Comparison, compare } from '../stats/compare.ts';
 import { formatLeaderboard } from '../stats/format-leaderboard.ts';
 import { type Leaderboard, leaderboard } from '../stats/leaderboard.ts';
@@ -14,7 +15,7 @@ import { failureNote } from './failure-note.ts';
 import { SILENT } from './reporter.ts';
 import { reuseResults } from './reuse.ts';
 import { Session, type SessionOptions } from './session.ts';
-import { FAILURES_TO_DROP, Standings } from './standings.ts';
+import { Standings } from './standings.ts';
 
 /** Each strategy's first failures are told as they happen; `log` lists them all. */
 const FAILURES_TOLD = 2;

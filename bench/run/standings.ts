@@ -1,10 +1,8 @@
 import { keyOfPlayer, playerKey } from '../players/player.ts';
 import { ClearWinner } from '../stats/clear-winner.ts';
+import { FAILURES_TO_DROP } from '../stats/collector.ts';
 import type { Result } from '../store/result.ts';
 import type { RunFolder } from '../store/run-folder.ts';
-
-/** A strategy whose first jobs all fail, this many of them, is dropped. */
-export const FAILURES_TO_DROP = 10;
 
 /** What a batch has recorded so far: which jobs are done, who is dropped, and whether the winner is clear. */
 export class Standings {
