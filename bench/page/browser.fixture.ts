@@ -1,18 +1,7 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
-
-const HOW_TO_GET_ONE = 'install it (Debian: apt-get install chromium) or set CHROMIUM to its path';
-
-export function findChromium(): string | undefined {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const onPath = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
-    folders.map((folder) => join(folder, name)),
-  );
-  return (process.env.CHROMIUM ? [process.env.CHROMIUM] : onPath).find((file) => existsSync(file));
-}
+import { findChromium, HOW_TO_GET_ONE } from './chromium.fixture.ts';
 
 export type OpenPage = (file: string, options?: BrowserContextOptions) => Promise<Page>;
 

@@ -29,6 +29,20 @@ export function between(from: Place, to: Place, done: number): Place {
   return { row: from.row + (to.row - from.row) * eased, column: from.column + (to.column - from.column) * eased };
 }
 
+interface Bitmap {
+  image: ImageData;
+  canvas: OffscreenCanvas;
+}
+
+const bitmaps = new Map<number, Bitmap>();
+
+/** Scratch space of one pixel a cell. It is kept, as a new canvas for every frame is slow. */
+function bitmapOf(n: number): Bitmap {
+  const bitmap = bitmaps.get(n) ?? { image: new ImageData(n, n), canvas: new OffscreenCanvas(n, n) };
+  bitmaps.set(n, bitmap);
+  return bitmap;
+}
+
 export class Grid {
   readonly pen: CanvasRenderingContext2D;
   readonly theme: Theme;
@@ -57,13 +71,12 @@ export class Grid {
   /** Fills every cell at once. `colorOf` gives 0xRRGGBB. */
   fillCells(colorOf: (cell: number) => number): void {
     const { n, pen } = this;
-    const image = new ImageData(n, n);
+    const { image, canvas } = bitmapOf(n);
     const pixels = new DataView(image.data.buffer);
     for (let cell = 0; cell < n * n; cell++) pixels.setUint32(4 * cell, (colorOf(cell) << 8) | 0xff);
-    const bitmap = new OffscreenCanvas(n, n);
-    bitmap.getContext('2d')?.putImageData(image, 0, 0);
+    canvas.getContext('2d')?.putImageData(image, 0, 0);
     pen.imageSmoothingEnabled = false;
-    pen.drawImage(bitmap, 0, 0);
+    pen.drawImage(canvas, 0, 0);
   }
 
   /** Numbers the rows and columns in the margin, as many as fit. The top left cell is `first`. */

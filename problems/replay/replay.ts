@@ -29,6 +29,7 @@ export interface Frame {
   /** What has just happened, in a sentence. */
   caption: string;
   facts: Record<string, number | string>;
+  /** A view that is the same object as in the last frame is not painted again. */
   views: View[];
 }
 

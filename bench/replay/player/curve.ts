@@ -43,5 +43,5 @@ export function curveOf(name: string, playbacks: readonly Playback[], length: nu
       if (fault !== undefined) grid.cross(at(end, curve[curve.length - 1] ?? 0));
     });
   };
-  return { text: `${name}, 0 to ${formatValue(top)}`, paint };
+  return { text: length === 0 ? 'Nothing to play' : `${name}, 0 to ${formatValue(top)}`, paint };
 }

@@ -36,6 +36,7 @@ export class Easel {
   }
 
   show(drawing: Drawing): void {
+    if (drawing === this.drawing) return;
     this.drawing = drawing;
     this.paint();
   }

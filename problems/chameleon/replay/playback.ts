@@ -3,7 +3,7 @@ import type { Playback, Replay } from '../../replay/replay.ts';
 import { stepAt, Timeline } from '../../replay/timeline.ts';
 import { draw } from '../judge.ts';
 import { BLACK, Canvas, type Field, neighbour, PAINTS, placeOf, WALKS } from '../rules.ts';
-import { legend, type Progress, placeOfCell, views } from './views.ts';
+import { legend, type Progress, placeOfCell, targetView, views } from './views.ts';
 
 /** The actions that the cursor's trail reaches back. */
 const TRAIL_LENGTH = 12;
@@ -62,6 +62,7 @@ function open(picture: Field, answer: string): Playback {
     play: (progress, index) => play(target, progress, actions[index]),
     measure: ({ wrong }) => wrong,
   });
+  const stillTarget = targetView(target);
   return {
     length,
     fault,
@@ -84,7 +85,7 @@ function open(picture: Field, answer: string): Playback {
       return {
         caption: isAtFault ? `Invalid: ${fault}` : captionOf(actions[played - 1], progress.canvas),
         facts: { Actions: played, 'Cells wrong': progress.wrong, 'Most visits': mostVisits },
-        views: views({ ...progress, target, trail, mostVisits, attempt, isUnfinished: isAtFault && !attempt }),
+        views: views({ ...progress, target, trail, mostVisits, attempt, isUnfinished: isAtFault && !attempt }, stillTarget),
       };
     },
   };

@@ -110,15 +110,19 @@ function paintVisits(surface: Surface, { visits, mostVisits, target: { n } }: Sc
   });
 }
 
-export function views(scene: Scene): View[] {
-  const { canvas, target, wrong, mostVisits } = scene;
+export function targetView(target: Field): View {
+  return { title: 'Target', text: 'The picture to draw', paint: (surface) => paintInks(surface, target) };
+}
+
+export function views(scene: Scene, target: View): View[] {
+  const { canvas, wrong, mostVisits } = scene;
   return [
     {
       title: 'Field',
       text: `The cursor is at ${placeOf(canvas.n, canvas.cursor)}`,
       paint: (surface) => paintField(surface, scene),
     },
-    { title: 'Target', text: 'The picture to draw', paint: (surface) => paintInks(surface, target) },
+    target,
     { title: 'Still wrong', text: `Cells that differ: ${wrong}`, paint: (surface) => paintWrong(surface, scene) },
     { title: 'Visits', text: `Most visits to a cell: ${mostVisits}`, paint: (surface) => paintVisits(surface, scene) },
   ];

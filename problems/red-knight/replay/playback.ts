@@ -41,7 +41,7 @@ function open(query: Query, answer: string): Playback {
       const attempt = isAtFault ? aimOf(here, badName ?? '') : undefined;
       return {
         caption: isAtFault ? `Invalid: ${fault}` : captionOf(played),
-        facts: { Moves: played, 'Moves to the end': isReachable ? left[played] : 'no path' },
+        facts: { Moves: played, 'Moves to the end': isReachable ? left[played] : '∞' },
         views: views({ query, squares, played, piece, attempt, isReachable }),
       };
     },
