@@ -25,6 +25,7 @@ const signs = replay.legend(puzzle).map((sign) => {
   easel.show(sign);
   return element('li', {}, easel.canvas, sign.text);
 });
+const legend = element('ul', { class: 'legend', 'aria-label': 'Legend' }, ...signs);
 
 document.body.append(
   element(
@@ -32,8 +33,7 @@ document.body.append(
     {},
     element('h1', {}, problem, element('span', { class: 'muted' }, ` case ${caseName}`)),
     element('ul', { class: 'chips' }, ...chips),
-    element('ul', { class: 'legend', 'aria-label': 'Legend' }, ...signs),
-    buildKeyHelp(replay.unit),
+    element('div', { class: 'notes' }, legend, buildKeyHelp(replay.unit)),
   ),
   element(
     'main',

@@ -44,7 +44,7 @@ export interface Playback {
   /** Into how many equal stages a move divides; moves count from 1. Default 1. */
   stages?(move: number): number;
   /** The moment after `time` moves, from 0 to `length`. At 2.5, the third move is half done. */
-  frame(time: number): Frame;
+  frame(time: number, isPlaying?: boolean): Frame;
 }
 
 export interface Replay<Puzzle = unknown> {

@@ -9,6 +9,13 @@ const DEFAULT_SECONDS = 30;
 /** A hidden tab gets no frames; on its return the replay goes on from where it was. */
 const LONGEST_TICK_SECONDS = 0.25;
 
+/** The nearest end of one of an answer's stages, before or after a time. */
+function stageEnd(playback: Playback, time: number, direction: 1 | -1): number {
+  const move = Math.ceil(time);
+  const stages = move >= 1 && move <= playback.length ? (playback.stages?.(move) ?? 1) : 1;
+  return (direction > 0 ? Math.ceil(time * stages) : Math.floor(time * stages)) / stages;
+}
+
 /** The time, in moves, that all answers on the page share. */
 export class Clock {
   /** The moves of the longest answer. */
@@ -41,6 +48,11 @@ export class Clock {
     return stepAt(this.now).step;
   }
 
+  /** The time to draw one answer at. In a pause none stands halfway through a stage, though their stages differ. */
+  timeOf(playback: Playback): number {
+    return Math.min(playback.length, this.isPlaying ? this.now : stageEnd(playback, this.time + TIME_TOLERANCE, -1));
+  }
+
   /** Calls `listener` after every change. */
   watch(listener: () => void): void {
     this.listeners.push(listener);
@@ -62,11 +74,7 @@ export class Clock {
   /** Goes to the nearest end of a stage, in either answer. */
   stepStage(direction: 1 | -1): void {
     const from = this.now + direction * 2 * TIME_TOLERANCE;
-    const move = Math.ceil(from);
-    const stops = this.playbacks.map((playback) => {
-      const stages = move >= 1 && move <= playback.length ? (playback.stages?.(move) ?? 1) : 1;
-      return (direction > 0 ? Math.ceil(from * stages) : Math.floor(from * stages)) / stages;
-    });
+    const stops = this.playbacks.map((playback) => stageEnd(playback, from, direction));
     this.seek(direction > 0 ? Math.min(...stops) : Math.max(...stops));
   }
 

@@ -45,7 +45,7 @@ export function buildKeyHelp(unit: string): HTMLElement {
     [['Shift ←', 'Shift →'], 'one stage'],
     [['Page Down', 'Page Up'], 'jump back or on'],
     [['Home', 'End'], 'start or end'],
-    [['0', '…', '9'], 'go to that tenth'],
+    [['0 to 9'], 'go to that tenth'],
     [['G'], `type the ${unit} to go to`],
     [['-', '+'], 'slower or faster'],
   ];

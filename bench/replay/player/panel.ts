@@ -66,10 +66,10 @@ export function buildPanel(side: Side, playback: Playback, clock: Clock, index: 
   clock.watch(() => {
     // A screen reader hears each step, but not a running replay.
     caption.setAttribute('aria-live', clock.isPlaying ? 'off' : 'polite');
-    const time = Math.min(clock.now, playback.length);
+    const time = clock.timeOf(playback);
     if (time === shownTime) return;
     shownTime = time;
-    const frame = playback.frame(time);
+    const frame = playback.frame(time, clock.isPlaying);
     caption.textContent = frame.caption;
     panel.classList.toggle('at-fault', playback.fault !== undefined && time === playback.length);
     for (const [i, value] of Object.values(frame.facts).entries()) values[i].textContent = formatValue(value);

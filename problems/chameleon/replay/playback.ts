@@ -85,7 +85,10 @@ function open(picture: Field, answer: string): Playback {
       return {
         caption: isAtFault ? `Invalid: ${fault}` : captionOf(actions[played - 1], progress.canvas),
         facts: { Actions: played, 'Cells wrong': progress.wrong, 'Most visits': mostVisits },
-        views: views({ ...progress, target, trail, mostVisits, attempt, isUnfinished: isAtFault && !attempt }, stillTarget),
+        views: views(
+          { ...progress, target, trail, mostVisits, attempt, isUnfinished: isAtFault && !attempt },
+          stillTarget,
+        ),
       };
     },
   };

@@ -77,7 +77,7 @@ function open(puzzle: Puzzle, answer: string): Playback {
     fault,
     curve: timeline.curve,
     stages: (move) => (move <= swaps.length ? stagesAt(move).length : 1),
-    frame(time) {
+    frame(time, isPlaying) {
       const { step: move, done: moveDone } = stepAt(time);
       if (move === 0) return frameOf({ game: timeline.after(0), past: [] }, 'The board as given.', 0);
       if (move > swaps.length) {
@@ -88,7 +88,7 @@ function open(puzzle: Puzzle, answer: string): Playback {
       const stage = stages[step - 1];
       const scene: Scene =
         done === 1
-          ? { game: stage.after, past: stages.slice(0, step), square: stages[step]?.removal }
+          ? { game: stage.after, past: stages.slice(0, step), square: stages[step]?.removal, isDimmed: !isPlaying }
           : { game: stage.before, past: stages.slice(0, step - 1), square: stage.removal, motion: { stage, done } };
       return frameOf(scene, captionOf(stages, step - 1, done), move);
     },

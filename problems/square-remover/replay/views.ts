@@ -16,6 +16,8 @@ export interface Scene {
   past: Stage[];
   /** The square that is leaving, or is about to. */
   square?: Removal;
+  /** Whether the rest of the board fades to set that square off. A running replay would flash. */
+  isDimmed?: boolean;
   motion?: { stage: Stage; done: number };
   /** The bad move. */
   attempt?: { from: Place; to: Place };
@@ -79,8 +81,7 @@ function paintTiles(grid: Grid, scene: Scene): void {
   game.tiles.forEach((color, cell) => {
     const place = { row: Math.floor(cell / n), column: cell % n };
     const isLeaving = square !== undefined && covers(square, place);
-    // Dimming every square of a running cascade would flash the whole board, so only a still one is set off.
-    grid.pen.globalAlpha = square && !motion && !isLeaving ? DIMMED : 1;
+    grid.pen.globalAlpha = square && scene.isDimmed && !isLeaving ? DIMMED : 1;
     if (!(isLeaving && motion)) {
       if (!sliding.includes(cell)) paintTile(grid, place, color);
     } else if (refilled(scene) > 0) paintTile(grid, place, motion.stage.after.tiles[cell], refilled(scene));
