@@ -15,7 +15,10 @@ const schema = z.object({
   presets: z
     .array(
       z.object({
-        when: z.record(z.string(), z.union([z.tuple([z.number(), z.number()]), z.array(z.string())])),
+        when: z.record(
+          z.string(),
+          z.union([z.tuple([z.number(), z.number()]).readonly(), z.array(z.string()).readonly()]),
+        ),
         params,
       }),
     )

@@ -1,12 +1,13 @@
 import { RunFolder } from '../store/run-folder.ts';
+import { finishStudy, type StudyOutcome } from '../tune/study/sitting.ts';
 import { type BatchOutcome, finishBatch } from './batch.ts';
 import type { SessionOptions } from './session.ts';
 
-/** Finishes an interrupted batch, with the code that it began with. A finished one is only summed up again. */
-export async function resume(folder: string, options: SessionOptions = {}): Promise<BatchOutcome> {
+/** Finishes an interrupted batch or study, with the code that it began with. A finished one is only summed up again. */
+export async function resume(folder: string, options: SessionOptions = {}): Promise<BatchOutcome | StudyOutcome> {
   const run = await RunFolder.open(folder);
   try {
-    return await finishBatch(run, options);
+    return await (run.manifest.kind === 'study' ? finishStudy : finishBatch)(run, options);
   } finally {
     run.close();
   }

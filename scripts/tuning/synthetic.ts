@@ -1,6 +1,6 @@
 // Noisy objectives with known optima. Each is a loss that is 0 at its optimum, seen through cases that differ in
 // level, in how much the parameters matter, and in which parameters they favour.
-import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
+import { normal } from '../../bench/tune/search/sample.ts';
 import type { Direction } from '../../problems/problem.ts';
 import { Random } from '../../problems/random.ts';
 import { choice, flag, integer, type Params, real, type ValuesOf } from '../../strategies/params.ts';
@@ -19,10 +19,6 @@ interface Recipe<Declared extends Params> {
   hasHeavyTails?: boolean;
   /** Cases add a level of either sign, in place of multiplying by one. */
   isSigned?: boolean;
-}
-
-function normal(random: Random): number {
-  return normalQuantile((random.uint32() + 0.5) / 2 ** 32, 0, 1);
 }
 
 function heavyTailed(random: Random): number {
@@ -48,7 +44,8 @@ function synthetic<Declared extends Params>(name: string, recipe: Recipe<Declare
       // A case's own taste averages out over cases, so the optimum stays where the loss has it.
       let taste = 0;
       for (const [key, param] of Object.entries(params)) {
-        if ('min' in param) taste += normal(ofCase) * ((Number(values[key]) - param.min) / (param.max - param.min) - 0.5);
+        if ('min' in param)
+          taste += normal(ofCase) * ((Number(values[key]) - param.min) / (param.max - param.min) - 0.5);
       }
       const ofJob = new Random(name, seed, ...Object.keys(params).map((key) => String(values[key])));
       const luck = recipe.hasHeavyTails ? heavyTailed(ofJob) : normal(ofJob);
@@ -91,8 +88,13 @@ export const DEVELOPMENT: Objective[] = [
     },
     loss({ width, depth, weight, prune }) {
       if (width * depth > 1200) return undefined;
-      return 2 * Math.log(300 / width) + 0.5 * (depth - 4) ** 2 + 2 * Math.log(4 / depth) +
-        20 * (weight - 0.27) ** 2 + (prune ? 0 : 1);
+      return (
+        2 * Math.log(300 / width) +
+        0.5 * (depth - 4) ** 2 +
+        2 * Math.log(4 / depth) +
+        20 * (weight - 0.27) ** 2 +
+        (prune ? 0 : 1)
+      );
     },
     better: 'higher',
     noise: 1.5,
@@ -204,7 +206,9 @@ export const HELD_OUT: Objective[] = [
       return (
         1.5 * lopsided(Math.log10((schedule === 'linear' ? 20 : 80) / hot)) +
         lopsided(Math.log10(cold / 0.002)) +
-        6 * (x0 - 0.2) ** 2 + 5 * (x1 + x0 - 1) ** 2 + 2 * (1 - x2) +
+        6 * (x0 - 0.2) ** 2 +
+        5 * (x1 + x0 - 1) ** 2 +
+        2 * (1 - x2) +
         0.25 * Math.abs(reach - 3) +
         { linear: 0.8, geometric: 0, cosine: 0.4 }[schedule] +
         (kick ? 0.5 * Math.log(kickSize / 4) ** 2 : 1)

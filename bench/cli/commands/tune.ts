@@ -1,0 +1,39 @@
+import { defineCommand } from '../command.ts';
+import { COMMON_FLAGS, PROBLEM, text, texts, withCaseOptions } from '../flags.ts';
+
+export const tuneCommand = defineCommand({
+  command: 'tune <problem> [strategy]',
+  describe: 'Search for better parameters, and test them against the defaults',
+  builder: (yargs) =>
+    withCaseOptions(
+      yargs
+        .positional('problem', PROBLEM)
+        .positional('strategy', {
+          type: 'string',
+          describe: 'beam, beam:width=200 (which fixes width), ./mine.ts or DIR/best.json; or give --exec',
+        })
+        .options({
+          for: text('How long to tune, validation included, as in 8h'),
+          jobs: text('How many case evaluations to spend, validation included'),
+          param: texts(
+            'Narrow, fix or declare one: X=0.0..1.0, K=1..9, T=0.1..100:log, M=a,b,c or X=0.5; @0.3 adds a default',
+          ),
+          by: texts('Find a preset for each class of cases: colors, or n=8..11,12..16'),
+          screen: text(
+            'Begin the search at this shorter budget or work, or `off` (default: a quarter, where it helps)',
+          ),
+          ...COMMON_FLAGS,
+          seeds: text('Generated cases, of which a third is held out (default: fresh ones from 1000000 up)'),
+        })
+        .example('$0 tune square-remover beam --for 8h', 'Tune overnight')
+        .example('$0 tune chameleon --exec mine=./a.out --param HEAT=0.1..100:log@5 --jobs 2000', 'Tune a program'),
+    ),
+  async handler(args) {
+    const [{ tune }, { terminal }, { printOutcome }] = await Promise.all([
+      import('../../tune/tune.ts'),
+      import('../terminal.ts'),
+      import('../print-outcome.ts'),
+    ]);
+    printOutcome(await tune({ ...args, ...terminal() }));
+  },
+});

@@ -1,0 +1,110 @@
+// From rounds to what the models see: a bounded number of sightings, with wild cases and wild scores tamed.
+import type { Sighting } from '../model/model.ts';
+import { median, type Round } from './round.ts';
+
+/** Bounds the time that a choice takes. */
+const MOST_SIGHTINGS = 176;
+/** The share of them that is kept for older rounds, so that bad regions are not forgotten. */
+const OLD_SHARE = 0.25;
+/** A score further than this many spreads from its case's median counts by its logarithm. */
+const WILD_SPREADS = 4.5;
+/** A candidate that fails now and then loses the share that it failed, but at most this many spreads. */
+const FAILURE_SPREADS = 4;
+/** A candidate lags once it is this many spreads behind its round's median. */
+const LAG_SPREADS = 1;
+
+export interface Evidence {
+  /** Of the candidates that gave a valid answer. */
+  scores: Sighting[];
+  /** Their unit, as a share of the score. */
+  unit: number;
+  /** How often each candidate failed. Empty unless some candidate failed a whole round. */
+  hazards: Sighting[];
+}
+
+/** The latest rounds, and older ones at even gaps from the first on. */
+function remembered(all: readonly Round[]): Round[] {
+  const rounds = all.filter(({ plays, plan }) => plays > 0 && plan.stage !== 'validation');
+  const size = (some: Round[]): number => some.reduce((sum, { trials }) => sum + trials.length, 0);
+  if (size(rounds) <= MOST_SIGHTINGS) return rounds;
+  const latest: Round[] = [];
+  while (size(latest) < (1 - OLD_SHARE) * MOST_SIGHTINGS) latest.unshift(rounds.pop() as Round);
+  const gap = size(rounds) / (MOST_SIGHTINGS - size(latest));
+  const older = Array.from({ length: Math.floor(rounds.length / gap) }, (_, at) => rounds[Math.floor(at * gap)]);
+  return [...older, ...latest];
+}
+
+/** The places of the candidates that gave a valid answer. */
+function survivors({ failures, plays }: Round): number[] {
+  return [...failures.keys()].filter((place) => failures[place] < plays);
+}
+
+interface Centred {
+  /** Each survivor's lead over their median. */
+  leads: number[];
+  spread: number;
+}
+
+function centred(round: Round): Centred[] {
+  const places = survivors(round);
+  return round.bins.map(({ plays, sums }) => {
+    const middle = median(places.map((place) => sums[place]));
+    const leads = places.map((place) => (middle - sums[place]) / plays);
+    return { leads, spread: median(leads.map(Math.abs)) };
+  });
+}
+
+/** On a plateau most candidates tie, and the few that differ set it. */
+function usualSpread(bins: readonly Centred[]): number {
+  const spreads = bins.map(({ spread }) => spread).filter((spread) => spread > 0);
+  if (spreads.length > bins.length / 4) return median(spreads);
+  return median(bins.flatMap(({ leads }) => leads.map(Math.abs)).filter((size) => size > 0)) || 1;
+}
+
+function scoresOf(round: Round, number: number, bins: readonly Centred[], unit: number): Sighting[] {
+  const { trials, plan, plays, failures } = round;
+  // Cases on which candidates differ much are also the noisier ones, so they weigh less.
+  const scales = bins.map(({ spread }) => Math.sqrt((1 + (spread / unit) ** 2) / 2));
+  const totalWeight = scales.reduce((sum, scale) => sum + scale ** -2, 0);
+  const places = survivors(round);
+  const values = places.map((place, at) => {
+    const tamed = (sum: number, scale: number, bin: number): number =>
+      sum + (WILD_SPREADS / scale) * Math.asinh(bins[bin].leads[at] / unit / scale / WILD_SPREADS);
+    const penalty = FAILURE_SPREADS * Math.tanh(failures[place] / plays / unit / FAILURE_SPREADS);
+    return scales.reduce(tamed, 0) / totalWeight - penalty;
+  });
+  const middle = median(values);
+  return places.map((place, at) => ({
+    point: trials[place].point,
+    round: number,
+    isScreened: plan.stage === 'screen',
+    value: values[at],
+    doubt: bins.length / totalWeight / plays,
+    lag: Math.max(0, middle - values[at] - LAG_SPREADS),
+  }));
+}
+
+/** Failure rates need no pairing, so they all stand in one round. */
+function hazardsOf({ trials, plan, plays, failures }: Round): Sighting[] {
+  const isScreened = plan.stage === 'screen';
+  return trials.map(({ point }, place) => ({
+    point,
+    round: 0,
+    isScreened,
+    value: failures[place] / plays,
+    doubt: 0.1,
+    lag: 0,
+  }));
+}
+
+export function evidenceOf(all: readonly Round[]): Evidence {
+  const rounds = remembered(all);
+  const bins = rounds.map(centred);
+  const unit = usualSpread(bins.flat());
+  const hasCliff = rounds.some((round) => survivors(round).length < round.trials.length);
+  return {
+    scores: rounds.flatMap((round, at) => scoresOf(round, at, bins[at], unit)),
+    unit,
+    hazards: hasCliff ? rounds.flatMap(hazardsOf) : [],
+  };
+}

@@ -1,0 +1,84 @@
+import { type Fit, firstFit, Model } from '../model/model.ts';
+import { clamp, distinct, isInside, type Point, type Space, snap } from '../space.ts';
+import { evidenceOf } from './evidence.ts';
+import { median, type Round } from './round.ts';
+
+/** The steps by which the peak is climbed. */
+const CLIMB_STEPS = [0.2, 0.1, 0.05, 0.02, 0.01, 0.004];
+/** The peak is sought where a candidate is at least this likely to answer. */
+const LEAST_SAFETY = 0.7;
+
+export interface Fits {
+  scores: Fit;
+  hazards?: Fit;
+}
+
+/**
+ * What the results say of the whole space: how well a candidate scores, and whether it fails. The two are modelled
+ * apart, as the best settings often lie at the edge of a cliff, such as the widest beam that ends in time.
+ */
+export class Landscape {
+  readonly model: Model;
+  /** The model's unit, as a share of the score. */
+  readonly unit: number;
+  /** The played points that answered and may be proposed again, the most promising first. */
+  readonly ranking: Point[];
+  /** The best point by the model, played or not. */
+  readonly peak: Point;
+  private readonly hazards?: Model;
+  private readonly usualHazard: number;
+
+  private constructor(model: Model, unit: number, hazards?: Model) {
+    this.model = model;
+    this.unit = unit;
+    this.hazards = hazards;
+    const played = distinct(model.sightings.map(({ point }) => point));
+    this.usualHazard = hazards ? median(played.map((point) => hazards.mean(point))) : 0;
+    this.ranking = played
+      .filter((point) => isInside(model.space, point))
+      .map((point) => ({ point, mean: model.mean(point) }))
+      .sort((one, other) => other.mean - one.mean)
+      .map(({ point }) => point);
+    this.peak = this.climb(this.ranking[0] ?? snap(model.space, played[0]));
+  }
+
+  /** Undefined until a candidate has answered. The models go on from the last round's fits, by steps of `strides`. */
+  static of(space: Space, rounds: readonly Round[], strides: readonly number[] = []): Landscape | undefined {
+    const { scores, unit, hazards } = evidenceOf(rounds);
+    if (scores.length === 0) return undefined;
+    const fits = rounds.at(-1)?.plan.fits;
+    const fitted = (sightings: typeof scores, fit: Fit = firstFit(space)): Model =>
+      strides.reduce((model, stride) => model.refined(stride), new Model(space, sightings, fit));
+    return new Landscape(
+      fitted(scores, fits?.scores),
+      unit,
+      hazards.length > 0 ? fitted(hazards, fits?.hazards) : undefined,
+    );
+  }
+
+  get fits(): Fits {
+    return { scores: this.model.fit, hazards: this.hazards?.fit };
+  }
+
+  /** About how likely a candidate is to answer, beside those that did. */
+  safety(point: Point): number {
+    return this.hazards ? clamp(1 + this.usualHazard - this.hazards.mean(point), 0, 1) : 1;
+  }
+
+  /** Goes up the model's mean, one axis at a time. */
+  private climb(start: Point): Point {
+    const { model } = this;
+    let [peak, height] = [start, model.mean(start)];
+    for (const step of CLIMB_STEPS) {
+      for (const [at, axis] of model.space.entries()) {
+        const places = axis.kind === 'choice' ? [...axis.values.keys()] : [peak[at] - step, peak[at] + step];
+        for (const place of places) {
+          const point = peak.with(at, snap([axis], [place])[0]);
+          const mean = point[at] === peak[at] ? height : model.mean(point);
+          if (mean > height && this.safety(point) >= LEAST_SAFETY) [peak, height] = [point, mean];
+        }
+      }
+    }
+    return peak;
+  }
+}

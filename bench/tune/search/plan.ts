@@ -1,0 +1,157 @@
+// How a search spends its jobs: rounds of racing, then a final, then the validation.
+import type { Random } from '../../../problems/random.ts';
+import { meanInterval } from '../../stats/interval.ts';
+import { clamp, distinct, keyOfPoint, type Point, paramsAt } from '../space.ts';
+import { Landscape } from './landscape.ts';
+import { propose } from './propose.ts';
+import type { Plan, Round, Stage } from './round.ts';
+import { anywhere, spreadOut } from './sample.ts';
+import type { Search } from './search.ts';
+
+/** The smallest study: two rounds of four, a final of two on two cases, and four cases of validation. */
+export const LEAST_JOBS = 20;
+const LEAST_FINAL_JOBS = 4;
+const LEAST_VALIDATION_JOBS = 8;
+const MOST_VALIDATION_CASES = 20_000;
+const FINAL_SHARE = 0.04;
+/** The validation gets between these shares of the jobs: more, the smaller the lead that it has to prove. */
+const VALIDATION_SHARES = [0.06, 0.25] as const;
+/** It is sized to see the expected lead at this many standard errors. */
+const VALIDATION_ERRORS = 4.5;
+const SCREEN_SHARE = 0.3;
+const FINALISTS = 3;
+const [FEWEST_RACERS, MOST_RACERS] = [4, 8];
+/** A round takes this share of the jobs so far, so a long study has few rounds, and the latest hold much of its data. */
+const ROUND_SHARE = 1 / 32;
+/** The first rounds take that share of the whole study, up to this many jobs; in a huge study, the least share. */
+const FIRST_ROUND_JOBS = 24;
+const LEAST_ROUND_SHARE = 1 / 600;
+/** The fit goes on from round to round, by steps of these lengths. */
+const STRIDES = [0.5, 0.25];
+
+/** What a search has to spend. A job here is one case at the full budget, with all its repeats. */
+export interface Outlook {
+  spent: number;
+  /** Under a time limit, an estimate. */
+  left: number;
+  /** What is left at the very most. */
+  mostLeft: number;
+  /** A round with fewer jobs would leave slots idle. */
+  leastRound: number;
+  heldOutCases: number;
+  /** Whether there is a short budget to begin at. */
+  canScreen: boolean;
+  /** How much of `spent` still lacks results. */
+  playing: number;
+}
+
+/** A plan, and the share of what is left that its stage may take. */
+export type Step = { plan: Plan; share: number } | 'wait' | 'done';
+
+/** How far the peak is ahead of the defaults, in the model's unit. */
+function leadOf({ defaults }: Search, { model, peak }: Landscape): number {
+  return model.mean(peak) - model.mean(defaults.point);
+}
+
+function validationJobs(search: Search, view: Landscape | undefined, { spent, left, heldOutCases }: Outlook): number {
+  const [least, most] = VALIDATION_SHARES.map((share) => share * (spent + left));
+  let needed = most;
+  if (view !== undefined && leadOf(search, view) > 0) {
+    const { luck, taste, worth } = view.model.variances;
+    // Heavy tails were tamed for the model, and are not for the validation.
+    const variance = 4 * (luck + taste * worth * 0.3);
+    needed = (2 * VALIDATION_ERRORS ** 2 * variance) / leadOf(search, view) ** 2;
+  }
+  const jobs = Math.max(LEAST_VALIDATION_JOBS, clamp(needed, least, most), Math.min(most, 24));
+  return 2 * Math.min(Math.floor(jobs / 2), heldOutCases, MOST_VALIDATION_CASES);
+}
+
+function planOf(search: Search, view: Landscape | undefined, stage: Stage, points: Point[], cases: number): Plan {
+  return {
+    stage,
+    candidates: points.map((point) => search.trialAt(point)?.params ?? paramsAt(search.space, point)),
+    cases: Math.max(1, Math.floor(cases)),
+    fits: view?.fits,
+    lead: view && leadOf(search, view) * view.unit,
+  };
+}
+
+function challengers({ defaults }: Search, points: Point[]): Point[] {
+  return distinct(points).filter((point) => keyOfPoint(point) !== keyOfPoint(defaults.point));
+}
+
+function racers(search: Search, view: Landscape | undefined, count: number, cases: number, random: Random): Point[] {
+  const { space, defaults } = search;
+  if (view !== undefined) {
+    return propose(view, count, cases, random);
+  }
+  const points = spreadOut(space, count - 1, random);
+  while (challengers(search, points).length === 0) points.push(anywhere(space, random));
+  return distinct([defaults.point, ...points]).slice(0, count);
+}
+
+function race(search: Search, view: Landscape | undefined, outlook: Outlook, room: number, random: Random): Plan {
+  const { spent, left, canScreen, leastRound } = outlook;
+  const total = spent + left;
+  const isScreened = canScreen && search.stage !== 'search' && spent < SCREEN_SHARE * total;
+  const first = Math.max(Math.min(total * ROUND_SHARE, FIRST_ROUND_JOBS), total * LEAST_ROUND_SHARE);
+  const jobs = Math.min(
+    room,
+    Math.max(first, spent * ROUND_SHARE, leastRound, clamp(total / 10, FEWEST_RACERS, MOST_RACERS)),
+  );
+  const count = Math.min(MOST_RACERS, Math.floor(jobs));
+  const points = racers(search, view, count, jobs / count, random);
+  const cases = Math.min(Math.round(jobs / points.length), room / points.length);
+  return planOf(search, view, isScreened ? 'screen' : 'search', points, cases);
+}
+
+/** Whether a finalist failed more often than another, or fell clearly behind one. */
+function hasLost({ bins, failures }: Round, place: number): boolean {
+  return failures.some((count, other) => {
+    if (count !== failures[place]) return count < failures[place];
+    return (meanInterval(bins.map(({ plays, sums }) => (sums[place] - sums[other]) / plays))?.low ?? 0) > 0;
+  });
+}
+
+/** Of the finalists that held their own in the final, the one that all the evidence favours. */
+function challenger(final: Round, { model }: Landscape): Point {
+  return final.trials
+    .filter((_, place) => !hasLost(final, place))
+    .map(({ point }) => ({ point, mean: model.mean(point) }))
+    .reduce((best, other) => (other.mean > best.mean ? other : best)).point;
+}
+
+/** The next round of a search. It depends on nothing but its arguments. */
+export function planNext(search: Search, outlook: Outlook, random: Random): Step {
+  const { spent, left, mostLeft, heldOutCases, playing } = outlook;
+  if (search.stage === 'validation') return 'done';
+  if (search.stage === 'final' && playing > 0) return 'wait';
+  const view = Landscape.of(search.space, search.rounds, STRIDES);
+  const validate = (point: Point): Step => {
+    const cases = Math.min(mostLeft / 2, heldOutCases, MOST_VALIDATION_CASES);
+    return { plan: planOf(search, view, 'validation', [point, search.defaults.point], cases), share: 1 };
+  };
+  if (search.stage === 'final' && view) return validate(challenger(search.rounds.at(-1) as Round, view));
+
+  const unreserved = left - validationJobs(search, view, outlook);
+  const room = unreserved - Math.max(LEAST_FINAL_JOBS, Math.floor(FINAL_SHARE * (spent + left)));
+  // The estimate of what is left may be too low to begin with, and a search needs one round.
+  if (room >= FEWEST_RACERS || spent === 0) {
+    return { plan: race(search, view, outlook, Math.max(room, FEWEST_RACERS), random), share: room / left };
+  }
+  if (playing > (view ? spent / 2 : 0)) return 'wait';
+  if (view === undefined) return 'done';
+
+  // The peak may never have been played, so the best candidates that have never failed stand beside it.
+  const isSound = (point: Point): boolean => search.trialAt(point)?.failures === 0;
+  const finalists = challengers(search, [view.peak, ...view.ranking.filter(isSound), ...view.ranking]).slice(
+    0,
+    clamp(Math.floor(unreserved / 2), 1, FINALISTS),
+  );
+  if (finalists.length === 0) return 'done';
+  if (finalists.length === 1) return validate(finalists[0]);
+  return {
+    plan: planOf(search, view, 'final', finalists, unreserved / finalists.length),
+    share: unreserved / left || 0,
+  };
+}

@@ -1,0 +1,51 @@
+import type { ParamValues } from '../../../strategies/params.ts';
+import { parseSpec } from '../../players/entrant.ts';
+import { type Player, versioned } from '../../players/player.ts';
+import type { Trial } from '../search/round.ts';
+import type { StudySettings } from '../settings.ts';
+import type { Heat } from './schedule.ts';
+
+/** `name=value` for each parameter. */
+export function assignments(params: ParamValues): string[] {
+  return Object.entries(params).map(([name, value]) => `${name}=${value}`);
+}
+
+/** Turns a study's trials into players. */
+export class Candidates {
+  private readonly base: Player;
+  private readonly settings: StudySettings;
+  /** The pool learns how long a player's jobs take, so each is made once. */
+  private readonly made = { full: new Map<Trial, Player>(), screened: new Map<Trial, Player>() };
+
+  constructor(base: Player, settings: StudySettings) {
+    this.base = base;
+    this.settings = settings;
+  }
+
+  /** The trial as `run` would take it. */
+  specOf({ params }: Trial): string {
+    return `${parseSpec(this.base.label).name}:${assignments({ ...this.settings.fixed, ...params })}`;
+  }
+
+  /** Its `strategy` in results.csv. */
+  labelOf(trial: Trial): string {
+    return trial.id === 0 ? this.base.label : this.specOf(trial);
+  }
+
+  playersOf({ round, plan }: Heat): Player[] {
+    const isScreened = plan.stage === 'screen';
+    const made = isScreened ? this.made.screened : this.made.full;
+    return round.trials.map((trial) => {
+      const player =
+        made.get(trial) ??
+        versioned({
+          ...this.base,
+          ...(isScreened ? this.settings.screen : {}),
+          label: this.labelOf(trial),
+          params: { ...this.base.params, ...trial.params },
+        });
+      made.set(trial, player);
+      return player;
+    });
+  }
+}

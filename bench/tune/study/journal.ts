@@ -1,0 +1,37 @@
+// rounds.jsonl: every decision of a study, written before it is acted on. With results.csv it restores the study.
+import { appendFileSync, existsSync, readFileSync, truncateSync } from 'node:fs';
+import { within } from '../../input/text.ts';
+import type { Plan } from '../search/round.ts';
+
+export interface Begun {
+  /** The place of its class of cases. */
+  class: number;
+  plan: Plan;
+  /** The study's clock when it was planned. */
+  atMs: number;
+  /** Under a time limit, no case of it is begun after this. */
+  untilMs?: number;
+}
+
+/** A round, or the number of cases after which the latest round was cut short. */
+export type Entry = Begun | { cutAt: number };
+
+export interface Journal {
+  /** What it held when it was opened. */
+  past: readonly Entry[];
+  append(entry: Entry): void;
+}
+
+export function openJournal(file: string): Journal {
+  const bytes = existsSync(file) ? readFileSync(file) : Buffer.of();
+  // A line without its end was torn by a kill, and nothing was played by it.
+  const end = bytes.lastIndexOf('\n') + 1;
+  if (end < bytes.length) truncateSync(file, end);
+  const lines = new TextDecoder().decode(bytes.subarray(0, end)).split('\n');
+  return {
+    past: within(`${file} is damaged`, () =>
+      lines.filter((line) => line.trim() !== '').map((line) => JSON.parse(line)),
+    ),
+    append: (entry) => appendFileSync(file, `${JSON.stringify(entry)}\n`, { flush: true }),
+  };
+}

@@ -1,0 +1,112 @@
+// Which plays the planned rounds consist of, which of them are handed out, and what has come back.
+import { InputError } from '../../../problems/input-error.ts';
+import type { Case } from '../../cases/case.ts';
+import type { Round } from '../search/round.ts';
+import type { Search } from '../search/search.ts';
+import type { Begun, Entry, Journal } from './journal.ts';
+import type { Draw, Supply } from './supply.ts';
+
+/** One class of cases, and the search for its parameters. */
+export interface Track {
+  search: Search;
+  supply: Supply;
+  heldOutCases: number;
+}
+
+/** A round as it is handed out. */
+export interface Heat extends Begun {
+  round: Round;
+  /** Fewer than planned, if it was cut short. */
+  cases: number;
+  /** How many of its plays are handed out. */
+  opened: number;
+}
+
+/** One case, played once by all candidates of a round. */
+export interface Play {
+  heat: Heat;
+  /** The number of the case within the round. */
+  index: number;
+  case: Case;
+  repeat: number;
+  /** By the candidates' places: NaN for a failure, undefined until it is played. */
+  scores: (number | undefined)[];
+}
+
+function keyOf(name: string, repeat: number): string {
+  return `${repeat} ${name}`;
+}
+
+export class Schedule {
+  readonly tracks: readonly Track[];
+  readonly heats: Heat[] = [];
+  /** The plays that are handed out and lack results. No two plays of a study share both case and repeat. */
+  readonly open = new Map<string, Play>();
+  private readonly journal: Journal;
+  private readonly repeats: number;
+  /** The first heat that may have plays to hand out. */
+  private cursor = 0;
+  private draw?: Draw;
+
+  constructor(tracks: readonly Track[], journal: Journal, repeats: number) {
+    this.tracks = tracks;
+    this.journal = journal;
+    this.repeats = repeats;
+    for (const entry of journal.past) this.apply(entry);
+  }
+
+  decide(entry: Entry): void {
+    this.journal.append(entry);
+    this.apply(entry);
+  }
+
+  /** The next planned play, if any. The latest round is cut short once the clock has passed its time. */
+  next(nowMs = 0): Play | undefined {
+    for (; this.cursor < this.heats.length; this.cursor++) {
+      const heat = this.heats[this.cursor];
+      const [index, repeat] = [Math.floor(heat.opened / this.repeats), heat.opened % this.repeats];
+      if (index >= heat.cases) continue;
+      if (repeat === 0) {
+        if (index > 0 && heat === this.heats.at(-1) && nowMs > (heat.untilMs ?? nowMs)) {
+          this.decide({ cutAt: index });
+          continue;
+        }
+        const { tuning, heldOut } = this.tracks[heat.class].supply;
+        this.draw = (heat.plan.stage === 'validation' ? heldOut : tuning).next().value;
+      }
+      if (this.draw === undefined) continue;
+      const scores = heat.round.trials.map(() => undefined);
+      const play = { heat, index, case: this.draw.case, repeat: this.draw.lap * this.repeats + repeat, scores };
+      heat.opened++;
+      this.open.set(keyOf(play.case.name, play.repeat), play);
+      return play;
+    }
+    return undefined;
+  }
+
+  /** The play of a stored result. Plays are handed out again, in their old order, until it turns up. */
+  find(name: string, repeat: number): Play {
+    for (;;) {
+      const play = this.open.get(keyOf(name, repeat));
+      if (play !== undefined) return play;
+      if (!this.next())
+        throw new InputError(`case ${name}, repeat ${repeat}, is not due in this study: was a file edited?`);
+    }
+  }
+
+  record(play: Play, place: number, score: number): void {
+    const { heat, index, scores } = play;
+    scores[place] = score;
+    if (scores.includes(undefined)) return;
+    this.open.delete(keyOf(play.case.name, play.repeat));
+    this.tracks[heat.class].search.add(heat.round, index, scores as number[]);
+  }
+
+  private apply(entry: Entry): void {
+    if ('cutAt' in entry) this.heats[this.heats.length - 1].cases = entry.cutAt;
+    else {
+      const round = this.tracks[entry.class].search.begin(entry.plan);
+      this.heats.push({ ...entry, round, cases: entry.plan.cases, opened: 0 });
+    }
+  }
+}

@@ -1,0 +1,59 @@
+// What a study leaves in its folder for people and other commands.
+import { join, relative, resolve, sep } from 'node:path';
+import type { BestFile } from '../../players/best-file.ts';
+import type { Source } from '../../players/player.ts';
+import { type Cell, toCsv } from '../../store/csv.ts';
+import type { Manifest } from '../../store/manifest.ts';
+import { replaceFile } from '../../store/replace-file.ts';
+import { STUDY_FILES } from '../settings.ts';
+import type { StudySummary } from './summary.ts';
+
+const TRIAL_COLUMNS = ['trial', 'class', 'stage', 'jobs', 'failures', 'mean_score', 'estimate', 'chosen', 'strategy'];
+
+/** trials.csv. A parameter that shares its name with a column gets `param_` in front. */
+export function trialRows({ classes, defaults }: StudySummary): Cell[][] {
+  const names = Object.keys(defaults);
+  const [first, ...others] = TRIAL_COLUMNS;
+  return [
+    [first, ...names.map((name) => (TRIAL_COLUMNS.includes(name) ? `param_${name}` : name)), ...others],
+    ...classes.flatMap(({ label, trials, chosen }) =>
+      trials.map(({ trial, params, stage, jobs, failures, meanScore, estimate, strategy }) => [
+        ...[trial, ...names.map((name) => params[name]), label, stage, jobs, failures, meanScore, estimate],
+        ...[names.every((name) => params[name] === chosen[name]), strategy],
+      ]),
+    ),
+  ];
+}
+
+export function writeSummary(folder: string, summary: StudySummary): void {
+  replaceFile(join(folder, STUDY_FILES.trials), toCsv(trialRows(summary)));
+  replaceFile(join(folder, STUDY_FILES.summary), `${JSON.stringify(summary)}\n`);
+}
+
+/** Paths are relative where the study lies beside the code, so that the two can move together. */
+function codeOf(source: Source, folder: string): Pick<BestFile, 'strategy' | 'command' | 'folder'> {
+  const isInProject = (path: string): boolean => `${resolve(path)}${sep}`.startsWith(`${resolve()}${sep}`);
+  const pathTo = (path: string): string =>
+    isInProject(folder) && isInProject(path) ? relative(folder, path) || '.' : path;
+  if (source.kind === 'program')
+    return { strategy: source.name, command: source.command, folder: pathTo(source.folder) };
+  return { strategy: source.kind === 'file' ? pathTo(source.file) : source.name };
+}
+
+export function writeBest(folder: string, { problem, strategies: [base] }: Manifest, { classes }: StudySummary): void {
+  const hasPresets = classes[0].label !== '';
+  const improved = classes.filter(({ verdict }) => verdict?.outcome === 'better');
+  const best: BestFile = {
+    problem: problem.name,
+    ...codeOf(base.source, folder),
+    params: { ...base.params, ...(hasPresets ? {} : classes[0].chosen) },
+    presets:
+      hasPresets && improved.length > 0 ? improved.map(({ when, chosen }) => ({ when, params: chosen })) : undefined,
+  };
+  const validation = classes.map(({ label, statement, verdict }) => ({
+    class: label || undefined,
+    statement,
+    ...verdict,
+  }));
+  replaceFile(join(folder, STUDY_FILES.best), `${JSON.stringify({ ...best, validation }, undefined, 2)}\n`);
+}

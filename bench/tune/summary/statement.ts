@@ -1,0 +1,46 @@
+// A search's outcome in words.
+import type { Estimate } from '../../stats/interval.ts';
+import { FULL_MARKS } from '../../stats/normalize.ts';
+import { counted, figure, whole } from '../../stats/words.ts';
+import type { Verdict } from '../search/validation.ts';
+
+const PERCENT = new Intl.NumberFormat('en-US', {
+  style: 'percent',
+  maximumSignificantDigits: 3,
+  signDisplay: 'exceptZero',
+});
+
+/** A gain in normalized points, as a share of full marks. */
+export function percent(gain: number): string {
+  return PERCENT.format(gain / FULL_MARKS);
+}
+
+function withInterval({ mean, low, high }: Estimate, confidence: number, text: (value: number) => string): string {
+  if (low === undefined || high === undefined) return text(mean);
+  return `${text(mean)} (${Number((100 * confidence).toFixed(1))}% interval ${text(low)} to ${text(high)})`;
+}
+
+function details({ raw, failures, confidence }: Verdict): string[] {
+  const scores =
+    raw &&
+    `The mean score goes from ${figure(raw.defaults)} to ${figure(raw.challenger)}, a change of ${withInterval(raw.difference, confidence, figure)}.`;
+  const failed = `The defaults failed ${counted(failures.defaults, 'job')} there, and the challenger ${whole(failures.challenger)}.`;
+  return [...(scores ? [scores] : []), ...(failures.defaults + failures.challenger > 0 ? [failed] : [])];
+}
+
+/** Of a finished search, which has no verdict if its time ran out before the validation. */
+export function statementOf(verdict: Verdict | undefined): string {
+  if (verdict === undefined) {
+    return 'The defaults are kept: the study ended before a candidate could be validated. Give it more time or jobs.';
+  }
+  const gain = withInterval(verdict.gain, verdict.confidence, percent);
+  const cases = `${counted(verdict.cases, 'case')} that took no part in the choice`;
+  const kept = 'Nothing beat the defaults, so they are kept';
+  const openings = {
+    better: `The tuned parameters beat the defaults: the normalized score gains ${gain}, on ${cases}.`,
+    worse: `${kept}: the best challenger is worse, at ${gain} on ${cases}.`,
+    tied: `${kept}: the best challenger ties with them on all ${cases}.`,
+    unsettled: `${kept}: the best challenger's ${gain}, on ${cases}, may be luck.`,
+  };
+  return [openings[verdict.outcome], ...details(verdict)].join(' ');
+}
