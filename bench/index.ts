@@ -9,3 +9,4 @@ export { type RunOptions, run } from './run/run.ts';
 export * from './stats/api.ts';
 export { findJob } from './store/find-job.ts';
 export { type Manifest, readManifest } from './store/manifest.ts';
+export * from './tune/api.ts';

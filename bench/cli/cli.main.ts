@@ -13,6 +13,7 @@ import { resumeCommand } from './commands/resume.ts';
 import { runCommand } from './commands/run.ts';
 import { showCommand } from './commands/show.ts';
 import { solveCommand } from './commands/solve.ts';
+import { tuneCommand } from './commands/tune.ts';
 import { declaredFlags } from './flags.ts';
 import { printable } from './printable.ts';
 
@@ -26,6 +27,7 @@ const COMMANDS = [
   showCommand,
   compareCommand,
   replayCommand,
+  tuneCommand,
   historyCommand,
   logCommand,
 ];
