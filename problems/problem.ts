@@ -1,3 +1,6 @@
+import { PROBLEM_DEFAULTS } from './defaults.ts';
+import { InputError } from './input-error.ts';
+
 /** Facts about a case, such as its size. Each becomes a column of results.csv to group and filter by. */
 export type Features = Record<string, number | string>;
 
@@ -36,14 +39,33 @@ export interface CaseChoice {
 
 export const ANY_CASE: CaseChoice = { ranges: {}, choices: {} };
 
+/** What a tool printed, and how it ended. */
+export interface ToolOutput {
+  stdout: string;
+  stderr: string;
+  exitCode: number | null;
+}
+
+/** One case played through a tester. */
+export interface Match {
+  /** The shell command that plays it. It gets the case on stdin. */
+  command: string;
+  /** Call it once, when the command has ended. Tells of the solver alone: its time, its stderr and its exit status. */
+  end(): { ms: number; log: string; exitCode?: number };
+  /** Undefined if the solver crashed, so that there is nothing to judge. */
+  verdict(output: ToolOutput): Verdict | undefined;
+}
+
 /** A contest's own program that starts the solver, talks to it and scores it. */
 export interface Tester {
-  /** The shell command that plays one case. It may read `caseFile`, and also gets the case on stdin. */
-  command(job: { solver: string; caseFile: string; seed: number | undefined }): string;
-  verdict(output: { stdout: string; stderr: string; exitCode: number }): Verdict;
+  /** `solver` is a shell command to run in `folder`. */
+  begin(job: { solver: string; folder: string; caseText: string; seed: number | undefined }): Match;
   /** Time that the tester needs for itself, allowed on top of the budget. */
   overheadMs: number;
 }
+
+/** A problem's generator, judge or tester is missing or broken. It stops the run, as no strategy is to blame. */
+export class ProblemFault extends InputError {}
 
 /** The rules of a problem. `Puzzle` is a case in memory; `Answer` is what a strategy returns. */
 export interface Problem<Puzzle = unknown, Answer = unknown> {
@@ -71,9 +93,25 @@ export interface Problem<Puzzle = unknown, Answer = unknown> {
   judge(puzzle: Puzzle, answer: string): Verdict;
   /** Set for interactive problems, whose programs are scored by the tester instead of `judge`. */
   tester?: Tester;
+  /** What a solver reports in its log. The judge's figures of the same names replace these. */
+  dataIn?(log: string): { features: Features; measures: Record<string, number> };
 }
 
+/** An answer that needs no `formatAnswer`: a list is written an item a line, and a list in it with spaces. */
+export type PlainAnswer = string | number | Iterable<string | number | Iterable<string | number>>;
+
+type Essential = 'name' | 'better' | 'generate' | 'judge';
+
+/** A problem as it is written. Left out, a job has 2 s and 1024 MB, a case is JSON, and an answer a `PlainAnswer`. */
+export type ProblemDefinition<Puzzle, Answer> = Pick<Problem<Puzzle, Answer>, Essential> &
+  Partial<Omit<Problem<Puzzle, Answer>, Essential>>;
+
 /** Declares a problem, with its types inferred. */
-export function defineProblem<Puzzle, Answer>(problem: Problem<Puzzle, Answer>): Problem<Puzzle, Answer> {
-  return problem;
+export function defineProblem<Puzzle, Answer = PlainAnswer>(
+  definition: ProblemDefinition<Puzzle, Answer>,
+): Problem<Puzzle, Answer> {
+  if ((definition.parse === undefined) !== (definition.format === undefined)) {
+    throw new InputError(`${definition.name} needs both parse and format, or neither to keep its cases as JSON`);
+  }
+  return { ...PROBLEM_DEFAULTS, ...definition };
 }

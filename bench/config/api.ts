@@ -1,1 +1,3 @@
 export { type Config, defineConfig, type ProblemConfig } from './config.ts';
+export { commandProblem } from './tools/command-problem.ts';
+export type { CommandSettings } from './tools/settings.ts';

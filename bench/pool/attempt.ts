@@ -1,8 +1,6 @@
 // One player's attempt at one case, up to its answer. These run in a worker.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { messageOf } from '../../problems/input-error.ts';
-import type { Verdict } from '../../problems/problem.ts';
+import { type Match, ProblemFault, type Verdict } from '../../problems/problem.ts';
 import { Random } from '../../problems/random.ts';
 import { Deadline } from '../../strategies/deadline.ts';
 import { OutOfBudget, type Strategy } from '../../strategies/strategy.ts';
@@ -12,7 +10,7 @@ import type { Contest } from '../config/contest.ts';
 import { exportedStrategy, type ProgramSource } from '../players/entrant.ts';
 import { type Player, paramsFor } from '../players/player.ts';
 import type { Family } from './family.ts';
-import { programVariables, runProgram } from './program.ts';
+import { type Ending, programVariables, runProgram } from './program.ts';
 import { type Failure, GRACE_MS, OUT_OF_MEMORY, overBudget } from './protocol.ts';
 import type { Slate } from './slate.ts';
 
@@ -90,16 +88,35 @@ export async function attemptInProcess(job: Job, { slate }: Bench): Promise<Atte
   }
 }
 
+function crashOf({ exitCode, signal }: Pick<Ending, 'exitCode' | 'signal'>, log: string): Attempt['failure'] {
+  const lastLine = log.trimEnd().split('\n').at(-1);
+  const reason = `it ended with ${signal ?? `exit status ${exitCode}`}${lastLine ? `: ${lastLine}` : ''}`;
+  return { status: OUT_OF_MEMORY.test(log) ? 'memory' : 'crash', reason };
+}
+
+/** The solver's own part in a match: the tester's time is not held against it. */
+function attemptOfMatch(match: Match, ending: Ending, { budgetMs }: Player, slate: Slate): Attempt {
+  const { stdout: answer, stopped } = ending;
+  const stderr = slate.log();
+  const { ms, log, exitCode = null } = match.end();
+  slate.write(log);
+  if (stopped && stopped.status !== 'timeout') return { answer, ms, failure: stopped };
+  if (ms > budgetMs + GRACE_MS) return { answer, ms, failure: { status: 'timeout', reason: overBudget(budgetMs) } };
+  if (stopped) throw new ProblemFault('the tester took too long besides the solver: raise its toolLimitMs');
+  const verdict = match.verdict({ stdout: answer, stderr, exitCode: ending.exitCode });
+  return verdict ? { answer, ms, verdict } : { answer, ms, failure: crashOf({ exitCode, signal: null }, log) };
+}
+
 export async function attemptProgram(job: Job, source: ProgramSource, bench: Bench): Promise<Attempt> {
   const { player, loaded } = job;
   const { tester, memoryMb } = job.contest.problem;
-  const caseFile = join(bench.scratch, 'case.txt');
-  if (tester) writeFileSync(caseFile, loaded.text);
+  const { command, folder } = source;
   bench.slate.begin('supervising', Number.POSITIVE_INFINITY);
-  const { stdout, ms, exitCode, signal, stopped } = await runProgram(
+  const match = tester?.begin({ solver: command, folder, caseText: loaded.text, seed: loaded.seed });
+  const ending = await runProgram(
     {
-      command: tester?.command({ solver: source.command, caseFile, seed: loaded.seed }) ?? source.command,
-      folder: source.folder,
+      command: match?.command ?? command,
+      folder,
       env: programVariables(player, paramsFor(player, loaded.features), job.seed),
       scratch: bench.scratch,
       input: loaded.text,
@@ -110,17 +127,7 @@ export async function attemptProgram(job: Job, source: ProgramSource, bench: Ben
     bench.slate,
     bench.family,
   );
-  // Output that passed the limit is not worth keeping.
-  if (stopped) return { answer: stopped.status === 'invalid' ? '' : stdout, ms, failure: stopped };
-  if (tester && exitCode !== null) {
-    return { answer: stdout, ms, verdict: tester.verdict({ stdout, stderr: bench.slate.log(), exitCode }) };
-  }
-  if (exitCode === 0) return { answer: stdout, ms };
-  const lastLine = bench.slate.log().trimEnd().split('\n').at(-1);
-  const reason = `it ended with ${signal ?? `exit status ${exitCode}`}${lastLine ? `: ${lastLine}` : ''}`;
-  return {
-    answer: stdout,
-    ms,
-    failure: { status: OUT_OF_MEMORY.test(bench.slate.log()) ? 'memory' : 'crash', reason },
-  };
+  if (match) return attemptOfMatch(match, ending, player, bench.slate);
+  const { stdout: answer, ms, exitCode, stopped } = ending;
+  return { answer, ms, failure: stopped ?? (exitCode === 0 ? undefined : crashOf(ending, bench.slate.log())) };
 }

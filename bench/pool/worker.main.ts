@@ -5,9 +5,10 @@ import { Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
 import { InputError, messageOf } from '../../problems/input-error.ts';
-import type { Problem, Verdict } from '../../problems/problem.ts';
+import { type Problem, ProblemFault, type Verdict } from '../../problems/problem.ts';
 import { jobSeed, type LoadedCase, loadCase } from '../cases/case.ts';
 import { type Contest, contestOfRun, requireSameCode } from '../config/contest.ts';
+import { SCRATCH_VARIABLE } from '../config/tools/workplace.ts';
 import { allowanceColumns } from '../players/player.ts';
 import type { Played } from '../store/answers.ts';
 import { FAILED_SCORE } from '../store/result.ts';
@@ -27,6 +28,8 @@ const bench: Bench = {
   family: new Family(process.env[FAMILY_VARIABLE] as string),
   scratch: workerData.scratch,
 };
+
+process.env[SCRATCH_VARIABLE] = workerData.scratch;
 
 // Whatever a strategy prints belongs to its job's log.
 const toLog = new Writable({
@@ -61,6 +64,7 @@ function judged(problem: Problem, { puzzle }: LoadedCase, { answer, verdict: giv
     if (!verdict.valid || Number.isFinite(verdict.score)) return verdict;
     return { valid: false, reason: `the judge's score is ${verdict.score}, which is no finite number` };
   } catch (error) {
+    if (error instanceof ProblemFault) throw error;
     return { valid: false, reason: `the judge threw: ${failureOf(error, slate).reason}` };
   }
 }
@@ -102,15 +106,18 @@ async function playJob(order: Order, contest: Contest, job: OrderedJob, loaded: 
   const verdict: Verdict = failure
     ? { valid: false, reason: failure.reason }
     : judged(contest.problem, loaded, attempt);
+  const log = job.failure?.log ?? slate.log();
+  const data = contest.problem.dataIn?.(log);
   return {
     result: {
       strategy: player.label,
       case: job.case.name,
-      features: verdict.features ? { ...loaded.features, ...verdict.features } : loaded.features,
+      features:
+        data || verdict.features ? { ...data?.features, ...loaded.features, ...verdict.features } : loaded.features,
       status: verdict.valid ? 'ok' : (failure?.status ?? 'invalid'),
       score: verdict.valid ? verdict.score : FAILED_SCORE,
       ms: Math.round(attempt.ms * 1000) / 1000,
-      measures: (verdict.valid && verdict.measures) || {},
+      measures: verdict.valid ? { ...data?.measures, ...verdict.measures } : {},
       repeat: job.repeat,
       ...allowanceColumns(player),
       version: player.version,
@@ -119,7 +126,7 @@ async function playJob(order: Order, contest: Contest, job: OrderedJob, loaded: 
     },
     transcript: {
       answer,
-      log: job.failure?.log ?? slate.log(),
+      log,
       reason: verdict.valid ? undefined : String(verdict.reason).slice(0, LONGEST_REASON),
     },
   };

@@ -1,0 +1,17 @@
+import { defineCommand } from '../command.ts';
+import { text } from '../flags.ts';
+
+export const initCommand = defineCommand({
+  command: 'init <contest>',
+  describe: 'Write a stratbench.config.ts for the AtCoder or TopCoder tools in this folder',
+  builder: (yargs) =>
+    yargs.positional('contest', { choices: ['atcoder', 'topcoder'] as const, demandOption: true }).options({
+      name: text("The problem's name (default: the folder's)"),
+      better: { ...text('Which scores are better (default: higher)'), choices: ['higher', 'lower'] as const },
+      budget: text('The time limit (default: 2s for AtCoder, 10s for TopCoder)'),
+    }),
+  async handler(args) {
+    const { initConfig } = await import('../../scaffold/init-config.ts');
+    console.log(initConfig(args));
+  },
+});
