@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { packageFile } from '../../strategies/package-file.ts';
 import { batch, example } from './examples.fixture.ts';
@@ -73,7 +73,6 @@ test.each(['docs/problems.md', 'docs/strategies.md'])('%s shows the examples as 
   ];
   expect(shown.length).toBeGreaterThan(0);
   for (const [, file, text] of shown) {
-    expect(existsSync(packageFile(file)), file).toBe(true);
     expect(text).toBe(readFileSync(packageFile(file), 'utf8'));
   }
 });

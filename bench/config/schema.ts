@@ -96,6 +96,7 @@ export const commandsSchema = fields(
     features: names.optional(),
     watch: z.array(text('a path'), 'a list of files').optional(),
     toolLimitMs: whole(1, MOST_TOOL_MS).optional(),
+    overheadMs: whole(1, DAY_MS).optional(),
   },
   'an object',
 );
@@ -132,7 +133,7 @@ export const verdictSchema = z.discriminatedUnion(
       valid: z.literal(true),
       // The answer may be to blame for a score that is not finite.
       score: z.custom((value) => typeof value === 'number', 'a number'),
-      measures: z.record(z.string(), figure.or(z.nan()), 'an object of numbers').optional(),
+      measures: z.record(z.string(), z.union([figure, z.nan()], 'a finite number'), 'an object of numbers').optional(),
       features: featuresSchema.optional(),
     }),
     z.object({ valid: z.literal(false), reason: z.string('a text'), features: featuresSchema.optional() }),

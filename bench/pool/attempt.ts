@@ -102,7 +102,7 @@ function attemptOfMatch(match: Match, ending: Ending, { budgetMs }: Player, slat
   slate.write(log);
   if (stopped && stopped.status !== 'timeout') return { answer, ms, failure: stopped };
   if (ms > budgetMs + GRACE_MS) return { answer, ms, failure: { status: 'timeout', reason: overBudget(budgetMs) } };
-  if (stopped) throw new ProblemFault('the tester took too long besides the solver: raise its toolLimitMs');
+  if (stopped) throw new ProblemFault('the tester took too long besides the solver: raise its overheadMs');
   const verdict = match.verdict({ stdout: answer, stderr, exitCode: ending.exitCode });
   return verdict ? { answer, ms, verdict } : { answer, ms, failure: crashOf({ exitCode, signal: null }, log) };
 }

@@ -41,7 +41,7 @@ function judge(tools: Toolbox, text: string, answer: string): Verdict {
 
 /** The parts of a problem that run its tools. */
 export function rulesOf(tools: Toolbox): Pick<CommandProblem, 'generate' | 'judge' | 'tester'> {
-  const { tester, toolLimitMs: overheadMs = TESTER_OVERHEAD_MS } = tools.settings;
+  const { tester, overheadMs = TESTER_OVERHEAD_MS } = tools.settings;
   return {
     generate: (seed) => parse(caseOfSeed(tools, seed)),
     judge: (text, answer) => judge(tools, text, answer),

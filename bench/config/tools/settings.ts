@@ -41,8 +41,10 @@ export interface CommandSettings {
   features?: readonly string[];
   /** Files that the tools depend on besides those that the commands name. A change makes another version. */
   watch?: readonly string[];
-  /** The time that a generator or a judge may take (default 60000), or a tester besides the budget (default 5000). */
+  /** The time that a generator or a judge may take. Default 60000. */
   toolLimitMs?: number;
+  /** The time that a tester may take besides the solver's budget. Default 5000. */
+  overheadMs?: number;
 }
 
 export type Role = 'generator' | 'judge' | 'tester';

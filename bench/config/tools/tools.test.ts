@@ -116,7 +116,7 @@ describe('a tester', () => {
   });
 
   test("holds the solver to its budget, without the tester's own time", async () => {
-    const space = project(tester('sh tester.sh {solver} 2.5', 'toolLimitMs: 100000'), '', files);
+    const space = project(tester('sh tester.sh {solver} 2.5', 'overheadMs: 100000'), '', files);
     const played = await batch(
       space,
       'p --seeds 1 --budget 2s --threads 2',
@@ -129,10 +129,10 @@ describe('a tester', () => {
     ['sh gone.sh {solver}', /the tester (ended with exit status|is missing).*\n.*\n {2}printed: .*gone\.sh/],
     ['echo Score = 1 {solver}', /the tester never started/],
     ['{solver}', /the tester printed no line like/],
-    ['sleep 600; {solver}', /raise its toolLimitMs/],
+    ['sleep 600; {solver}', /raise its overheadMs/],
   ])('%s stops the run', async (command, message) => {
     const isSlow = command.startsWith('sleep');
-    const space = project(tester(command, isSlow ? 'toolLimitMs: 10' : ''));
+    const space = project(tester(command, `overheadMs: ${isSlow ? 10 : 100_000}`));
     const { code, stderr } = await space.run(
       `run p --exec a=cat --seeds 1 --out out --budget ${isSlow ? '10ms' : '60s'}`,
     );
