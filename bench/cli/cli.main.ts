@@ -5,9 +5,11 @@ import { InputError, messageOf } from '../../problems/input-error.ts';
 import { compareCommand } from './commands/compare.ts';
 import { genCommand } from './commands/gen.ts';
 import { historyCommand } from './commands/history.ts';
+import { initCommand } from './commands/init.ts';
 import { judgeCommand } from './commands/judge.ts';
 import { listCommand } from './commands/list.ts';
 import { logCommand } from './commands/log.ts';
+import { newCommand } from './commands/new.ts';
 import { replayCommand } from './commands/replay.ts';
 import { resumeCommand } from './commands/resume.ts';
 import { runCommand } from './commands/run.ts';
@@ -28,6 +30,8 @@ const COMMANDS = [
   compareCommand,
   replayCommand,
   tuneCommand,
+  initCommand,
+  newCommand,
   historyCommand,
   logCommand,
 ];
