@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { packageFile } from '../../strategies/package-file.ts';
 import type { ParamValues } from '../../strategies/params.ts';
-import { firstSeed, type Objective, RIVAL_CASES, utility } from './objective.ts';
+import { type Objective, rivalSeeds, utility } from './objective.ts';
 
 /** Optuna's TPE sampler and Wilcoxon pruner, in a Python process that lives until `close`. */
 export function openOptuna(python: string): {
@@ -15,7 +15,7 @@ export function openOptuna(python: string): {
   const send = (message: unknown): boolean => child.stdin.write(`${JSON.stringify(message)}\n`);
   return {
     async tune(objective, repeat) {
-      const seeds = Array.from({ length: RIVAL_CASES }, (_, at) => firstSeed(repeat) + at);
+      const seeds = rivalSeeds(objective, repeat);
       send({ params: objective.params, evaluations: objective.evaluations, seeds, repeat });
       for (let line = await lines.next(); !line.done; line = await lines.next()) {
         const { params, seed } = JSON.parse(line.value);

@@ -7,6 +7,7 @@ import { choice, flag, integer, type Params, real, type ValuesOf } from '../../s
 import type { Objective } from './objective.ts';
 
 const EVALUATIONS = 1600;
+const RIVAL_CASES = 20;
 
 interface Recipe<Declared extends Params> {
   params: Declared;
@@ -33,6 +34,7 @@ function synthetic<Declared extends Params>(name: string, recipe: Recipe<Declare
     params,
     better,
     evaluations: EVALUATIONS,
+    rivalCases: RIVAL_CASES,
     regret: (values) => lossOf(values) ?? 100,
     score(values, seed) {
       const loss = lossOf(values);
