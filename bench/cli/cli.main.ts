@@ -16,6 +16,7 @@ import { runCommand } from './commands/run.ts';
 import { showCommand } from './commands/show.ts';
 import { solveCommand } from './commands/solve.ts';
 import { tuneCommand } from './commands/tune.ts';
+import { workerCommand } from './commands/worker.ts';
 import { declaredFlags } from './flags.ts';
 import { printable } from './printable.ts';
 
@@ -34,6 +35,7 @@ const COMMANDS = [
   newCommand,
   historyCommand,
   logCommand,
+  workerCommand,
 ];
 
 const EXIT_UNFINISHED = 1;

@@ -23,7 +23,7 @@ export const ALLOWANCE_FLAGS = {
 
 export const SESSION_FLAGS = {
   threads: text('Jobs at once (default: one a physical core)'),
-  queue: text('A redis:// URL: `stratbench worker` on any machine plays the jobs'),
+  queue: text('A redis:// URL, whose `stratbench worker`s play the jobs; `none` resumes a queued run here'),
 };
 
 /** The flags of `run` that `tune` takes too. */

@@ -4,6 +4,7 @@ import { rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packageFile } from '../../strategies/package-file.ts';
+import { PASSWORD_VARIABLE } from '../queue/address.ts';
 import { FAMILY_VARIABLE, Family, kill } from './family.ts';
 import type { Order, Reply } from './protocol.ts';
 
@@ -27,7 +28,7 @@ export class Host {
     const child = fork(packageFile('dist/host.js'), [String(memoryMb), scratch], {
       detached: true,
       execArgv: [],
-      env: { ...process.env, [FAMILY_VARIABLE]: id },
+      env: { ...process.env, [FAMILY_VARIABLE]: id, [PASSWORD_VARIABLE]: undefined },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       serialization: 'advanced',
     });

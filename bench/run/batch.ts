@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { InputError } from '../../problems/input-error.ts';
 import type { Player } from '../players/player.ts';
 import { allowanceColumns } from '../players/player.ts';
+import { chosenQueue } from '../queue/address.ts';
+import { discardSplitCases } from '../queue/split-cases.ts';
 import { FAILURES_TO_DROP } from '../stats/collector.ts';
 import { type Comparison, compare } from '../stats/compare.ts';
 import { formatLeaderboard } from '../stats/format-leaderboard.ts';
@@ -89,9 +91,11 @@ async function conclude({ path: folder, manifest }: RunFolder, isClear: boolean)
 export async function finishBatch(run: RunFolder, options: SessionOptions): Promise<BatchOutcome> {
   const { reporter = SILENT } = options;
   const { strategies, against } = run.manifest;
-  const standings = await readStandings(run);
+  const isQueued = chosenQueue(options.queue, run.manifest) !== undefined;
+  let standings = await readStandings(run);
+  if ((await discardSplitCases(run, standings, isQueued)) > 0) standings = await readStandings(run);
   if (against !== undefined) {
-    const reused = await reuseResults(run, standings);
+    const reused = await reuseResults(run, standings, isQueued);
     if (reused > 0) reporter.message(`Reused ${reused} stored ${reused === 1 ? 'result' : 'results'}.`);
   }
   if (standings.recorded < standings.planned && standings.winner === undefined) {

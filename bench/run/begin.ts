@@ -8,6 +8,7 @@ import type { Contest } from '../config/contest.ts';
 import { parseWhole } from '../input/values.ts';
 import { type AllowanceRequest, parseRngSeed } from '../players/enter.ts';
 import type { LineUp } from '../players/line-up.ts';
+import { checkedQueue } from '../queue/address.ts';
 import { FORMAT_VERSION, type Manifest } from '../store/manifest.ts';
 import { RunFolder } from '../store/run-folder.ts';
 import { RUNS_FOLDER, rememberRun } from './known-runs.ts';
@@ -75,6 +76,7 @@ async function manifestFor(
     repeats: parseRepeats(options.repeats),
     rngSeed: parseRngSeed(options.rngSeed),
     threads: await chooseThreads(options.threads),
+    queue: await checkedQueue(options.queue),
     gitCommit: gitCommit(),
     host: hostname(),
     node: process.version,

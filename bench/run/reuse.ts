@@ -24,7 +24,7 @@ function kindOfPlayer(player: Player): string {
  * Copies into the run the stored results of its missing jobs: those of the same code, parameters, case, random seed,
  * budget and host. Returns how many there were.
  */
-export async function reuseResults(run: RunFolder, standings: Standings): Promise<number> {
+export async function reuseResults(run: RunFolder, standings: Standings, isQueued: boolean): Promise<number> {
   const { strategies, repeats, rngSeed } = run.manifest;
   const { problem } = await contestOfRun(run.manifest.problem, run.stage.codeFolder);
   const kinds = strategies.map(kindOfPlayer);
@@ -44,6 +44,8 @@ export async function reuseResults(run: RunFolder, standings: Standings): Promis
       for (const [place, kind] of kinds.entries()) {
         if (kind !== kindOf(stored) || standings.isDone(index, repeat, place) || stored.input !== inputOf(index))
           continue;
+        // Other machines play the rest of the case, and a time here is not a time there.
+        if (isQueued && stored.work === undefined && standings.isPlaying(place)) continue;
         // Under fixed work, a timeout came from a time limit, which may have been another one.
         if (stored.work !== undefined && stored.status === 'timeout') continue;
         const result = { ...stored, strategy: strategies[place].label, repeat };

@@ -35,18 +35,17 @@ function readEnds(file: string): { head: Buffer; tail: Buffer; size: number } {
   }
 }
 
-/** Writes a file that a spreadsheet has saved in our own form again. The spreadsheet's is kept beside it. */
-async function rewrite(file: string, visit: (result: Result) => void): Promise<void> {
+/** Writes the rows that `keep` accepts in our own form again. The old file stays beside it if `oldName` is given. */
+export async function rewrite(file: string, keep: (result: Result) => boolean, oldName?: string): Promise<void> {
   const draft = `${file}.rewritten`;
   try {
     const writer = new ResultsWriter(draft);
     const rows: Result[] = [];
     await readResults(file, (result) => {
-      visit(result);
-      if (rows.push(result) === ROWS_AT_ONCE) writer.append(rows.splice(0));
+      if (keep(result) && rows.push(result) === ROWS_AT_ONCE) writer.append(rows.splice(0));
     });
     writer.append(rows);
-    linkSync(file, file.replace(/\.csv$/, `.as-saved-${Date.now()}.csv`));
+    if (oldName !== undefined) linkSync(file, oldName);
     renameSync(draft, file);
   } finally {
     rmSync(draft, { force: true });
@@ -59,7 +58,12 @@ async function recoverResults(file: string, visit: (result: Result) => void): Pr
   if (!head.includes('\n') && !head.includes('\r')) return new ResultsWriter(file);
   const header = ResultsWriter.headerOf(head.toString('utf8', 0, head.indexOf('\n')));
   if (header === undefined) {
-    await rewrite(file, visit);
+    // A spreadsheet has saved it.
+    const keep = (result: Result): boolean => {
+      visit(result);
+      return true;
+    };
+    await rewrite(file, keep, file.replace(/\.csv$/, `.as-saved-${Date.now()}.csv`));
     return recoverResults(file, () => {});
   }
   // A row without its line end may be torn inside a number, so its job is played again.

@@ -8,7 +8,7 @@ import type { Stage } from '../pool/runner.ts';
 import { type Played, packAnswers } from './answers.ts';
 import { lockFolder } from './lock.ts';
 import { type Manifest, readManifest } from './manifest.ts';
-import { recover } from './recover.ts';
+import { recover, rewrite } from './recover.ts';
 import { replaceFile } from './replace-file.ts';
 import { type Result, RUN_FILES } from './result.ts';
 import { storeCases, storedCases } from './stored-cases.ts';
@@ -84,6 +84,12 @@ export class RunFolder {
   /** Passes the results that the folder held when it was opened to `visit`, in their order; none for a new run. */
   async readBack(visit: (result: Result) => void): Promise<void> {
     this.writer ??= await recover(this.path, visit);
+  }
+
+  /** Takes rows out of results.csv. Call `readBack` again before `record`. */
+  async discard(isUnwanted: (result: Result) => boolean): Promise<void> {
+    await rewrite(join(this.path, RUN_FILES.results), (result) => !isUnwanted(result));
+    this.writer = undefined;
   }
 
   record(job: Played): void {
