@@ -58,11 +58,12 @@ export function exportedStrategy(exports: Exports, file: string): Strategy {
 
 type Code = Omit<Entrant, 'label' | 'given'> & Partial<Pick<Entrant, 'given'>>;
 
-function programCode(source: ProgramSource): Code {
+function programCode({ build = '', folder }: Contest, source: ProgramSource): Code {
   const paths = filesNamedBy(source.command, source.folder);
   const watched = hashFiles(paths);
   const code = shortHash(JSON.stringify([source.command, paths.map((path) => watched[path])]));
-  const kept = paths
+  // What the build command names is the source of a compiled program.
+  const kept = [...paths, ...filesNamedBy(build, folder)]
     .map((path) => [path, readFileSync(path)] as const)
     .filter(([, { length }]) => length <= MOST_KEPT_BYTES);
   return {
@@ -91,7 +92,7 @@ async function tunedCode(contest: Contest, file: string): Promise<Code> {
   const code =
     command === undefined
       ? await (isModule(name) ? fileCode(contest, relative('.', beside(name))) : registeredCode(contest, name, []))
-      : programCode({ kind: 'program', name, command, folder: beside(folder) });
+      : programCode(contest, { kind: 'program', name, command, folder: beside(folder) });
   return { ...code, given: params, presets };
 }
 
@@ -136,7 +137,7 @@ export async function findEntrant(contest: Contest, spec: string, programs: Prog
   const labels = known.map((program) => program.name);
   const { name, given } = labels.includes(label) ? { name: label, given: {} } : parseSpec(label);
   let code: Code;
-  if (labels.includes(name)) code = programCode(known[labels.indexOf(name)]);
+  if (labels.includes(name)) code = programCode(contest, known[labels.indexOf(name)]);
   else if (isModule(name)) code = await fileCode(contest, name);
   else if (/\.json$/i.test(name)) code = await tunedCode(contest, name);
   else code = registeredCode(contest, name, labels);

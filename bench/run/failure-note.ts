@@ -1,6 +1,7 @@
 import { join, relative } from 'node:path';
 import { quote } from 'shell-quote';
 import { choiceFlags } from '../cases/choice.ts';
+import { CONFIG_FILE } from '../config/contest.ts';
 import { formatDuration } from '../input/values.ts';
 import type { Player } from '../players/player.ts';
 import type { Played } from '../store/answers.ts';
@@ -13,6 +14,7 @@ export function commandLine(words: string[]): string {
 
 function repeatCommand({ problem, cases, rngSeed }: Manifest, player: Player, { result }: Played): string {
   const { label, source, budgetMs, work } = player;
+  const config = relative('.', problem.config?.file ?? CONFIG_FILE);
   const seed = rngSeed + result.repeat;
   return commandLine([
     ...['stratbench', 'run', problem.name, label],
@@ -22,6 +24,7 @@ function repeatCommand({ problem, cases, rngSeed }: Manifest, player: Player, { 
       : ['--cases', relative('.', join(cases.folder, result.case))]),
     ...['--budget', formatDuration(budgetMs)],
     ...(work === undefined ? [] : ['--work', String(work)]),
+    ...(config === CONFIG_FILE ? [] : ['--config', config]),
     ...(seed === 0 ? [] : ['--rng-seed', String(seed)]),
   ]);
 }
