@@ -37,6 +37,11 @@ describe('a judge', () => {
     ['echo Score = 0; exit 1', { better: 'lower', invalid: { pattern: /WA/ } }, /score is 0/],
     ['echo Score = 5; exit 3', { invalid: { exitStatus: [2, 3] } }, /exit status 3/],
     ['echo wrong answer in line 2 >&2; exit 1', { invalid: { pattern: /^wrong/g } }, /^wrong answer in line 2$/],
+    [
+      'printf "bad move\\nstack backtrace:\\n0: a\\n1: b" >&2; exit 101',
+      { invalid: { exitStatus: 101 } },
+      /^bad move;/,
+    ],
     ['echo Score = NaN', {}, /no finite number/],
   ])('%s is invalid', (script, settings, reason) => {
     expect(judged(script, settings)).toMatchObject({ valid: false, reason: expect.stringMatching(reason) });

@@ -5,6 +5,8 @@ import type { Features } from '../../../problems/problem.ts';
 const SCORE_LINE = /^(?:seed\s*=\s*\d+,\s*)?score\s*[=:]\s*(\S+?),?(?:\s|$)/i;
 const DATA_LINE = /^\[DATA\]\s*([A-Za-z][\w.-]*)\s*=\s*(\S.*)$/;
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+/** What follows the message of a panic in AtCoder's tools, and would hide it. */
+const RUST_BACKTRACE = /^(stack backtrace:|note: run with `RUST_BACKTRACE).*/ms;
 const LONGEST_LINE = 200;
 
 export function linesOf(text: string): string[] {
@@ -44,7 +46,7 @@ export function dataIn(
 
 /** The end of what a tool said, on one line. */
 export function lastWords(text: string, lines: number): string {
-  return linesOf(text)
+  return linesOf(text.replace(RUST_BACKTRACE, ''))
     .slice(-lines)
     .map((line) => line.slice(0, LONGEST_LINE))
     .join(' | ');
