@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { workspace } from '../cli/cli.fixture.ts';
+import { knightStrategy, workspace } from '../cli/cli.fixture.ts';
 import { rowsOf, runFiles } from './results.fixture.ts';
 
 const rows = (scores) => rowsOf(scores, (i) => ({ n: 8 + (i % 4) }));
@@ -45,4 +45,13 @@ test('a mistake exits with 2 and the valid choices', async () => {
     stdout: '',
     stderr: expect.stringMatching(/unknown feature "size"; choose from: n, case\n$/),
   });
+});
+
+test('show prints the summary of a study, which has no place in a comparison', async () => {
+  const space = workspace({ 'mine.ts': knightStrategy('', "{ weight: real(0, 1, { default: 0.5, about: 'Unused' }) }") });
+  const tuned = await space.run('tune red-knight ./mine.ts --jobs 60 --threads 1 --out study');
+  const shown = await space.run('show study');
+  expect([tuned.code, shown.code]).toEqual([0, 0]);
+  expect(shown.stdout).toContain('weight');
+  expect(await space.run('compare study')).toMatchObject({ code: 2, stderr: expect.stringContaining('best.json') });
 });

@@ -9,7 +9,7 @@ import { FORMATS, type Format } from './formats.ts';
 import type { Basis } from './leaderboard.ts';
 import { escapeCharacter, printable, UNPRINTABLE } from './words.ts';
 
-export { columnMaker, ifSet, leftAligned, titleOf } from './columns.ts';
+export { columnMaker, ifSet, leftAligned } from './columns.ts';
 
 /** The terminal width that the output aims for. */
 export const WIDTH = 110;

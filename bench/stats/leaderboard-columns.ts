@@ -52,12 +52,6 @@ function allowanceOf({ budget, work }: Standing): string | undefined {
   return work === undefined ? ifSet(budget, formatDuration) : `work ${work}`;
 }
 
-/** Half the width of the interval. Its ends may be cut off at 0 or full marks, but seldom both. */
-function marginOf({ normalized, low, high }: Standing): string | undefined {
-  if (normalized === undefined || low === undefined || high === undefined) return undefined;
-  return whole(Math.max(normalized - low, high - normalized));
-}
-
 /** The overall table. A column with nothing to say has only empty cells. */
 export function leaderboardColumns({ rows, measures }: Leaderboard): Column[] {
   const column = columnMaker(rows);
@@ -66,7 +60,7 @@ export function leaderboardColumns({ rows, measures }: Leaderboard): Column[] {
     column('#', (row) => String(row.rank)),
     leftAligned(column('strategy', (row) => row.name)),
     column('normalized', (row) => ifSet(row.normalized, whole)),
-    column('±95%', marginOf),
+    column('±95%', (row) => ifSet(row.margin, whole)),
     figureColumn(
       'mean score',
       rows.map((row) => row.meanScore),

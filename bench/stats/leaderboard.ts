@@ -15,9 +15,10 @@ export interface Standing extends Omit<Contestant, 'strategy'> {
   /** The `strategy` column of its results. */
   label: string;
   normalized?: number;
-  /** The confidence interval of `normalized`. */
+  /** The confidence interval of `normalized`: `margin` to each side, but not past the ends of the scale. */
   low?: number;
   high?: number;
+  margin?: number;
   /** The mean raw score, over the cases that it did not fail. */
   meanScore?: number;
   /** The cases on which no strategy did better. */
@@ -140,6 +141,7 @@ function ranking(set: ResultSet, table: CaseTable, ceiling: number): (columns: r
       normalized,
       low: low === undefined ? undefined : Math.max(low, 0),
       high: high === undefined ? undefined : Math.min(high, ceiling),
+      margin: low === undefined || high === undefined ? undefined : (high - low) / 2,
       meanScore: mean(table.score),
       wins: columns.reduce((sum, column) => sum + Number(wins[place][column] !== NO_WIN), 0),
       soleWins: columns.reduce((sum, column) => sum + Number(wins[place][column] === SOLE_WIN), 0),

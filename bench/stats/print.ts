@@ -1,4 +1,5 @@
 // The work of the `show` and `compare` commands.
+import { InputError } from '../../problems/input-error.ts';
 import type { ResultsArguments } from './arguments.ts';
 import { type CompareOptions, compare } from './compare.ts';
 import { formatComparison } from './format-comparison.ts';
@@ -6,7 +7,7 @@ import { formatLeaderboard } from './format-leaderboard.ts';
 import type { Format } from './formats.ts';
 import { type LeaderboardOptions, leaderboard } from './leaderboard.ts';
 import { loadResults } from './load.ts';
-import { chosenRuns } from './sources.ts';
+import { chosenRuns, refuseStudies, studyAt } from './sources.ts';
 import { printable } from './words.ts';
 
 /** CSV keeps every character for the program that reads it, unless that is a terminal; its remarks go to stderr. */
@@ -16,12 +17,26 @@ function print(text: string, format: Format, remarks: string[]): void {
   if (isCsv) for (const remark of remarks) console.error(printable(remark));
 }
 
+async function printStudy(folder: string, args: ResultsArguments & LeaderboardOptions): Promise<void> {
+  const flag = (['by', 'where', 'baseline', 'scoring', 'better'] as const).find((name) => args[name] !== undefined);
+  if (flag !== undefined) throw new InputError(`${folder} is a tuning study, whose summary takes no --${flag}`);
+  const { formatStudy } = await import('../tune/summary/format.ts');
+  const { loadStudy } = await import('../tune/summary/load.ts');
+  print(formatStudy(loadStudy(folder), args.format), args.format, []);
+}
+
 export async function printLeaderboard(args: ResultsArguments & LeaderboardOptions): Promise<void> {
-  const board = leaderboard(await loadResults(chosenRuns(args), args), args);
+  const runs = chosenRuns(args);
+  const study = runs.length === 1 ? studyAt(runs[0]) : undefined;
+  if (study !== undefined) return printStudy(study, args);
+  refuseStudies(runs);
+  const board = leaderboard(await loadResults(runs, args), args);
   print(formatLeaderboard(board, args.format), args.format, board.notes);
 }
 
 export async function printComparison(args: ResultsArguments & CompareOptions): Promise<void> {
-  const comparison = compare(await loadResults(chosenRuns(args), args), args);
+  const runs = chosenRuns(args);
+  refuseStudies(runs);
+  const comparison = compare(await loadResults(runs, args), args);
   print(formatComparison(comparison, args.format), args.format, [...comparison.notes, ...comparison.verdict]);
 }

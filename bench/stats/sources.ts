@@ -60,3 +60,18 @@ export function openSources(paths: readonly string[]): Source[] {
     statSync(file, { throwIfNoEntry: false })?.isFile() ? realpathSync(file) : file;
   return [...new Map(paths.map(openSource).map((source) => [identify(source), source])).values()];
 }
+
+/** The folder of the tuning study that a path names, if it names one. */
+export function studyAt(path: string): string | undefined {
+  const { run } = openSource(path);
+  return run?.manifest.kind === 'study' ? run.folder : undefined;
+}
+
+/** The trials of a study share few cases, and those were picked by their scores, so ranking them would mislead. */
+export function refuseStudies(paths: readonly string[]): void {
+  const study = paths.map(studyAt).find((folder) => folder !== undefined);
+  if (study === undefined) return;
+  throw new InputError(
+    `${study} is a tuning study: \`show\` it alone for its summary, or \`run\` ${join(study, 'best.json')} beside other strategies to compare them`,
+  );
+}

@@ -2,13 +2,16 @@ import { InputError } from '../../problems/input-error.ts';
 
 type Mark = '.' | ',';
 
+const INTEGER = /^-?\d+$/;
 const PLAIN = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const PLAIN_WITH_COMMA = /^-?\d+(,\d+)?$/;
 /** Reads as a fraction and as thousands alike: 1,234 or 1.234. */
 const AMBIGUOUS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 const WRITTEN_WITH: Record<Mark, RegExp> = {
   '.': /^[+-]?(\d+|[1-9]\d{0,2}([,'’\s]\d{3})+)(\.\d+)?(e[+-]?\d+)?$/i,
   ',': /^[+-]?(\d+|[1-9]\d{0,2}([.'’\s]\d{3})+)(,\d+)?(e[+-]?\d+)?$/i,
 };
+const WORD = /^[a-z]/i;
 const SPREADSHEET_EXPONENT = /^-?(\d)[.,]?(\d*)E\+(\d+)$/;
 const SPREADSHEET_DIGITS = 15;
 
@@ -32,6 +35,8 @@ export class NumberReader {
   private readonly marks = new Set<Mark>();
   /** Whether 1.234 is surely a fraction, which lets nearly every cell take the short way. */
   private readonly plain: boolean;
+  /** The same for 1,234. */
+  private readonly plainWithComma: boolean;
 
   /** `sample` holds cells of numeric columns, from which the decimal mark is told. */
   constructor(sample: readonly string[], delimiter: string) {
@@ -40,17 +45,19 @@ export class NumberReader {
       if (fitting.length === 1) this.marks.add(fitting[0]);
     }
     this.plain = !this.marks.has(',') && (delimiter === ',' || this.marks.has('.'));
+    this.plainWithComma = this.marks.has(',') && !this.marks.has('.');
   }
 
   /** Undefined for a cell that is empty or holds other text. */
   read(column: string, cell: string): number | undefined {
     if (cell === '') return undefined;
+    if (INTEGER.test(cell)) return Number(cell);
     if (this.plain && PLAIN.test(cell)) {
       refuseRounded(column, cell);
       return Number(cell);
     }
-    const first = cell.charCodeAt(0);
-    return first >= 0x41 && first <= 0x7a ? undefined : this.readLocal(column, cell.trim().replace('\u2212', '-'));
+    if (this.plainWithComma && PLAIN_WITH_COMMA.test(cell)) return Number(cell.replace(',', '.'));
+    return WORD.test(cell) ? undefined : this.readLocal(column, cell.trim().replace('\u2212', '-'));
   }
 
   private readLocal(column: string, cell: string): number | undefined {

@@ -20,6 +20,11 @@ export interface Rows {
   unended: boolean;
 }
 
+interface Dialect {
+  delimiter: string;
+  newline: '\n' | '\r';
+}
+
 async function* readText(file: string): AsyncGenerator<string> {
   const decoder = new TextDecoder('utf-8', { fatal: true });
   try {
@@ -31,7 +36,7 @@ async function* readText(file: string): AsyncGenerator<string> {
 }
 
 /** The delimiter under which the first lines have a cell named `column`. The CR of a CRLF stays in the last cell. */
-function dialectOf(start: string, column: string): { delimiter: string; newline: '\n' | '\r' } {
+function dialectOf(start: string, column: string): Dialect {
   const newline = start.includes('\r') && !start.includes('\n') ? '\r' : '\n';
   const names = (delimiter: string): boolean =>
     Papa.parse<string[]>(start, { delimiter, newline, preview: HEADER_WITHIN }).data.some((cells) =>
@@ -40,31 +45,55 @@ function dialectOf(start: string, column: string): { delimiter: string; newline:
   return { delimiter: DELIMITERS.find(names) ?? ',', newline };
 }
 
+/** Parses one piece of a file after another. */
+class PieceParser {
+  readonly dialect: Dialect;
+  private readonly parser: Papa.Parser;
+  private rows: string[][] = [];
+  private bad?: number;
+
+  // Dead rows reach V8's old heap, 230 MB for a million, if each piece has a parser or the parser's own arrays are kept.
+  constructor(dialect: Dialect) {
+    this.dialect = dialect;
+    const step = ({ data, errors }: Papa.ParseStepResult<string[][]>): void => {
+      if (errors.length > 0) this.bad ??= this.rows.length;
+      this.rows.push(data[0].slice());
+    };
+    this.parser = new Papa.Parser({ ...dialect, step });
+  }
+
+  /** The rows of a text, the place of the first with a misplaced quote, and how much of the text they took. */
+  parse(text: string, isLast: boolean): { rows: string[][]; bad?: number; end: number } {
+    this.rows = [];
+    const { meta }: Papa.ParseResult<string[]> = this.parser.parse(text, 0, !isLast);
+    return { rows: this.rows, bad: this.bad, end: meta.cursor };
+  }
+}
+
 /** Streams a CSV file whose header holds `column`, whichever of comma, semicolon and tab parts its cells. */
 export async function* readRows(file: string, column: string): AsyncGenerator<Rows> {
-  let dialect: ReturnType<typeof dialectOf> | undefined;
+  let parser: PieceParser | undefined;
   let rest = '';
   let line = 1;
   const badQuote = (row: number): InputError =>
     new InputError(`${file}, line ${line + row}: a quoted cell is not closed, or has text after its closing quote`);
   for await (const chunk of readText(file)) {
     const text = rest + chunk;
-    dialect ??= dialectOf(text, column);
-    const { data, errors, meta }: Papa.ParseResult<string[]> = new Papa.Parser(dialect).parse(text, 0, true);
-    const badRow = errors[0]?.row;
-    if (badRow !== undefined && badRow < data.length) throw badQuote(badRow);
-    yield { rows: data, line, delimiter: dialect.delimiter, unended: false };
-    line += data.length;
-    rest = text.slice(meta.cursor);
+    parser ??= new PieceParser(dialectOf(text, column));
+    const { rows, bad, end } = parser.parse(text, false);
+    if (bad !== undefined) throw badQuote(bad);
+    yield { rows, line, delimiter: parser.dialect.delimiter, unended: false };
+    line += rows.length;
+    rest = text.slice(end);
     if (rest.length > LONGEST_ROW) {
       throw new InputError(`${file}, line ${line}: a row must end within 1 MB; is a quote left open?`);
     }
   }
-  if (dialect === undefined || rest === '') return;
-  const { data, errors }: Papa.ParseResult<string[]> = new Papa.Parser(dialect).parse(rest, 0, false);
+  if (parser === undefined || rest === '') return;
+  const { rows, bad } = parser.parse(rest, true);
   // An open quote that spans lines has swallowed whole rows; one that does not belongs to a torn row.
-  if (errors.length > 0 && rest.includes(dialect.newline)) throw badQuote(0);
-  if (errors.length === 0) yield { rows: data, line, delimiter: dialect.delimiter, unended: true };
+  if (bad !== undefined && rest.includes(parser.dialect.newline)) throw badQuote(0);
+  if (bad === undefined) yield { rows, line, delimiter: parser.dialect.delimiter, unended: true };
 }
 
 /** About how many rows a file has. 0 for one that can't be read twice, such as a pipe, or at all. */
