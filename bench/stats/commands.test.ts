@@ -48,7 +48,9 @@ test('a mistake exits with 2 and the valid choices', async () => {
 });
 
 test('show prints the summary of a study, which has no place in a comparison', async () => {
-  const space = workspace({ 'mine.ts': knightStrategy('', "{ weight: real(0, 1, { default: 0.5, about: 'Unused' }) }") });
+  const space = workspace({
+    'mine.ts': knightStrategy('', "{ weight: real(0, 1, { default: 0.5, about: 'Unused' }) }"),
+  });
   const tuned = await space.run('tune red-knight ./mine.ts --jobs 60 --threads 1 --out study');
   const shown = await space.run('show study');
   expect([tuned.code, shown.code]).toEqual([0, 0]);
