@@ -21,10 +21,10 @@ test('the terminal table', () => {
   expect(formatLeaderboard(leaderboard(SET, { by: 'n' }))).toMatchInlineSnapshot(`
     "puzzle: 3 cases, higher is better
 
-    #  strategy  normalized       ±95%  mean score  per_n2  wins   failed  mean time  max time
-    ──────────────────────────────────────────────────────────────────────────────────────────
-    1  beam       1,000,000          0     2,333.3  1.5000     3        0     29.95s    29.95s
-    2  greedy       444,444  1,264,861     1,250.0  1.5000     1  1 crash     1.25ms    1.25ms
+    #  strategy  normalized       ±95%  mean score  per_n2  wins   failed    time  max time
+    ───────────────────────────────────────────────────────────────────────────────────────
+    1  beam       1,000,000          0     2,333.3  1.5000     3        0  29.95s    29.95s
+    2  greedy       444,444  1,264,861     1,250.0  1.5000     1  1 crash  1.25ms    1.25ms
 
     Normalized score by n (* best)
 

@@ -73,7 +73,7 @@ export function leaderboardColumns({ rows, measures }: Leaderboard): Column[] {
     ),
     column('wins', (row) => whole(row.wins)),
     column('failed', failuresOf),
-    column('mean time', (row) => ifSet(row.meanMs, timeText)),
+    column('time', (row) => ifSet(row.meanMs, timeText)),
     column('max time', (row) => ifSet(row.maxMs, timeText)),
     column('budget', (row) => (areBudgetsMixed ? allowanceOf(row) : undefined)),
   ];
