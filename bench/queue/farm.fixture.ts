@@ -44,8 +44,8 @@ export async function farm(files = {}, { password, settings = [] } = {}) {
     server.url,
   ];
   /** Starts a worker, by default in the coordinator's folder, and waits until it is connected. */
-  const worker = async (name, args = [], { home = space, env, threads = 1 } = {}) => {
-    const command = ['worker', ...withQueue(args), '--name', name, '--threads', String(threads)];
+  const worker = async (name, args = [], { home = space, env } = {}) => {
+    const command = ['worker', ...withQueue(args), '--name', name, '--threads', '1'];
     const started = home.start(command, { env: { TMPDIR: home.folder, ...env } });
     await says(started, 'lends');
     return started;

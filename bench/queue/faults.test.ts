@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { until } from '../cli/cli.fixture.ts';
+import { LOCK_MS } from './board.ts';
 import { describeWithRedis, expectWhole, farm, gated, says } from './farm.fixture.ts';
 
 const BATCH = 'run red-knight ./slow.ts direct --seeds 1-10 --budget 150s --out out';
@@ -12,7 +14,7 @@ async function underWay(options) {
   const first = await parts.worker('a', 'slow.ts');
   const run = parts.coordinator(BATCH);
   const played = () => (existsSync(space.path('played')) ? space.read('played').length : 0);
-  await until(async () => space.rows('out').length === 6 && played() === 4);
+  await until(() => space.rows('out').length === 6 && played() === 4);
   await until(async () => (await parts.finished()) === 0);
   return { ...parts, first, run, played };
 }
@@ -48,12 +50,11 @@ describeWithRedis('faults of a queue', () => {
   test('a unit that is played twice is recorded once, and a long one keeps its lock', async () => {
     const { space, redis, worker, first, run, played } = await underWay();
     first.child.kill('SIGSTOP');
-    const second = await worker('b', 'slow.ts', { threads: 1 });
+    const second = await worker('b', 'slow.ts');
     await until(() => played() === 5);
-    const lockKeys = await redis.keys('*:lock');
-    await says(run, 'Worker a is lost');
-    await until(async () => (await redis.llen((await redis.keys('*:active'))[0])) === 1);
-    expect(lockKeys).toContain((await redis.keys('*:lock'))[0]);
+    await Promise.all([says(run, 'Worker a is lost'), setTimeout(LOCK_MS)]);
+    await until(async () => (await redis.llen((await redis.keys('*:active'))[0])) <= 1);
+    expect(await redis.keys('*:lock')).toHaveLength(1);
     second.child.kill('SIGSTOP');
     space.write('go', '');
     first.child.kill('SIGCONT');

@@ -68,8 +68,8 @@ export type Row = z.infer<typeof row>;
 
 export const hostName = z.string().regex(/^[^\p{C}\s]{1,255}$/u, 'must be one word');
 
-/** The return value of a BullMQ job: a row for each entry, or why no machine can play the case. */
-export const outcome = z.union([z.object({ host: hostName, rows: z.array(row) }), z.object({ error: z.string() })]);
+/** The return value of a BullMQ job: a row for each entry. */
+export const outcome = z.object({ host: hostName, rows: z.array(row) });
 export type Outcome = z.infer<typeof outcome>;
 
 /** What a worker tells a run's coordinator on every beat. With no threads, it is leaving. */

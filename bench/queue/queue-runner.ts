@@ -1,4 +1,4 @@
-import { InputError, messageOf } from '../../problems/input-error.ts';
+import { messageOf } from '../../problems/input-error.ts';
 import type { Runner, Unit } from '../pool/runner.ts';
 import type { Reporter } from '../run/reporter.ts';
 import type { RunFolder } from '../store/run-folder.ts';
@@ -19,8 +19,8 @@ const PATIENCE_MS = 30_000;
 const MOST_TRIES = 3;
 /** A batch queues this many units more than the workers need. A study does not: it chooses better the later it does. */
 const SPARE_UNITS = 32;
-/** A worker holds a unit that is ending and one that is starting, and a third waits for it. */
-const UNITS_A_WORKER = 3;
+/** However large units are, each worker needs one in play and one to follow. */
+const UNITS_A_WORKER = 2;
 
 /** Has the workers of a queue play a run's units. One loop does all the talking, so its steps never cross. */
 export class QueueRunner implements Runner {
@@ -107,7 +107,10 @@ export class QueueRunner implements Runner {
 
   /** Each thread needs a job in play and one waiting. Short jobs need as many more as end while one travels. */
   private hasRoom(): boolean {
-    const spare = this.run.manifest.kind === 'batch' ? SPARE_UNITS : 0;
+    const isStudy = this.run.manifest.kind === 'study';
+    // A study sizes its first round by the slots.
+    if (isStudy && !this.roster.isCalled) return false;
+    const spare = isStudy ? 0 : SPARE_UNITS;
     const { orders, jobs } = this.tickets;
     return orders.size < UNITS_A_WORKER * this.roster.workers + spare || jobs < 2 * this.slots + this.jobsLastBeat;
   }
@@ -194,7 +197,7 @@ export class QueueRunner implements Runner {
     const what = `the result of case ${order.task.case.name}`;
     try {
       const read = checked(outcome, what, returned);
-      if ('error' in read || read.rows.length === order.task.entries.length) return read;
+      if (read.rows.length === order.task.entries.length) return read;
       throw new Error(`${what} must have a row for each strategy, got ${read.rows.length} from ${read.host}`);
     } catch (error) {
       if (++order.badOutcomes === MOST_TRIES) this.fail(error as Error);
@@ -209,11 +212,9 @@ export class QueueRunner implements Runner {
     if (read === undefined) return;
     this.tickets.remove(order);
     this.jobsThisBeat += order.task.entries.length;
-    this.roster.notePlayed();
     for (const { ticket, places } of order.claims) {
       const { unit, record, resolve, reject } = ticket;
       try {
-        if ('error' in read) throw new InputError(read.error);
         for (const [index, player] of unit.players.entries()) {
           record(playedOf(unit, player, read.host, read.rows[places[index]]), player);
         }

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { Worker } from 'bullmq';
 import { expect, onTestFinished, test } from 'vitest';
 import { knightStrategy, until, workspace } from '../cli/cli.fixture.ts';
@@ -109,6 +109,38 @@ describeWithRedis('refusals on a queue', () => {
     expect(await run.ended).toMatchObject({ code: 0 });
     expect(space.rows('out').map(({ host }) => host)).toEqual(['steady', 'steady']);
     expect((await space.run('log out sol:X=7 1')).stdout).toContain('X is 7');
+  });
+
+  test('a worker on which a program or a judge does not start leaves the run to others', async () => {
+    const files = {
+      'stratbench.config.ts': `import { commandProblem } from 'stratbench';
+        const problem = commandProblem({
+          name: 'echo', better: 'higher', budgetMs: 20000, generator: 'echo {seed}', judge: 'echo_score {answer} {case}',
+        });
+        export default { problems: [{ problem, programs: { sol: 'echo_solver' } }] };`,
+    };
+    const { space, worker, coordinator } = await farm(files);
+    const tools = { echo_solver: 'cat', echo_score: 'echo "Score = $(cat "$1")"' };
+    const equipped = (name, ...has) => {
+      for (const tool of has) {
+        space.write(`${name}/${tool}`, `#!/bin/sh\n${tools[tool]}\n`);
+        chmodSync(space.path(name, tool), 0o755);
+      }
+      return worker(name, [], { env: { PATH: `${space.path(name)}:${process.env.PATH}` } });
+    };
+    await Promise.all([equipped('no-solver', 'echo_score'), equipped('no-judge', 'echo_solver')]);
+    const { code, stderr } = await coordinator('run echo --seeds 1-4 --out out').ended;
+    expect(code, stderr).toBe(1);
+    expect(stderr).toMatch(/no-solver: sol does not start there/);
+    expect(stderr).toMatch(/no-judge: .*the judge is missing/);
+    await equipped('whole', 'echo_solver', 'echo_score');
+    expect((await space.run('resume out')).code).toBe(0);
+    expect(
+      space
+        .rows('out')
+        .map(({ host, score }) => host + score)
+        .sort(),
+    ).toEqual([1, 2, 3, 4].map((n) => `whole${n}`));
   });
 
   test('a malformed unit is refused, and a malformed result is never recorded', async () => {

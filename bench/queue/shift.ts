@@ -2,8 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { type Job, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { InputError, messageOf } from '../../problems/input-error.ts';
+import { messageOf } from '../../problems/input-error.ts';
+import { NOT_STARTED } from '../config/tools/toolbox.ts';
 import type { Reporter } from '../run/reporter.ts';
+import type { Played } from '../store/answers.ts';
 import { BEAT_MS, LOCK_MS, PREFIX } from './board.ts';
 import type { Capacity } from './capacity.ts';
 import { checked, type Outcome, posting, rowOf, task } from './messages.ts';
@@ -21,6 +23,14 @@ export interface Machine {
   capacity: Capacity;
   repertoire: Repertoire;
   reporter: Reporter;
+}
+
+/** A machine that lacks a program's interpreter fails its jobs faster than the others play, and would get them all. */
+function requireStarted(played: Played[]): void {
+  for (const { result, transcript } of played) {
+    const status = Number(/^it ended with exit status (\d+)/.exec(transcript.reason ?? '')?.[1]);
+    if (NOT_STARTED.includes(status)) throw new Error(`${result.strategy} does not start there: ${transcript.reason}`);
+  }
 }
 
 /** A worker's part in one run: it takes units while there is room, plays them, and returns their results. */
@@ -97,14 +107,14 @@ export class Shift {
     for (let errors = 0; !this.isOver; ) {
       await capacity.room();
       try {
-        let tookOne = await this.take(cast, false);
+        const tookOne = await this.take(cast, false);
         if (tookOne) {
           const more = Math.min(MOST_FETCHED, Math.ceil(capacity.wantedJobs / this.unitJobs));
           await Promise.all(Array.from({ length: more }, () => this.take(cast, false)));
         }
         capacity.offer();
         // Other runs have the room while this one has nothing to play.
-        tookOne ||= await this.take(cast, true);
+        if (!tookOne) await this.take(cast, true);
         errors = 0;
       } catch (error) {
         capacity.offer();
@@ -124,22 +134,17 @@ export class Shift {
     return true;
   }
 
+  /** What it throws may be this machine's own fault, so the unit goes to another. */
   private async play(cast: Cast, job: Job): Promise<void> {
     const { host, capacity, repertoire, reporter } = this.machine;
     const unit = cast.unitOf(checked(task, 'a unit', job.data));
     this.unitJobs = unit.players.length;
     repertoire.requireUnchanged(unit.players);
-    let outcome: Outcome | undefined;
-    try {
-      const played = await capacity.play(unit);
-      outcome = played && { host, rows: played.map(rowOf) };
-    } catch (error) {
-      // Any other error is this machine's own, so another may do better.
-      if (!(error instanceof InputError)) throw error;
-      outcome = { error: error.message };
-    }
-    if (outcome === undefined || !this.held.has(job)) return;
+    const played = await capacity.play(unit);
+    if (played === undefined || !this.held.has(job)) return;
     repertoire.requireUnchanged(unit.players);
+    requireStarted(played);
+    const outcome: Outcome = { host, rows: played.map(rowOf) };
     await job.moveToCompleted(outcome, job.token as string, false).catch((error) => {
       if (!this.isOver) reporter.message(`The server did not take case ${unit.case.name}: ${messageOf(error)}`);
     });
