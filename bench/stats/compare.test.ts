@@ -14,7 +14,16 @@ test.each([
   ['ties', scoresSet({ a: [3, 0, 5], b: [3, 0, 5] }), /^a and b are tied on all 3 cases\.$/],
   ['only failures', scoresSet({ a: [undefined, undefined], b: [undefined, undefined] }), /tied on all 2 cases/],
   ['equal means', scoresSet({ a: [1, 2], b: [2, 1] }), /their means are equal/],
-  ['too few cases', scoresSet({ a: [2, 2, 2], b: [1, 1, 1] }), /^No clear difference .* about 3 more cases/],
+  [
+    'too few cases',
+    scoresSet({ a: [2, 2, 2], b: [1, 1, 1] }),
+    /^Not settled: .* too few to be sure.* about 3 more cases/,
+  ],
+  [
+    'a small gap',
+    scoresSet({ a: [9, 5, 7], b: [8, 6, 5] }),
+    /^No clear difference between a and b on 3 cases: a leads/,
+  ],
   ['a clear gap', scoresSet({ a: level(90), b: level(100) }), /^b is better than a: .* wins 12 cases and loses 0/],
   ['a field', scoresSet({ a: level(90), b: level(100), c: level(80) }), /^b is the best of the 3 strategies/],
   [

@@ -36,6 +36,10 @@ export function pairVerdict(pair: Pair): string {
     return `${strategy} and ${other} are tied on ${where}.${hidden}`;
   }
   if (cases === 1) return `One case settles nothing: ${ahead} leads ${behind} on it by ${lead}. Play 10 or more.`;
+  const isMeanSure = (difference.low ?? 0) * (difference.high ?? 0) > 0;
+  if (outcome === 'unsettled' && isMeanSure) {
+    return `Not settled: ${ahead} leads ${behind} by ${lead}, but ${counted(cases, 'case')} are too few to be sure, ${p}. ${advice(pair)}`;
+  }
   if (outcome === 'unsettled') {
     const standing = difference.mean === 0 ? 'their means are equal' : `${ahead} leads by ${lead}`;
     return `No clear difference between ${strategy} and ${other} on ${counted(cases, 'case')}: ${standing}, ${p}. ${advice(pair)}`;
@@ -44,7 +48,6 @@ export function pairVerdict(pair: Pair): string {
     return `${behind} does better than ${ahead} on the typical case (${p}), but a few large losses put its mean behind by ${lead}. See the cases that differ most.`;
   }
   const claim = `${strategy} is ${outcome} than ${other}`;
-  const isMeanSure = (difference.low ?? 0) * (difference.high ?? 0) > 0;
   const doubt = isMeanSure ? '' : ' That holds for the typical case; a few large gaps leave the mean in doubt.';
   return `${claim}: ${ahead} leads by ${lead}, ${record}, ${p}.${doubt}`;
 }
