@@ -77,7 +77,7 @@ beforeAll(async () => {
   await git('commit', '--quiet', '--no-gpg-sign', '--no-verify', '--message', 'The files as they are');
 });
 
-afterAll(() => rmSync(root, { recursive: true, force: true }));
+afterAll(() => rmSync(root, { recursive: true, force: true }), SLOW);
 
 test('the tarball plays, scripts and has working types', { timeout: SLOW }, async () => {
   // The build only reads these.
@@ -92,8 +92,9 @@ test('the tarball plays, scripts and has working types', { timeout: SLOW }, asyn
   );
   const stratbench = await expectToPlay(folder);
 
-  await stratbench('report', join('runs', readdirSync(join(folder, 'runs'))[0]), '--out', 'report.html');
-  expect(existsSync(join(folder, 'report.html'))).toBe(true);
+  const run = readdirSync(join(folder, 'runs')).find((name) => name.startsWith('red-knight'));
+  await stratbench('replay', join('runs', run), './red-knight.ts', '--case', '1', '--out', 'replay.html');
+  expect(existsSync(join(folder, 'replay.html'))).toBe(true);
   cpSync(join(folder, 'node_modules/stratbench/examples'), join(folder, 'examples'), { recursive: true });
   expect(await command(folder, 'node', 'examples/script/batch.mjs')).toMatch(
     /direct 1000000.*\d+ jobs on large boards/s,

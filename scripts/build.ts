@@ -41,7 +41,8 @@ async function buildNodeBundles(): Promise<void> {
     platform: 'node',
     format: 'esm',
     target: 'node20.19',
-    // These find files of their own at run time. All others are bundled, which shortens every start.
+    // These find files of their own at run time, so they are the package's only `dependencies`. All others are
+    // bundled, which shortens every start.
     external: ['piscina', 'esbuild', 'bullmq', 'ioredis', 'systeminformation'],
     banner: {
       js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
