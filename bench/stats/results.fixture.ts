@@ -1,5 +1,6 @@
 // Results for tests: in memory by way of the collector, or as files.
 import { toCsv } from '../store/csv.ts';
+import { LEADING_COLUMNS, MIDDLE_COLUMNS, TRAILING_COLUMNS } from '../store/result.ts';
 import { Collector } from './collector.ts';
 
 export function result(fields) {
@@ -41,20 +42,7 @@ export const scoresSet = (scores, rules = {}) => setOf(rowsOf(scores), rules);
 
 /** A results.csv with every column, and `n` as its feature. */
 export function csvOf(rows) {
-  const columns = [
-    'strategy',
-    'case',
-    'n',
-    'status',
-    'score',
-    'ms',
-    'repeat',
-    'budget',
-    'work',
-    'version',
-    'host',
-    'input',
-  ];
+  const columns = [...LEADING_COLUMNS, 'n', ...MIDDLE_COLUMNS, ...TRAILING_COLUMNS];
   return toCsv([columns, ...rows.map(result).map((row) => columns.map((name) => row[name]))]);
 }
 
