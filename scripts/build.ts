@@ -41,7 +41,7 @@ async function buildNodeBundles(): Promise<void> {
     platform: 'node',
     format: 'esm',
     target: 'node20.19',
-    // These find files of their own at run time, so they are the package's only `dependencies`. All others are
+    // These find files of their own at run time, so they are among the package's `dependencies`. All others are
     // bundled, which shortens every start.
     external: ['piscina', 'esbuild', 'bullmq', 'ioredis', 'systeminformation'],
     banner: {
@@ -64,6 +64,15 @@ async function buildPages(): Promise<void> {
   });
 }
 
+function buildTypes(): void {
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'], {
+    stdio: 'inherit',
+  });
+  // The declarations name Node's own types, which a user's project may not load by itself.
+  const entry = 'dist/types/bench/index.d.ts';
+  writeFileSync(entry, `/// <reference types="node" />\n${readFileSync(entry, 'utf8')}`);
+}
+
 /** Results record these, so that those of different code are never merged. */
 function writeCodeHashes(): void {
   const problems = globSync('problems/*/index.ts').map((file) => basename(dirname(file)));
@@ -75,5 +84,5 @@ function writeCodeHashes(): void {
 mkdirSync('dist/kernels', { recursive: true });
 for (const config of globSync('strategies/*/kernel/asconfig.json')) await buildKernel(config);
 await Promise.all([buildNodeBundles(), buildPages()]);
-execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'], { stdio: 'inherit' });
+buildTypes();
 writeCodeHashes();
