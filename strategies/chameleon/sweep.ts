@@ -64,17 +64,18 @@ export function nearestPair({ n, tokens }: Rewind, goal: number): [cell: number,
   return pair;
 }
 
-/** Merges the nearest equal pair, and slides the hole to `goal` as in a 15-puzzle. */
-export function openHole(game: Rewind, goal: number): void {
+/** Merges the nearest equal pair, and slides the hole `within` steps of `goal` as in a 15-puzzle. Returns its cell. */
+export function openHole(game: Rewind, goal: number, within = 0): number {
   const { n } = game;
   let [hole, twin] = nearestPair(game, goal);
   if (game.tokens[hole] !== EMPTY) game.carry(hole, twin);
-  while (hole !== goal) {
+  while (distance(n, hole, goal) > within) {
     const across = Math.sign((goal % n) - (hole % n));
     const next = hole + (across === 0 ? n * Math.sign(goal - hole) : across);
     game.carry(next, hole);
     hole = next;
   }
+  return hole;
 }
 
 /** Plays the backward game stop by stop. `clear` empties the cell of stop `index` and leaves earlier ones empty. */

@@ -1,0 +1,117 @@
+// The parameters that training moves, and how the weights of the estimate follow from them.
+import { BLACK } from '../../problems/chameleon/rules.ts';
+import { BAND_ROWS } from '../../strategies/chameleon/bands/board.ts';
+import * as layout from '../../strategies/chameleon/bands/estimate.ts';
+
+/** Weights are whole numbers of this many to a unit of the softmax. */
+export const SCALE = 64;
+const RMS_DECAY = 0.98;
+
+/** Parts of a 3×3 window, as its cells row by row. */
+const CENTRE = [4];
+const CORNERS = [0, 1, 3, 4].map((first) => [0, 1, 3, 4].map((cell) => first + cell));
+const CROSS = [1, 3, 4, 5, 7];
+const HALVES = [
+  [0, 1, 2, 3, 4, 5],
+  [3, 4, 5, 6, 7, 8],
+  [0, 1, 3, 4, 6, 7],
+  [1, 2, 4, 5, 7, 8],
+];
+const WHOLE = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+
+/** The tokens on some cells of a window, as a number that the eight symmetries leave alone. */
+function shapeOf(tokens: number[], cells: number[]): number {
+  let least = Number.POSITIVE_INFINITY;
+  for (let symmetry = 0; symmetry < 8; symmetry++) {
+    let code = 0;
+    for (const cell of cells) {
+      const row = symmetry & 1 ? 2 - Math.floor(cell / 3) : Math.floor(cell / 3);
+      const column = symmetry & 2 ? 2 - (cell % 3) : cell % 3;
+      code += (tokens[cell] + 1) << (2 * (symmetry & 4 ? 3 * column + row : 3 * row + column));
+    }
+    least = Math.min(least, code);
+  }
+  return least;
+}
+
+interface Parameter {
+  value: number;
+  /** Its share of the learning rate. */
+  pace: number;
+  gradient: number;
+  meanSquare: number;
+}
+
+/** Each weight is a sum of parameters. Windows share those of their common parts, so that rare windows learn too. */
+export class Model {
+  readonly weights = new Int16Array(layout.WEIGHT_COUNT);
+  private readonly parameters = new Map<string, Parameter>();
+  private readonly parts: Parameter[][] = Array.from(this.weights, () => []);
+
+  constructor() {
+    for (let window = 0; window < layout.WINDOWS; window++) this.shareWindow(window);
+    for (let place = 0; place < layout.ROWS * layout.COLUMNS; place++) {
+      const [row, column] = [Math.floor(place / layout.COLUMNS), place % layout.COLUMNS];
+      const outside = Math.max(0, layout.BELOW - row, row - layout.BELOW - BAND_ROWS + 1);
+      this.share(layout.PLACE + place, `row ${row}`, 1, outside);
+      this.share(layout.PLACE + place, `column ${column}`, 1, 0.25 * Math.abs(column - layout.BEHIND));
+      this.share(layout.PLACE + place, `place ${place}`, 0.5);
+    }
+    for (let near = 0; near < layout.REACH - layout.NEAR; near++) {
+      const blacks = (near % 2 ** BAND_ROWS).toString(2).replaceAll('0', '').length;
+      this.share(layout.NEAR + near, `${blacks} in stage ${near >> BAND_ROWS}`, 0.7);
+      this.share(layout.NEAR + near, `near ${near}`, 0.5);
+    }
+    for (let reach = 0; reach < layout.REACHES; reach++) this.share(layout.REACH + reach, `reach ${reach}`, 1);
+    this.share(layout.STRAY, 'stray', 0, 0.75);
+    this.share(layout.STAGE, 'stage', 1, 2);
+    this.learn(new Float64Array(layout.WEIGHT_COUNT), 0);
+  }
+
+  /** One RMSProp step against a gradient over the weights. */
+  learn(gradient: Float64Array, rate: number): void {
+    const { parts, weights } = this;
+    for (let i = 0; i < parts.length; i++) {
+      if (gradient[i] !== 0) for (const parameter of parts[i]) parameter.gradient += gradient[i];
+    }
+    for (const parameter of this.parameters.values()) {
+      parameter.meanSquare = RMS_DECAY * parameter.meanSquare + (1 - RMS_DECAY) * parameter.gradient ** 2;
+      parameter.value -= (rate * parameter.pace * parameter.gradient) / (1 + Math.sqrt(parameter.meanSquare));
+      parameter.gradient = 0;
+    }
+    for (let i = 0; i < parts.length; i++) {
+      let sum = 0;
+      for (const { value } of parts[i]) sum += value;
+      weights[i] = Math.round(SCALE * sum);
+    }
+  }
+
+  /** Parts without a black token weigh nothing, so that the search gains nothing by tidying finished areas. */
+  private shareWindow(window: number): void {
+    const tokens = WHOLE.map((cell) => Math.floor(window / 3 ** cell) % 3);
+    const sharePattern = (cells: number[], pace: number, start = 0): void => {
+      if (!cells.some((cell) => tokens[cell] === BLACK)) return;
+      this.share(layout.PATTERN + window, `pattern ${shapeOf(tokens, cells)}`, pace, start);
+    };
+    sharePattern(CENTRE, 1, 2);
+    for (const cells of CORNERS) sharePattern(cells, 0.15, startingCost(cells.map((cell) => tokens[cell])) / 4);
+    for (const cells of HALVES) sharePattern(cells, 0.2);
+    sharePattern(WHOLE, 0.4);
+    for (const cells of [CENTRE, CROSS, WHOLE]) {
+      this.share(layout.CURSOR + window, `cursor ${shapeOf(tokens, cells)}`, 0.7);
+    }
+  }
+
+  private share(weight: number, name: string, pace: number, value = 0): void {
+    const parameter = this.parameters.get(name) ?? { value, pace, gradient: 0, meanSquare: 0 };
+    this.parameters.set(name, parameter);
+    this.parts[weight].push(parameter);
+  }
+}
+
+/** A 2×2 block's share of the first guess: 3 for each black component, counted by the Euler number. */
+function startingCost(block: number[]): number {
+  const blacks = block.filter((token) => token === BLACK).length;
+  const isDiagonal = blacks === 2 && (block[0] === BLACK) === (block[3] === BLACK);
+  return 3 * (isDiagonal ? 0.5 : [0, 0.25, 0, -0.25, 0][blacks]);
+}

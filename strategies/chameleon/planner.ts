@@ -1,0 +1,158 @@
+import { BLACK, type Field } from '../../problems/chameleon/rules.ts';
+import type { Random } from '../../problems/random.ts';
+import { integer, real, resolveParams, type ValuesOf } from '../params.ts';
+import { Annealer } from './anneal/annealer.ts';
+import { type Flips, flipsOf, planOf } from './anneal/flips.ts';
+import { SteinerTree } from './anneal/steiner.ts';
+import { treeTour } from './anneal/tree-tour.ts';
+import { planBands } from './bands/paced.ts';
+import { lengthOf, type Plan } from './plan.ts';
+import type { Slice } from './slice.ts';
+
+export const PLANNER_PARAMS = {
+  width: integer(4, 4000, {
+    default: 2000,
+    log: true,
+    about: 'The widest beam; within it, the width follows the clock',
+  }),
+  beamShare: real(0.05, 0.9, { default: 0.45, about: "The beam's share of an attempt; annealing gets the rest" }),
+  hot: real(0.2, 1.2, { default: 0.5, about: 'The temperature at which annealing starts, in actions' }),
+  cold: real(0.05, 0.3, { default: 0.17, about: 'The temperature at which it ends' }),
+  effort: real(0.05, 20, { default: 2, log: true, about: 'The longest attempt, in milliseconds for each action' }),
+  polish: real(0, 0.9, { default: 0.3, about: 'The share of the time kept for annealing the best attempt again' }),
+};
+
+export type PlannerParams = ValuesOf<typeof PLANNER_PARAMS>;
+
+/** The first attempt of each kind gets this share of the time. */
+const PROBE_SHARE = 0.06;
+/** A short attempt understates the bands more than the tour, by about this factor. */
+const BANDS_HANDICAP = 1.015;
+/** The kind that is behind by less than this factor still gets every third attempt. */
+const CLOSE = 1.04;
+const VISITS_PER_CLOCK = 256;
+/** Fixed work for annealing's visit of one flip, for a cell of a tour, and for a cell's try at a better tree. */
+const WORK_PER_VISIT = 0.0005;
+const WORK_PER_TOUR_CELL = 0.001;
+const WORK_PER_LINK = 0.0001;
+/** A tour is built without a look at the clock, so it needs room for this many times its usual work. */
+const TOUR_ROOM = 5;
+const TREE_SHARE = 0.1;
+const MOST_TREE_PASSES = 100;
+
+function transposed(n: number, cell: number): number {
+  return (cell % n) * n + Math.floor(cell / n);
+}
+
+/** Shortens an answer by attempts. Each builds a new answer, along bands or around a tree, and anneals it. */
+export class Planner {
+  /** The length of the shortest answer so far. */
+  length: number;
+  private flips: Flips;
+  private readonly picture: Field;
+  private readonly params: PlannerParams;
+  private readonly random: Random;
+  private annealer: Annealer | undefined;
+  /** No answer is shorter. */
+  private floor = 0;
+  private bandsLength: number;
+  private bandAttempts = 0;
+
+  constructor(picture: Field, first: Plan, random: Random, params = resolveParams(PLANNER_PARAMS) as PlannerParams) {
+    this.picture = picture;
+    this.params = params;
+    this.random = random;
+    this.flips = flipsOf(picture.n, first);
+    this.length = this.bandsLength = lengthOf(picture, first);
+  }
+
+  plan(): Plan {
+    return planOf(this.picture.n, this.flips);
+  }
+
+  /** Takes a plan that was found elsewhere, if it is no longer. */
+  offer(plan: Plan): void {
+    this.keep({ flips: flipsOf(this.picture.n, plan), length: lengthOf(this.picture, plan) });
+  }
+
+  /** Searches until the slice ends or the answer has `floor` actions. */
+  improve(slice: Slice, floor: number): void {
+    this.floor = floor;
+    const { effort, polish } = this.params;
+    const isOpen = (part: Slice): boolean => this.length > floor && part.progress() < 1;
+    const probe = (): Slice => slice.part(PROBE_SHARE, effort * this.length);
+    if (!isOpen(slice)) return;
+    let tour = this.tourAttempt(probe(), slice);
+    if (!isOpen(slice)) return;
+    let bands = this.bandsAttempt(probe(), slice) / BANDS_HANDICAP;
+    // Where there is time for one attempt only, it is not annealed twice.
+    const attempts = slice.part(slice.leftMs() > 2 * effort * this.length ? 1 - polish : 1);
+    for (let attempt = 1; isOpen(attempts); attempt++) {
+      const part = attempts.part(attempts.leftMs() < 2 * effort * this.length ? 1 : 1 / 2, 2 * effort * this.length);
+      const isUnderdogsTurn = attempt % 3 === 0 && Math.max(tour, bands) < CLOSE * Math.min(tour, bands);
+      if (tour < bands !== isUnderdogsTurn) tour = Math.min(tour, this.tourAttempt(part, slice));
+      else bands = Math.min(bands, this.bandsAttempt(part, slice));
+      if (attempts.expired(WORK_PER_VISIT)) break;
+    }
+    while (isOpen(slice) && !slice.expired(WORK_PER_VISIT)) {
+      if (!Number.isFinite(this.anneal(this.flips, slice.part(1, effort * this.length)))) break;
+    }
+  }
+
+  /** Each attempt returns its answer's length, or Infinity if it has none. */
+  private tourAttempt(slice: Slice, limit: Slice): number {
+    const cells = this.picture.cells.length;
+    const work = WORK_PER_TOUR_CELL * cells;
+    if (limit.leftMs() < TOUR_ROOM * work || limit.expired(work)) return Number.POSITIVE_INFINITY;
+    const tree = new SteinerTree(this.picture, this.random);
+    if (!tree.grow()) return Number.POSITIVE_INFINITY;
+    const treeSlice = slice.part(TREE_SHARE);
+    for (let pass = 0; pass < MOST_TREE_PASSES && !treeSlice.expired(WORK_PER_LINK * cells); pass++)
+      tree.improve(cells, 0.01);
+    const flips = treeTour(this.picture, tree.cells());
+    return flips === undefined ? Number.POSITIVE_INFINITY : this.anneal(flips, slice);
+  }
+
+  /** Every other attempt runs the bands down the columns, by planning the mirror image. */
+  private bandsAttempt(slice: Slice, limit: Slice): number {
+    const { n, cells } = this.picture;
+    if (!cells.includes(BLACK)) return Number.POSITIVE_INFINITY;
+    const isMirrored = this.bandAttempts++ % 2 === 1;
+    const mirror = (cell: number): number => (isMirrored ? transposed(n, cell) : cell);
+    const plan = planBands(
+      { n, cells: cells.map((_, cell) => cells[mirror(cell)]) },
+      {
+        slice: slice.part(this.params.beamShare),
+        limit,
+        maxWidth: this.params.width,
+        expectedLength: this.bandsLength,
+        salt: this.random.uint32(),
+      },
+    );
+    if (plan === undefined) return Number.POSITIVE_INFINITY;
+    const draft = { flips: flipsOf(n, plan).map(mirror), length: lengthOf(this.picture, plan) };
+    this.bandsLength = Math.min(this.bandsLength, draft.length);
+    this.keep(draft);
+    return Math.min(draft.length, this.anneal(draft.flips, slice));
+  }
+
+  private anneal(flips: Flips, slice: Slice): number {
+    this.annealer ??= new Annealer(this.picture.n, this.random);
+    const { annealer } = this;
+    const { hot, cold } = this.params;
+    if (!annealer.start(flips)) return Number.POSITIVE_INFINITY;
+    const rest = slice.part(1);
+    while (annealer.bestLength > this.floor && !rest.expired(WORK_PER_VISIT * VISITS_PER_CLOCK)) {
+      annealer.run(VISITS_PER_CLOCK, hot + (cold - hot) * rest.progress());
+    }
+    const best = annealer.best();
+    this.keep(best);
+    return best.length;
+  }
+
+  private keep({ flips, length }: { flips: Flips; length: number }): void {
+    if (length > this.length) return;
+    this.flips = flips;
+    this.length = length;
+  }
+}

@@ -1,0 +1,79 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { draw } from '../../problems/chameleon/judge.ts';
+import { isDrawable } from '../../problems/chameleon/rules.ts';
+import { Deadline } from '../deadline.ts';
+import { anyPicture, generated, nearCheckerboards, painted, plainPictures, solved } from './pictures.fixture.ts';
+import { rowSweep } from './row-sweep.ts';
+import { snake } from './snake.ts';
+import { ChameleonState } from './state.ts';
+
+/** Checkerboards with some cells turned: the hardest pictures for their size. */
+const roughCheckerboard = fc
+  .tuple(fc.integer({ min: 5, max: 9 }), fc.nat(1), fc.array(fc.nat(80), { minLength: 1, maxLength: 8 }))
+  .map(([n, corner, turned]) => painted(n, (row, column, cell) => (row + column + corner + turned.includes(cell)) % 2))
+  .filter(isDrawable);
+
+describe.each([
+  ['row-sweep', rowSweep, (n) => 6 * n * n + 18 * n],
+  ['snake', snake, (n) => 3 * n * n],
+])('%s stays within its bound', (_, strategy, bound) => {
+  const check = (picture) => expect(solved(strategy, picture).length).toBeLessThanOrEqual(bound(picture.n));
+
+  test('on pictures of every family', () => fc.assert(fc.property(anyPicture(30), check), { seed: 1, numRuns: 150 }));
+
+  test('on rough checkerboards', () => fc.assert(fc.property(roughCheckerboard, check), { seed: 1, numRuns: 300 }));
+
+  test('one cell away from a small checkerboard', () => [5, 6, 7].flatMap(nearCheckerboards).forEach(check));
+
+  test('on blank and solid pictures', () => [5, 6, 11, 100].flatMap(plainPictures).forEach(check));
+
+  test('at every size', () => {
+    for (let n = 5; n <= 100; n++) check(generated(n, n, n % 4 === 0 ? 'near-checkerboard' : 'noise'));
+  });
+});
+
+test('snake is far shorter than row-sweep, and shorter when it looks further', () => {
+  const picture = generated(1, 50, 'noise', 0.5);
+  const [near, far] = [1, 16].map((depth) => solved(snake, picture, { params: { depth } }).length);
+  expect(near).toBeLessThan(solved(rowSweep, picture).length / 2);
+  expect(far).toBeLessThan(near);
+});
+
+test('snake still answers when its clock runs out halfway', () => {
+  const picture = generated(1, 40, 'noise', 0.5);
+  let now = 0;
+  const answer = snake.solve(picture, { params: { depth: 2 }, deadline: new Deadline({ budgetMs: 900 }, () => now++) });
+  expect(draw(picture, answer).fault).toBeUndefined();
+  expect(answer.length).toBeGreaterThan(solved(snake, picture).length);
+});
+
+describe('ChameleonState', () => {
+  test('answers validly after any moves, and leaves its copies alone', () => {
+    const property = fc.property(
+      anyPicture(9),
+      fc.array(fc.nat(), { maxLength: 150, size: 'max' }),
+      (picture, picks) => {
+        const state = new ChameleonState(picture);
+        const before = state.copy();
+        for (const pick of picks) {
+          const moves = state.moves(2);
+          state.apply(moves[pick % moves.length]);
+        }
+        expect(draw(picture, state.answer()).fault).toBeUndefined();
+        expect(state.blacks).toBe(state.tokens.filter((token) => token === 1).length);
+        expect(before.tokens).toEqual(picture.cells);
+      },
+    );
+    fc.assert(property, { seed: 1 });
+  });
+
+  test('is done when the last black token reaches the top left', () => {
+    const state = new ChameleonState(painted(5, (row, column) => row === 0 && column < 3));
+    state.apply(4 * 2);
+    expect([state.isDone(), state.evaluate()]).toEqual([false, -2]);
+    state.apply(4 * 1);
+    expect([state.isDone(), state.evaluate(), state.answer()]).toEqual([true, -2, 'RR']);
+    expect(() => state.apply(4 * 1)).toThrow(/not legal/);
+  });
+});
