@@ -9,7 +9,7 @@ import { type Axis, type RangeAxis, valueOn } from './space.ts';
 
 const MOST_AXES = 50;
 const MOST_CHOICES = 100;
-const RANGE = /^([^,/]+?)\s*\.\.\s*([^,/:]+?)\s*(?::\s*(\w*))?$/;
+const RANGE = /^([^,/]*?)\s*\.\.\s*([^,/:]*?)\s*(?::\s*(\w*))?$/;
 
 /** One parameter: what is varied, unless it is fixed, and the value that it has without tuning, if that is known. */
 interface Setting {

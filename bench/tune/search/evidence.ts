@@ -12,13 +12,16 @@ const WILD_SPREADS = 4.5;
 const FAILURE_SPREADS = 4;
 /** A candidate lags once it is this many spreads behind its round's median. */
 const LAG_SPREADS = 1;
+/** The hazard of a candidate that always fails, and the doubt of any: they suit the model's priors. */
+export const SURE_FAILURE = 3;
+const HAZARD_DOUBT = 0.3;
 
 export interface Evidence {
   /** Of the candidates that gave a valid answer. */
   scores: Sighting[];
   /** Their unit, as a share of the score. */
   unit: number;
-  /** How often each candidate failed. Empty unless some candidate failed a whole round. */
+  /** How often each candidate failed. Empty if none did. */
   hazards: Sighting[];
 }
 
@@ -84,15 +87,16 @@ function scoresOf(round: Round, number: number, bins: readonly Centred[], unit: 
   }));
 }
 
-/** Failure rates need no pairing, so they all stand in one round. */
-function hazardsOf({ trials, plan, plays, failures }: Round): Sighting[] {
-  const isScreened = plan.stage === 'screen';
+/** Failure rates need no pairing, so they all stand in one round. What every survivor failed is the cases' fault. */
+function hazardsOf(round: Round): Sighting[] {
+  const { trials, plan, plays, failures } = round;
+  const shared = survivors(round).length > 0 ? Math.min(...failures) : 0;
   return trials.map(({ point }, place) => ({
     point,
     round: 0,
-    isScreened,
-    value: failures[place] / plays,
-    doubt: 0.1,
+    isScreened: plan.stage === 'screen',
+    value: (SURE_FAILURE * (failures[place] - shared)) / (plays - shared),
+    doubt: HAZARD_DOUBT,
     lag: 0,
   }));
 }
@@ -101,10 +105,10 @@ export function evidenceOf(all: readonly Round[]): Evidence {
   const rounds = remembered(all);
   const bins = rounds.map(centred);
   const unit = usualSpread(bins.flat());
-  const hasCliff = rounds.some((round) => survivors(round).length < round.trials.length);
+  const hazards = rounds.flatMap(hazardsOf);
   return {
     scores: rounds.flatMap((round, at) => scoresOf(round, at, bins[at], unit)),
     unit,
-    hazards: hasCliff ? rounds.flatMap(hazardsOf) : [],
+    hazards: hazards.some(({ value }) => value > 0) ? hazards : [],
   };
 }

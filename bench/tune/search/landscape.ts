@@ -1,16 +1,34 @@
 import { type Fit, firstFit, Model } from '../model/model.ts';
 import { clamp, distinct, isInside, type Point, type Space, snap } from '../space.ts';
-import { evidenceOf } from './evidence.ts';
+import { evidenceOf, SURE_FAILURE } from './evidence.ts';
 import { median, type Round } from './round.ts';
 
 /** The steps by which the peak is climbed. */
 const CLIMB_STEPS = [0.2, 0.1, 0.05, 0.02, 0.01, 0.004];
-/** The peak is sought where a candidate is at least this likely to answer. */
-const LEAST_SAFETY = 0.7;
+/** A smaller rise in the failure rate may be luck. */
+const LEAST_HAZARD = 0.15 * SURE_FAILURE;
+/** The soundest candidates are this share of those that answered. */
+const SOUND_SHARE = 0.2;
+/** The peak is sought where the safety is at least this. */
+const LEAST_SAFETY = 0.6;
 
 export interface Fits {
   scores: Fit;
   hazards?: Fit;
+}
+
+/** A model of failures, and its values where candidates are sound and where they fail, always or now and then. */
+interface Hazards {
+  model: Model;
+  sound: number;
+  failing: number;
+}
+
+function hazardsBeside(answered: Point[], model: Model): Hazards {
+  const means = answered.map((point) => model.mean(point)).sort((one, other) => one - other);
+  const sound = means[Math.floor(SOUND_SHARE * means.length)];
+  const failing = median(model.sightings.filter(({ value }) => value > 0).map(({ point }) => model.mean(point)));
+  return { model, sound, failing: Math.max(failing, sound + LEAST_HAZARD) };
 }
 
 /**
@@ -25,19 +43,17 @@ export class Landscape {
   readonly ranking: Point[];
   /** The best point by the model, played or not. */
   readonly peak: Point;
-  private readonly hazards?: Model;
-  private readonly usualHazard: number;
+  private readonly hazards?: Hazards;
 
   private constructor(model: Model, unit: number, hazards?: Model) {
     this.model = model;
     this.unit = unit;
-    this.hazards = hazards;
     const played = distinct(model.sightings.map(({ point }) => point));
-    this.usualHazard = hazards ? median(played.map((point) => hazards.mean(point))) : 0;
+    this.hazards = hazards && hazardsBeside(played, hazards);
     this.ranking = played
       .filter((point) => isInside(model.space, point))
-      .map((point) => ({ point, mean: model.mean(point) }))
-      .sort((one, other) => other.mean - one.mean)
+      .map((point) => ({ point, mean: model.mean(point), isSafe: this.safety(point) >= LEAST_SAFETY }))
+      .sort((one, other) => Number(other.isSafe) - Number(one.isSafe) || other.mean - one.mean)
       .map(({ point }) => point);
     this.peak = this.climb(this.ranking[0] ?? snap(model.space, played[0]));
   }
@@ -57,12 +73,14 @@ export class Landscape {
   }
 
   get fits(): Fits {
-    return { scores: this.model.fit, hazards: this.hazards?.fit };
+    return { scores: this.model.fit, hazards: this.hazards?.model.fit };
   }
 
-  /** About how likely a candidate is to answer, beside those that did. */
+  /** 1 where candidates are as sound as any, and 0 where they fail. */
   safety(point: Point): number {
-    return this.hazards ? clamp(1 + this.usualHazard - this.hazards.mean(point), 0, 1) : 1;
+    if (this.hazards === undefined) return 1;
+    const { model, sound, failing } = this.hazards;
+    return clamp((failing - model.mean(point)) / (failing - sound), 0, 1);
   }
 
   /** Goes up the model's mean, one axis at a time. */

@@ -18,7 +18,13 @@ const FINAL_SHARE = 0.04;
 const VALIDATION_SHARES = [0.06, 0.25] as const;
 /** It is sized to see the expected lead at this many standard errors. */
 const VALIDATION_ERRORS = 4.5;
+/** Where its share allows, it has at least this many jobs, as an interval from fewer is very wide. */
+const SOUND_VALIDATION_JOBS = 24;
+/** About 1 - the kernel between a winner and the defaults. */
+const USUAL_UNLIKENESS = 0.3;
 const SCREEN_SHARE = 0.3;
+/** A small study races fewer candidates at a time, so as to have this many rounds' worth of jobs. */
+const SMALL_STUDY_ROUNDS = 10;
 const FINALISTS = 3;
 const [FEWEST_RACERS, MOST_RACERS] = [4, 8];
 /** A round takes this share of the jobs so far, so a long study has few rounds, and the latest hold much of its data. */
@@ -38,6 +44,8 @@ export interface Outlook {
   mostLeft: number;
   /** A round with fewer jobs would leave slots idle. */
   leastRound: number;
+  /** Under a time limit, the jobs that fit into the length of one; else 0. No stage can take less. */
+  wave: number;
   heldOutCases: number;
   /** Whether there is a short budget to begin at. */
   canScreen: boolean;
@@ -58,11 +66,11 @@ function validationJobs(search: Search, view: Landscape | undefined, { spent, le
   let needed = most;
   if (view !== undefined && leadOf(search, view) > 0) {
     const { luck, taste, worth } = view.model.variances;
-    // Heavy tails were tamed for the model, and are not for the validation.
-    const variance = 4 * (luck + taste * worth * 0.3);
+    // Of the difference of two scores, doubled because heavy tails are tamed for the model alone.
+    const variance = 4 * (luck + taste * worth * USUAL_UNLIKENESS);
     needed = (2 * VALIDATION_ERRORS ** 2 * variance) / leadOf(search, view) ** 2;
   }
-  const jobs = Math.max(LEAST_VALIDATION_JOBS, clamp(needed, least, most), Math.min(most, 24));
+  const jobs = Math.max(LEAST_VALIDATION_JOBS, clamp(needed, least, most), Math.min(most, SOUND_VALIDATION_JOBS));
   return 2 * Math.min(Math.floor(jobs / 2), heldOutCases, MOST_VALIDATION_CASES);
 }
 
@@ -97,7 +105,7 @@ function race(search: Search, view: Landscape | undefined, outlook: Outlook, roo
   const first = Math.max(Math.min(total * ROUND_SHARE, FIRST_ROUND_JOBS), total * LEAST_ROUND_SHARE);
   const jobs = Math.min(
     room,
-    Math.max(first, spent * ROUND_SHARE, leastRound, clamp(total / 10, FEWEST_RACERS, MOST_RACERS)),
+    Math.max(first, spent * ROUND_SHARE, leastRound, clamp(total / SMALL_STUDY_ROUNDS, FEWEST_RACERS, MOST_RACERS)),
   );
   const count = Math.min(MOST_RACERS, Math.floor(jobs));
   const points = racers(search, view, count, jobs / count, random);
@@ -123,7 +131,7 @@ function challenger(final: Round, { model }: Landscape): Point {
 
 /** The next round of a search. It depends on nothing but its arguments. */
 export function planNext(search: Search, outlook: Outlook, random: Random): Step {
-  const { spent, left, mostLeft, heldOutCases, playing } = outlook;
+  const { spent, left, mostLeft, heldOutCases, playing, wave } = outlook;
   if (search.stage === 'validation') return 'done';
   if (search.stage === 'final' && playing > 0) return 'wait';
   const view = Landscape.of(search.space, search.rounds, STRIDES);
@@ -133,8 +141,8 @@ export function planNext(search: Search, outlook: Outlook, random: Random): Step
   };
   if (search.stage === 'final' && view) return validate(challenger(search.rounds.at(-1) as Round, view));
 
-  const unreserved = left - validationJobs(search, view, outlook);
-  const room = unreserved - Math.max(LEAST_FINAL_JOBS, Math.floor(FINAL_SHARE * (spent + left)));
+  const unreserved = left - Math.max(validationJobs(search, view, outlook), 2 * wave);
+  const room = unreserved - Math.max(LEAST_FINAL_JOBS, wave, Math.floor(FINAL_SHARE * (spent + left)));
   // The estimate of what is left may be too low to begin with, and a search needs one round.
   if (room >= FEWEST_RACERS || spent === 0) {
     return { plan: race(search, view, outlook, Math.max(room, FEWEST_RACERS), random), share: room / left };

@@ -136,9 +136,8 @@ class Sitting {
   }
 }
 
-async function restore(run: RunFolder, startedAt: number): Promise<Sitting> {
+async function restore(run: RunFolder, before: StudySummary, startedAt: number): Promise<Sitting> {
   const { problem: record, strategies, repeats, rngSeed, study: settings } = run.manifest;
-  const before = loadStudy(run.path);
   const journal = openJournal(join(run.path, STUDY_FILES.journal));
   const earlierMs = Math.max(before.elapsedMs, journal.past.findLast((entry) => 'atMs' in entry)?.atMs ?? 0);
   const { problem } = await contestOfRun(record, run.stage.codeFolder);
@@ -168,10 +167,11 @@ export async function finishStudy(
 ): Promise<StudyOutcome> {
   const folder = run.path;
   const stored = loadStudy(folder);
-  if (stored.state === 'finished' && existsSync(join(folder, STUDY_FILES.best)))
-    return { kind: 'study', folder, study: stored };
-  const sitting = await restore(run, startedAt);
+  const sitting = await restore(run, stored, startedAt);
   const { study } = sitting;
+  if (stored.state === 'finished' && stored.jobs === study.jobs && existsSync(join(folder, STUDY_FILES.best))) {
+    return { kind: 'study', folder, study: stored };
+  }
   if (!study.isOutOfTime && !sitting.isHopeless) {
     sitting.save('unfinished');
     const unfinished = [...study.schedule.open.values()];

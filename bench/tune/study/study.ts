@@ -164,6 +164,7 @@ export class Study {
       left: Math.max(0, total - spent) / repeats,
       mostLeft: spare / repeats,
       leastRound: Math.max(slots / 2, Math.min((rate ?? 0) * LEAST_ROUND_MS, total / FEWEST_ROUNDS)) / repeats,
+      wave: this.deadlineMs === undefined ? 0 : slots / repeats / tracks.length,
       heldOutCases: tracks[place].heldOutCases,
       canScreen: settings.screen !== undefined,
       playing: playing / repeats,

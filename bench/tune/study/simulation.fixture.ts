@@ -1,0 +1,54 @@
+// Runs a study against a formula, on simulated slots and a simulated clock.
+import { ANY_CASE } from '../../../problems/problem.ts';
+import { Random } from '../../../problems/random.ts';
+import { seedSet } from '../../cases/case-set.ts';
+import { normal } from '../search/sample.ts';
+import { Study } from './study.ts';
+
+export const PLANE = {
+  space: ['x', 'y'].map((name) => ({ name, kind: 'real', min: 0, max: 1 })),
+  defaults: { x: 0.5, y: 0.5 },
+};
+
+export const luck = (...key) => normal(new Random('luck', JSON.stringify(key)));
+/** Cases differ a hundredfold. */
+export const level = (seed) => 100 * 100 ** new Random('level', seed).real();
+export const offPeak = ({ x, y }) => (x - 0.8) ** 2 + (y - 0.25) ** 2;
+export const bowl = (params, seed) => level(seed) * (1 - 0.5 * offPeak(params) + 0.01 * luck(params, seed));
+
+/** `score(params, seed, stage)` is NaN for a failure, and `takes(params, seed, stage)` a job's milliseconds. */
+export function simulate({ score = bowl, takes = () => 1, slots = 1, better = 'higher', ...options }) {
+  const { seeds = [1, 1e9], allowance = { budgetMs: 1, work: 1 }, repeats = 1, rngSeed = 0, ...settings } = options;
+  const cases = seedSet([seeds], ANY_CASE);
+  let [now, idle] = [0, 0];
+  const study = new Study({
+    settings: { ...PLANE, fixed: {}, classes: [{ when: {}, size: cases.count }], ...settings },
+    rule: { better },
+    allowance,
+    repeats,
+    rngSeed,
+    cases,
+    belongs: ({ seed }, { when }) => when.parity === undefined || seed % 2 === when.parity[0],
+    journal: { past: [], append() {} },
+    clock: () => now,
+  });
+  const [waiting, running, jobs] = [[], [], []];
+  for (;;) {
+    while (running.length < slots) {
+      const play = waiting.length === 0 ? study.next(slots) : undefined;
+      if (typeof play === 'string') break;
+      for (const [place, { params }] of play?.heat.round.trials.entries() ?? []) {
+        waiting.push({ play, place, params, seed: play.case.seed, stage: play.heat.plan.stage });
+      }
+      const job = waiting.shift();
+      running.push({ ...job, endsAt: now + takes(job.params, job.seed, job.stage) });
+    }
+    const [job] = running.sort((one, other) => one.endsAt - other.endsAt);
+    if (job === undefined || job.endsAt > study.deadlineMs) break;
+    idle += (slots - running.length) * (job.endsAt - now);
+    now = running.shift().endsAt;
+    study.record(job.play, job.place, score(job.params, job.seed, job.stage));
+    jobs.push(job);
+  }
+  return { study, jobs, now, idle: idle / slots / now, chosen: study.chosen(0), verdict: study.verdict(0) };
+}
