@@ -73,7 +73,14 @@ export const outcome = z.object({ host: hostName, rows: z.array(row) });
 export type Outcome = z.infer<typeof outcome>;
 
 /** What a worker tells a run's coordinator on every beat. With no threads, it is leaving. */
-export const report = z.object({ id: name, host: hostName, threads: count, refusal: z.string().optional() });
+export const report = z.object({
+  id: name,
+  host: hostName,
+  threads: count,
+  /** False while it still loads the run's code. */
+  isDecided: z.boolean(),
+  refusal: z.string().optional(),
+});
 export type Report = z.infer<typeof report>;
 
 export function checked<Value>(schema: z.ZodType<Value>, what: string, value: unknown): Value {

@@ -4,7 +4,8 @@ import type { ParamValues } from '../../strategies/params.ts';
 /** Variables that steer the shell, the loader, an interpreter or the workbench. */
 const STEERING = new RegExp(
   '^(.*PATH|.*_OPTIONS|.*_OPTS|.*_PROXY|ENV|IFS|HOME|SHELL|SHELLOPTS|PS4|TMPDIR|ZDOTDIR|BASH.*|' +
-    '(LD|DYLD|GLIBC|MALLOC|NODE|NPM|JAVA|JDK|DOTNET|CORECLR|LUA|GIT|OPENSSL|STRATBENCH)_.*|(PYTHON|PERL|RUBY).*)$',
+    '(LD|DYLD|GLIBC|MALLOC|NPM|JAVA|JDK|DOTNET|CORECLR|LUA|GIT|OPENSSL|STRATBENCH)_.*|(PYTHON|PERL|RUBY).*|' +
+    'NODE_(TLS|V8|EXTRA|COMPILE|DEBUG|REDIRECT|ICU|CHANNEL).*)$',
   'i',
 );
 

@@ -64,7 +64,7 @@ test("a file parameter travels as a hash and stands for the worker's own copy", 
 
 test("a program's parameters are numbers, unless the operator allows more", async () => {
   const exec = ['sol=echo secret-command'];
-  const { entry, cast } = await sent('sol:WIDTH=3,HEAT=0.50,MODE=fast', exec, { exec, allow: ['MODE'] });
+  const { entry, cast } = await sent('sol:NODE_LIMIT=3,HEAT=0.50,MODE=fast', exec, { exec, allow: ['MODE'] });
   expect(JSON.stringify(entry)).not.toContain('secret-command');
   expect(cast.playerOf(entry).version).toBe(entry.version);
   const names = ['PATH', 'LD_PRELOAD', 'NODE_OPTIONS', 'BASH_ENV', 'PYTHONSTARTUP', 'IFS', 'STRATBENCH_FAMILY'];

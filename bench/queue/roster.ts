@@ -36,10 +36,12 @@ export class Roster {
   }
 
   hear(report: Report): void {
-    const { id, host, threads, refusal } = report;
+    const { id, host, threads, isDecided, refusal } = report;
     const known = this.members.get(id);
     if (threads === 0) {
       if (known) this.strike(known, 'has left');
+    } else if (!isDecided) {
+      this.refusedBeats = 0;
     } else {
       this.members.set(id, { ...report, silentBeats: 0 });
       if (known && known.refusal === refusal) return;

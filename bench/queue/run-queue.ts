@@ -68,6 +68,8 @@ export class RunQueue {
 
   /** Keeps the run listed. Returns whether all its tasks must be sent again, as after a restart of the server. */
   async announce(): Promise<boolean> {
+    // Only a connection that asks something notices that its other end is gone.
+    if (this.listener.status === 'ready') this.listener.ping().catch(() => {});
     const wasUnknown = await list(this.redis, this.queue.name, this.sitting);
     if (!(wasUnknown || this.isDoubtful)) return false;
     this.isDoubtful = false;

@@ -85,10 +85,10 @@ class Attendance {
 
   private async report(threads: number): Promise<void> {
     const { redis, host } = this.machine;
-    const decided = [...this.runs.values()].filter(({ shift }) => shift.isDecided && (threads === 0 || !this.isOver));
+    if (this.isOver && threads > 0) return;
     await Promise.all(
-      decided.map(({ shift: { refusal }, sitting }) => {
-        const report: Report = { id: this.id, host, threads, refusal };
+      [...this.runs.values()].map(({ shift: { isDecided, refusal }, sitting }) => {
+        const report: Report = { id: this.id, host, threads, isDecided, refusal };
         return redis.publish(reportChannel(sitting), JSON.stringify(report));
       }),
     );
