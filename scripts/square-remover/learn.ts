@@ -21,7 +21,7 @@ const LAYERS_A_ROUND = E('LAYERS', 200);
 /** A game is left after this many layers, well before its moves run out. */
 const LAYERS_A_GAME = 4000;
 const MARGIN = E('TM', 1) * UNITS_A_NAT;
-const START_MOVE_COST = 5;
+const START_MOVE_COST = E('COST', 5);
 const RATE = E('RATE', 0.05);
 const SQUARE_DECAY = 0.98;
 /** Added to RMSProp's divisor, so that a pattern that was seen once does not take a full step. */
@@ -32,7 +32,7 @@ class Model {
   private readonly features: Features = buildFeatures();
   private readonly places = storedPlaces();
   private readonly values = Float64Array.from([...this.features.start, START_MOVE_COST]);
-  private readonly rates = [...this.features.rates, 1];
+  private readonly rates = [...this.features.rates, process.env.COST ? 0 : 1];
   private readonly meanSquares = new Float64Array(this.values.length);
   private steps = 0;
 

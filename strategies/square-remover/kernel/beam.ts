@@ -1,18 +1,17 @@
 // Beam search with one layer for each square removed. All boards of a layer have used the same tiles of the tape, so
 // luck on the tape cannot pass for merit; they differ in the moves spent. A board's value is its worth less their cost.
 // A step is a recipe of one or two swaps, or no swap at all where a square is complete: a cascade takes several layers.
-import { at, Board, copyBoard, firstSquare, NO_SQUARE, PLANE_BYTES, readTape, removeSquare, swapTiles } from './board';
-import { Candidate, CANDIDATE_BYTES, candidateCount, candidatesEnd, clearCandidates, keepBest, MATCH_BITS, offer, cut } from './candidates';
+import { at, Board, copyBoard, firstSquare, NO_SQUARE, PLANE_BYTES, readTape, removeSquare, size, swapTiles } from './board';
+import { Candidate, CANDIDATE_BYTES, candidateCount, candidatesEnd, clearCandidates, keepBest, MOVE_BITS, cut } from './candidates';
 import { clearHistory, makeRoom, record, ROOT, withSwap } from './history';
 import { BOARD_BYTES, CANDIDATES, CANDIDATES_A_SLOT, LAYER_BYTES, LAYERS, MOVE_COUNT, SEEN } from './layout';
-import { findDoubles, findSingles, MATCHES } from './matches';
+import { addChosen, addOption, BATCH, forgetPlans, previews, rateOptions } from './options';
 import { bestSwap, play } from './play';
-import { preparePreviews, previewGain } from './preview';
-import { RECIPE_COUNT, recipeAt, SINGLES } from './recipes';
+import { preparePreviews } from './preview';
+import { chooseSquares, prepareProspects } from './prospects';
+import { Recipe, recipeAt } from './recipes';
 import { cornerOf, refresh, refreshAll } from './windows';
 
-/** In place of a recipe: the board's square is complete already. */
-const CASCADE = RECIPE_COUNT;
 const HASH_KEYS = memory.data(96, 16);
 const GOLDEN: u64 = 0x9e3779b97f4a7c15;
 
@@ -20,7 +19,9 @@ export let layer: usize = LAYERS;
 export let layerEnd: usize = LAYERS;
 /** Boards built and moves previewed so far: the measure of work. They may wrap around. */
 export let builds: u32 = 0;
-export let previews: u32 = 0;
+export let p0 = 12;
+export let p1 = 0;
+export let p2 = 0;
 export let doubled: u32 = 0;
 
 let moveCost = 0;
@@ -66,65 +67,48 @@ export function bestBoard(): Board {
   return best;
 }
 
-@inline
-function offerMatches(board: Board, tag: u32, end: usize, swaps: i32): void {
-  const value = valueOf(board) - swaps * moveCost;
-  for (let address = MATCHES; address < end; address += 2) {
-    const match = <i32>load<u16>(address);
-    offer(value + previewGain(board, match & 0xff, recipeAt(match >> 8), swaps), tag | match);
-  }
-  previews += <u32>(end - MATCHES) >> 1;
-}
-
-function offerCascade(board: Board, tag: u32): void {
-  offer(valueOf(board) + previewGain(board, board.square, recipeAt(0), 0), tag | (CASCADE << 8));
-  previews++;
-}
-
-function offerSingles(board: Board, tag: u32): void {
-  if (board.moves < MOVE_COUNT) offerMatches(board, tag, findSingles(board), 1);
-}
-
-function offerDoubles(board: Board, tag: u32): void {
-  doubled++;
-  if (board.moves < MOVE_COUNT - 1) offerMatches(board, tag, findDoubles(board), 2);
-}
-
-/** Offers the moves of every board. Doubles are many and seldom good, so only boards from `doublesFrom` up try them. */
-function expand(width: i32, doublesFrom: i32): void {
+/** Offers the moves of every board. The higher a board lies above the threshold, the costlier the moves that it tries. */
+function expand(width: i32, margin: i32): void {
   clearCandidates();
-  let tag: u32 = 0;
-  for (let address = layer; address < layerEnd; address += BOARD_BYTES, tag += 1 << MATCH_BITS) {
+  const nearFrom = threshold + margin;
+  const cascadingFrom = nearFrom - p0 * 16;
+  let count = 0;
+  for (let address = layer, index = 0; address < layerEnd; index++) {
     const board = changetype<Board>(address);
+    const value = (board.value = valueOf(board));
     if (board.square !== NO_SQUARE) {
-      offerCascade(board, tag);
-    } else {
-      offerSingles(board, tag);
-      if (valueOf(board) >= doublesFrom) offerDoubles(board, tag);
+      count = addOption(count, index, board.square);
+    } else if (board.moves < MOVE_COUNT) {
+      chooseSquares(board, <i32>(value >= nearFrom), <i32>(value >= cascadingFrom));
+      count = addChosen(addChosen(count, index, 0), index, 1);
+      if (size > 9) count = addChosen(count, index, 2);
+      if (size > 13) count = addChosen(count, index, 3);
     }
+    address += BOARD_BYTES;
+    if (count < BATCH && address < layerEnd) continue;
+    rateOptions(layer, count, moveCost);
+    count = 0;
     if (candidateCount() >= width * CANDIDATES_A_SLOT) keepBest(width);
   }
   keepBest(width);
 }
 
-/** Makes a match's swaps and removes the square that the rules take first. Returns the swaps, for the history. */
+const FAILED = u32.MAX_VALUE;
+
+/** Makes a recipe's swaps until a square is complete, and removes the one that the rules take first. */
 @inline
-function makeMove(board: Board, match: i32): u32 {
+function makeMove(board: Board, target: i32, recipe: Recipe): u32 {
   let square = board.square;
   let corner = square;
   let swaps: u32 = 0;
-  if (match >> 8 !== CASCADE) {
-    const recipe = recipeAt(match >> 8);
-    let swap = 2 * (match & 0xff) + recipe.firstSwap;
-    while (true) {
-      swapTiles(board, swap);
-      board.moves++;
-      swaps = withSwap(swaps, swap);
-      square = firstSquare(board);
-      if (square !== NO_SQUARE) break;
-      refresh(board, swap >> 1);
-      swap = 2 * (match & 0xff) + recipe.lastSwap;
-    }
+  for (let index = 0; square === NO_SQUARE; index++) {
+    if (index === <i32>recipe.swapCount || board.moves === MOVE_COUNT) return FAILED;
+    const swap = 2 * target + <i32>(index === 0 ? recipe.firstSwap : recipe.lastSwap);
+    swapTiles(board, swap);
+    board.moves++;
+    swaps = withSwap(swaps, swap);
+    square = firstSquare(board);
+    if (square === NO_SQUARE) refresh(board, swap >> 1);
     corner = cornerOf(square, swap >> 1);
   }
   removeSquare(board, square);
@@ -153,25 +137,28 @@ function isRepeat(board: Board, slotShift: u64): bool {
   return false;
 }
 
-/** Turns the candidates into the next layer. */
-function buildLayer(tape: u32): void {
+/** Turns the candidates into the next layer, unless none of them works. */
+function buildLayer(tape: u32): bool {
   const next = layer === LAYERS ? LAYERS + LAYER_BYTES : LAYERS;
   const slotShift = <u64>(30 + clz(candidateCount() - 1));
   let end = next;
   for (let address = CANDIDATES; address < candidatesEnd; address += CANDIDATE_BYTES) {
     const move = changetype<Candidate>(address).move;
     const board = changetype<Board>(end);
-    copyBoard(board, changetype<Board>(layer + (move >> MATCH_BITS) * BOARD_BYTES));
-    const swaps = makeMove(board, move & ((1 << MATCH_BITS) - 1));
+    copyBoard(board, changetype<Board>(layer + (move >> MOVE_BITS) * BOARD_BYTES));
+    const swaps = makeMove(board, move & 0xff, recipeAt((move >> 8) & 0x7f));
     board.tape = tape;
-    if (isRepeat(board, slotShift) && end !== next) continue;
-    board.parent = move >> MATCH_BITS;
+    if (swaps === FAILED || (isRepeat(board, slotShift) && end !== next)) continue;
+    board.parent = move >> MOVE_BITS;
     record(board, swaps);
     end += BOARD_BYTES;
   }
   builds += candidateCount();
+  if (end === next) return false;
+  threshold = max(cut, i32.MIN_VALUE >> 1);
   layer = next;
   layerEnd = end;
+  return true;
 }
 
 /** Where no board is within two swaps of a square, the best goes on alone by a swap that removes nothing. */
@@ -200,10 +187,10 @@ export function advance(width: i32, cost: i32, margin: i32): i32 {
   if (width < 1) return 0;
   const tape = readTape(changetype<Board>(layer).tape);
   preparePreviews();
-  expand(width, threshold + margin);
-  if (candidateCount() === 0) expand(width, i32.MIN_VALUE);
-  if (candidateCount() === 0) return stepAside() ? 500 : 0;
-  threshold = max(cut, i32.MIN_VALUE >> 1);
-  buildLayer(tape);
+  prepareProspects();
+  forgetPlans(min(p2 > 0 ? <i32>p2 : 14, 38 - clz(width)));
+  expand(width, margin);
+  if (candidateCount() === 0) expand(width, i32.MIN_VALUE >> 2);
+  if (!buildLayer(tape)) return stepAside() ? 500 : 0;
   return 20 + previews + 10 * builds + 8 * doubled - before;
 }

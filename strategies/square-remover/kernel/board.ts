@@ -37,14 +37,14 @@ export class Board {
   node: i32;
   parent: i32;
   square: i32;
-  path: u32;
+  value: i32;
 }
 
 export let size = 0;
 export let colors = 0;
 
 /** The cells that are the top left of a 2×2 square, as a plane. */
-const SQUARE_CELLS = memory.data(32, 16);
+export const SQUARE_CELLS = memory.data(32, 16);
 
 export function lowBits(count: i32): i32 {
   return (1 << count) - 1;

@@ -4,12 +4,12 @@ import { CANDIDATES } from './layout';
 @unmanaged
 export class Candidate {
   value: i32;
-  /** The parent's place in its layer × 2¹⁵ + the match (see matches.ts). */
+  /** The board's place in its layer × 2¹⁵ + recipe × 256 + square. */
   move: u32;
 }
 
 export const CANDIDATE_BYTES = 8;
-export const MATCH_BITS = 15;
+export const MOVE_BITS = 15;
 
 /** The histogram's buckets are 2³ units of value wide. */
 const BUCKET_SHIFT = 3;
@@ -31,14 +31,12 @@ export function candidateCount(): i32 {
   return <i32>((candidatesEnd - CANDIDATES) / CANDIDATE_BYTES);
 }
 
-/** Writes always and advances only for a value that makes the cut, which spares a branch that nothing predicts. */
-@inline
-export function offer(value: i32, move: u32): void {
-  const candidate = changetype<Candidate>(candidatesEnd);
-  candidate.value = value;
-  candidate.move = move;
-  candidatesEnd += <usize>(value >= cut) * CANDIDATE_BYTES;
-  best = max(best, value);
+/** Takes the candidates that have been written up to `end`. */
+export function acceptCandidates(end: usize): void {
+  let top = best;
+  for (let address = candidatesEnd; address < end; address += CANDIDATE_BYTES) top = max(top, changetype<Candidate>(address).value);
+  best = top;
+  candidatesEnd = end;
 }
 
 @inline

@@ -1,8 +1,8 @@
 // For training: how the difference in worth between two boards depends on each weight.
-import { at, Board, colors, FIRST_CODE, PLANE_BYTES, ROW_BYTES } from './board';
-import { MASKS, PLACES, TABLE_GRADIENT, WEIGHT_COUNT, WEIGHT_GRADIENT } from './layout';
+import { at, Board, colors, FIRST_CODE, PLANE_BYTES, ROW_BYTES, WINDOWS_OFFSET } from './board';
+import { MASKS, PLACES, TABLE_GRADIENT, TABLES, WEIGHT_COUNT, WEIGHT_GRADIENT } from './layout';
 import { ABSENT, pieceMask, PIECES, pieceStart } from './tables';
-import { placeOfWindow, windowsASide } from './windows';
+import { WINDOW_ROW_BYTES, WINDOW_TABLES, windowsASide } from './windows';
 
 /** A window's cells in four rows of a plane that are read as one number. */
 const WINDOW_BITS: u64 = 0x000f000f000f000f;
@@ -26,23 +26,35 @@ function add(address: usize, amount: f32): void {
   store<f32>(address, load<f32>(address) + amount);
 }
 
-/** Adds `amount` for each table entry that `board` uses, and takes it off for each that `other` uses. */
-export function addDifference(board: Board, other: Board, amount: f32): void {
+@inline
+function addWindow(board: Board, row: i32, column: i32, table: usize, amount: f32): void {
+  const plane0 = windowPlane(board, 0, row, column);
+  const plane1 = windowPlane(board, 1, row, column);
+  const plane2 = windowPlane(board, 2, row, column);
+  for (let code = FIRST_CODE; code < FIRST_CODE + colors; code++) add(table + (maskOf(plane0, plane1, plane2, code) << 2), amount);
+}
+
+/** A bit for each window, by row × 8 + column, that is worth more on one board than on the other. */
+@inline
+function differingWindows(board: Board, other: Board): u64 {
+  let windows: u64 = 0;
   for (let row = 0; row < windowsASide(); row++) {
-    for (let column = 0; column < windowsASide(); column++) {
-      const a0 = windowPlane(board, 0, row, column);
-      const a1 = windowPlane(board, 1, row, column);
-      const a2 = windowPlane(board, 2, row, column);
-      const b0 = windowPlane(other, 0, row, column);
-      const b1 = windowPlane(other, 1, row, column);
-      const b2 = windowPlane(other, 2, row, column);
-      if (((a0 ^ b0) | (a1 ^ b1) | (a2 ^ b2)) === 0) continue;
-      const table = TABLE_GRADIENT + placeOfWindow(row, column) * MASKS * 4;
-      for (let code = FIRST_CODE; code < FIRST_CODE + colors; code++) {
-        add(table + (maskOf(a0, a1, a2, code) << 2), amount);
-        add(table + (maskOf(b0, b1, b2, code) << 2), -amount);
-      }
-    }
+    const offset = WINDOWS_OFFSET + row * WINDOW_ROW_BYTES;
+    windows |= <u64>i16x8.bitmask(i16x8.ne(v128.load(at(board, offset)), v128.load(at(other, offset)))) << (8 * row);
+  }
+  return windows;
+}
+
+/**
+ * Adds `amount` for each table entry that `board` uses, and takes it off for each that `other` uses. Windows of equal
+ * worth nearly always hold the same tiles, and are skipped.
+ */
+export function addDifference(board: Board, other: Board, amount: f32): void {
+  for (let windows = differingWindows(board, other); windows !== 0; windows &= windows - 1) {
+    const window = <i32>ctz(windows);
+    const table = TABLE_GRADIENT + 2 * (load<u32>(window << 2, WINDOW_TABLES) - TABLES);
+    addWindow(board, window >> 3, window & 7, table, amount);
+    addWindow(other, window >> 3, window & 7, table, -amount);
   }
 }
 

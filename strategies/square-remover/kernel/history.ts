@@ -28,7 +28,7 @@ export function clearHistory(): void {
 
 @inline
 export function withSwap(swaps: u32, swap: i32): u32 {
-  return (swaps << 16) | (swap + 1);
+  return (swaps << 10) | (swap + 1);
 }
 
 /** Records the swaps, if any, that a board has made since its node. */
@@ -72,7 +72,7 @@ export function makeRoom(layer: usize, end: usize, width: i32): i32 {
 export function writeAnswer(board: Board): i32 {
   let move = board.moves;
   for (let index = board.node; index !== ROOT; index = nodeAt(index).parent) {
-    for (let swaps = nodeAt(index).swaps; swaps !== 0; swaps >>= 16) store<i32>(--move << 2, (swaps & 0xffff) - 1, ANSWER);
+    for (let swaps = nodeAt(index).swaps; swaps !== 0; swaps >>= 10) store<i32>(--move << 2, (swaps & 0x3ff) - 1, ANSWER);
   }
   return board.moves;
 }

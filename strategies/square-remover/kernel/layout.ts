@@ -29,18 +29,21 @@ export const STRIP_MASKS = 1 << 12;
 export const WEIGHT_COUNT = PLACES * (BLOCK_MASKS + 2 * STRIP_MASKS);
 
 /** Room for the candidates of one board: every recipe at every cell. */
-export const MOST_CANDIDATES_A_BOARD = 72 * 256;
+export const MOST_CANDIDATES_A_BOARD = 512;
+export const PLAN_COUNT = 1 << 16;
 export const CANDIDATES_A_SLOT = 4;
 export const NODES_A_SLOT = 48;
 export const SPARE_NODES = 8 * MOVE_COUNT;
 
-export const TABLES: usize = PAGE_BYTES;
+export const TABLES: usize = 2 * PAGE_BYTES;
 export const WEIGHTS: usize = TABLES + PLACES * MASKS * 2;
 export const TABLE_GRADIENT: usize = WEIGHTS + WEIGHT_COUNT * 2;
 export const WEIGHT_GRADIENT: usize = TABLE_GRADIENT + PLACES * MASKS * 4;
 export const ANSWER: usize = WEIGHT_GRADIENT + WEIGHT_COUNT * 4;
 export const SEEN: usize = ANSWER + MOVE_COUNT * 4;
-export const CANDIDATES: usize = SEEN + MAX_WIDTH * 4 * 8;
+export const MEMO: usize = SEEN + MAX_WIDTH * 4 * 8;
+export const PLANS: usize = MEMO + PLAN_COUNT * 8;
+export const CANDIDATES: usize = PLANS + PLAN_COUNT * 4;
 export const LAYERS: usize = CANDIDATES + (MAX_WIDTH * CANDIDATES_A_SLOT + MOST_CANDIDATES_A_BOARD) * 8;
 export const LAYER_BYTES = (MAX_WIDTH + 8) * BOARD_BYTES;
 export const HISTORY: usize = LAYERS + 2 * LAYER_BYTES;

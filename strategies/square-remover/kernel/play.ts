@@ -1,7 +1,7 @@
 // Plays one board a swap at a time, for the greedy and Monte Carlo strategies and for users' own.
 import { Board, copyBoard, firstSquare, NO_SQUARE, readTape, removeSquare, ROW_STEP, size, swapTiles } from './board';
-import { findDoubles, findSingles, MATCHES } from './matches';
-import { recipeAt } from './recipes';
+import { CHOSEN, chooseSquares, NEAR, READY } from './prospects';
+import { FIRST_DOUBLE, fittingRecipes, recipeAt } from './recipes';
 import { refresh } from './windows';
 
 const SWAP_CODES = 512;
@@ -50,11 +50,11 @@ export function play(board: Board, swap: i32): i32 {
   return board.score - before;
 }
 
-/** Adds the first swap of each match to the `count` in the list, once each, and returns the new count. */
-function listFirstSwaps(end: usize, count: i32): i32 {
-  for (let address = MATCHES; address < end; address += 2) {
-    const match = <i32>load<u16>(address);
-    const swap = 2 * (match & 0xff) + recipeAt(match >> 8).firstSwap;
+/** Appends the first swap of each of a square's recipes, unless the list has it. Returns the new count. */
+@inline
+function listFirstSwaps(square: i32, recipes: u64, firstRecipe: i32, count: i32): i32 {
+  for (; recipes !== 0; recipes &= recipes - 1) {
+    const swap = 2 * square + recipeAt(firstRecipe + <i32>ctz(recipes)).firstSwap;
     const listed = load<u32>((swap >> 5) << 2, LISTED);
     store<u32>((swap >> 5) << 2, listed | (1 << swap), LISTED);
     store<u16>(count << 1, swap, SWAPS);
@@ -63,11 +63,21 @@ function listFirstSwaps(end: usize, count: i32): i32 {
   return count;
 }
 
-/** Lists in `SWAPS` those that score, and with `reach` 2 also those after which one does. Returns their number. */
+/** Lists in `SWAPS` those that score, and with `reach` 2 those that begin a double elsewhere. Returns their number. */
 export function listSwaps(board: Board, reach: i32): i32 {
   for (let offset = 0; offset < SWAP_CODES / 8; offset += 8) store<u64>(offset, 0, LISTED);
-  const count = listFirstSwaps(findSingles(board), 0);
-  return reach === 1 ? count : listFirstSwaps(findDoubles(board), count);
+  chooseSquares(board, reach === 1 ? READY : NEAR, READY);
+  let count = 0;
+  for (let word = 0; word < 4; word++) {
+    for (let squares = load<u64>(word << 3, CHOSEN); squares !== 0; squares &= squares - 1) {
+      const square = (word << 6) + <i32>ctz(squares);
+      const fitting = fittingRecipes(board, square);
+      const singles = i64x2.extract_lane(fitting, 0);
+      if (singles !== 0) count = listFirstSwaps(square, singles, 0, count);
+      else count = listFirstSwaps(square, i64x2.extract_lane(fitting, 1), FIRST_DOUBLE, count);
+    }
+  }
+  return count;
 }
 
 export function listAllSwaps(): i32 {

@@ -7,16 +7,17 @@ import { FIRST_WALL, LAST_WALL, NO_WALL, VECTOR_BYTES } from './layout';
 import { tableOf } from './tables';
 
 export const PATCH_ROW_STEP = 8;
-const WINDOW_ROW_BYTES = 16;
+export const WINDOW_ROW_BYTES = 16;
 
 /** For each cell, the top left cell of the patch that holds all windows over the 3×3 cells from there. */
 const ORIGINS = memory.data(256);
 /** Each window's table, laid out like a board's windows but in 32 bits. */
-const WINDOW_TABLES = memory.data(7 * 32, 16);
+export const WINDOW_TABLES = memory.data(7 * 32, 16);
 /** By a patch's column / 2, the factor that moves its eight columns to the high byte of a row. */
 const LIFTS = memory.data(5 * 16, 16);
-/** Table indices as [window column][pair of colours][colour of the pair][window row, and one unused]. */
-const INDICES = memory.data(3 * 3 * 16, 16);
+/** A patch's table indices, 16 bits each: [window column][colour][window row, and one unused]. */
+export const INDICES_BYTES = 3 * 3 * VECTOR_BYTES;
+const INDICES = memory.data(INDICES_BYTES, 16);
 /** Constants that are faster to load than to build. */
 const LOW_NIBBLES = memory.data<u64>([0x0f0f0f0f0f0f0f0f, 0x0f0f0f0f0f0f0f0f], 16);
 const FIRST_OF_PAIR = memory.data<i64>([-1, 0], 16);
@@ -31,7 +32,7 @@ function wallOfWindow(window: i32): i32 {
   return window === 0 ? FIRST_WALL : window === windowsASide() - 1 ? LAST_WALL : NO_WALL;
 }
 
-export function placeOfWindow(row: i32, column: i32): i32 {
+function placeOfWindow(row: i32, column: i32): i32 {
   return wallOfWindow(row) * 3 + wallOfWindow(column);
 }
 
@@ -63,75 +64,76 @@ function firstWindow(origin: i32): usize {
 }
 
 @inline
-export function readPatch(board: Board, origin: i32, plane: usize): v128 {
+function patchRows(board: Board, origin: i32, plane: i32): v128 {
   const rows = v128.load(at(board, rowOf(origin) * ROW_BYTES) + plane * PLANE_BYTES);
-  const bytes = i16x8.shr_u(i16x8.mul(rows, v128.load(columnOf(origin) << 3, LIFTS)), 8);
-  return i8x16.narrow_i16x8_u(bytes, bytes);
+  return i16x8.shr_u(i16x8.mul(rows, v128.load(columnOf(origin) << 3, LIFTS)), 8);
+}
+
+/** Two planes of a patch. */
+@inline
+export function readPatch(board: Board, origin: i32, first: i32, second: i32): v128 {
+  const rows = patchRows(board, origin, first);
+  return i8x16.narrow_i16x8_u(rows, first === second ? rows : patchRows(board, origin, second));
 }
 
 @inline
-function gatherColumn(pair: usize, column: usize, masks: v128): void {
-  const halves = v128.and(masks, v128.load(LOW_NIBBLES));
-  v128.store(INDICES + (column * 3 + pair) * VECTOR_BYTES, v128.or(halves, i64x2.shr_u(halves, 12)));
+function gatherPair(indices: usize, masks: v128, lowNibbles: v128): void {
+  const left = v128.and(masks, lowNibbles);
+  const middle = v128.and(i64x2.shr_u(masks, 2), lowNibbles);
+  const right = v128.and(i64x2.shr_u(masks, 4), lowNibbles);
+  v128.store(indices, v128.or(left, i64x2.shr_u(left, 12)));
+  v128.store(indices, v128.or(middle, i64x2.shr_u(middle, 12)), INDICES_BYTES / 3);
+  v128.store(indices, v128.or(right, i64x2.shr_u(right, 12)), (2 * INDICES_BYTES) / 3);
+}
+
+/** Writes a patch's indices, given its plane 0 twice, which tells the colours of a pair apart, and its planes 1 and 2. */
+@inline
+export function gather(indices: usize, low: v128, high: v128): void {
+  const lowNibbles = v128.load(LOW_NIBBLES);
+  const member = v128.xor(low, v128.load(FIRST_OF_PAIR));
+  const plane1 = i32x4.shuffle(high, high, 0, 1, 0, 1);
+  const plane2 = i32x4.shuffle(high, high, 2, 3, 2, 3);
+  gatherPair(indices, v128.and(member, v128.andnot(plane1, plane2)), lowNibbles);
+  gatherPair(indices + VECTOR_BYTES, v128.and(member, v128.andnot(plane2, plane1)), lowNibbles);
+  if (colors > 4) gatherPair(indices + 2 * VECTOR_BYTES, v128.and(member, v128.and(plane1, plane2)), lowNibbles);
 }
 
 @inline
-function gatherPair(pair: usize, masks: v128): void {
-  gatherColumn(pair, 0, masks);
-  gatherColumn(pair, 1, i64x2.shr_u(masks, 2));
-  gatherColumn(pair, 2, i64x2.shr_u(masks, 4));
-}
-
-/** Fills `INDICES` from the three planes of a patch. Plane 0 tells the colours of a pair apart. */
-@inline
-export function gather(plane0: v128, plane1: v128, plane2: v128): void {
-  const member = v128.xor(plane0, v128.load(FIRST_OF_PAIR));
-  gatherPair(0, v128.and(member, v128.andnot(plane1, plane2)));
-  gatherPair(1, v128.and(member, v128.andnot(plane2, plane1)));
-  if (colors > 4) gatherPair(2, v128.and(member, v128.and(plane1, plane2)));
+function lookUp(table: usize, index: usize): i32 {
+  return load<i16>(table + ((<usize>load<u16>(index)) << 1));
 }
 
 @inline
-function lookUp(table: usize, row: usize, column: usize, color: usize): i32 {
-  return load<i16>(table + ((<usize>load<u16>(INDICES + column * 3 * VECTOR_BYTES + color * 8 + row * 2)) << 1));
-}
-
-@inline
-function windowWorth(first: usize, row: usize, column: usize, count: i32): i32 {
-  const table = load<u32>((first << 1) + (WINDOW_TABLES + row * 32 + column * 4));
-  let worth = lookUp(table, row, column, 0) + lookUp(table, row, column, 1);
-  worth += lookUp(table, row, column, 2) + lookUp(table, row, column, 3);
-  if (count > 4) worth += lookUp(table, row, column, 4);
-  if (count > 5) worth += lookUp(table, row, column, 5);
+function windowWorth(indices: usize, tables: usize, row: i32, column: i32, colorCount: i32): i32 {
+  const table = load<u32>(tables + (row * 32 + column * 4));
+  const first = (column * INDICES_BYTES) / 3 + row * 2;
+  let worth = lookUp(table, indices + first) + lookUp(table, indices + (first + 8));
+  worth += lookUp(table, indices + (first + 16)) + lookUp(table, indices + (first + 24));
+  if (colorCount > 4) worth += lookUp(table, indices + (first + 32));
+  if (colorCount > 5) worth += lookUp(table, indices + (first + 40));
   return worth;
 }
 
-/** The worth of the gathered windows of one row. With a board, each is also written to it. */
 @inline
-function rowWorth(first: usize, row: usize, count: i32, board: Board | null): i32 {
-  const left = windowWorth(first, row, 0, count);
-  const middle = windowWorth(first, row, 1, count);
-  const right = windowWorth(first, row, 2, count);
-  if (board !== null) {
-    const windows = at(board, first + WINDOWS_OFFSET + row * WINDOW_ROW_BYTES);
-    store<i16>(windows, left);
-    store<i16>(windows, middle, 2);
-    store<i16>(windows, right, 4);
+function rowWorth(indices: usize, tables: usize, row: i32, colorCount: i32, windows: usize, record: bool): i32 {
+  const left = windowWorth(indices, tables, row, 0, colorCount);
+  const middle = windowWorth(indices, tables, row, 1, colorCount);
+  const right = windowWorth(indices, tables, row, 2, colorCount);
+  if (record) {
+    store<i16>(windows + (WINDOWS_OFFSET + row * WINDOW_ROW_BYTES), left);
+    store<i16>(windows + (WINDOWS_OFFSET + row * WINDOW_ROW_BYTES), middle, 2);
+    store<i16>(windows + (WINDOWS_OFFSET + row * WINDOW_ROW_BYTES), right, 4);
   }
   return left + middle + right;
 }
 
+/** The worth of a gathered patch; `record` also writes each window's to the board. A constant `colorCount` unrolls it. */
 @inline
-function patchWorth(first: usize, count: i32, board: Board | null): i32 {
-  return rowWorth(first, 0, count, board) + rowWorth(first, 1, count, board) + rowWorth(first, 2, count, board);
-}
-
-/** The worth of the gathered patch. Each number of colours gets its own unrolled code. */
-@inline
-export function gatheredWorth(origin: i32, board: Board | null): i32 {
-  const first = firstWindow(origin);
-  if (colors === 4) return patchWorth(first, 4, board);
-  return colors === 5 ? patchWorth(first, 5, board) : patchWorth(first, 6, board);
+export function gatheredWorth(indices: usize, board: Board, origin: i32, colorCount: i32, record: bool): i32 {
+  const tables = WINDOW_TABLES + (firstWindow(origin) << 1);
+  const windows = at(board, firstWindow(origin));
+  const upper = rowWorth(indices, tables, 0, colorCount, windows, record) + rowWorth(indices, tables, 1, colorCount, windows, record);
+  return upper + rowWorth(indices, tables, 2, colorCount, windows, record);
 }
 
 /** The worth that the board has on record for a patch. */
@@ -147,8 +149,8 @@ export function recordedWorth(board: Board, origin: i32): i32 {
 export function refresh(board: Board, cell: i32): void {
   const origin = originFor(cell);
   const before = recordedWorth(board, origin);
-  gather(readPatch(board, origin, 0), readPatch(board, origin, 1), readPatch(board, origin, 2));
-  board.worth += gatheredWorth(origin, board) - before;
+  gather(INDICES, readPatch(board, origin, 0, 0), readPatch(board, origin, 1, 2));
+  board.worth += gatheredWorth(INDICES, board, origin, colors, true) - before;
 }
 
 export function refreshAll(board: Board): void {
