@@ -67,7 +67,9 @@ test.each([
 test('a sample is in range after rounding, and stays what it is', () => {
   const size = fc.double({ min: 1e-6, max: 1e9, noNaN: true });
   const holds = (low, width, place, log, isWhole) => {
-    const [min, max] = [log ? low : -low, (log ? low : -low) + width].map((end) => (isWhole ? Math.ceil(end) : end) + 0);
+    const [min, max] = [log ? low : -low, (log ? low : -low) + width].map(
+      (end) => (isWhole ? Math.ceil(end) : end) + 0,
+    );
     fc.pre(max - min > 1e-9 * low);
     const axis = { name: 'x', kind: isWhole ? 'integer' : 'real', min, max, log };
     const value = valueOn(axis, place);
