@@ -9,8 +9,6 @@ import { FORMATS, type Format } from './formats.ts';
 import type { Basis } from './leaderboard.ts';
 import { escapeCharacter, printable, UNPRINTABLE } from './words.ts';
 
-export { columnMaker, ifSet, leftAligned } from './columns.ts';
-
 /** The terminal width that the output aims for. */
 export const WIDTH = 110;
 /** In a table that is too wide, a cell longer than this continues on the next line. */

@@ -84,6 +84,10 @@ export class Schedule {
     return undefined;
   }
 
+  isOpen(name: string, repeat: number): boolean {
+    return this.open.has(keyOf(name, repeat));
+  }
+
   /** The play of a stored result. Plays are handed out again, in their old order, until it turns up. */
   find(name: string, repeat: number): Play {
     for (;;) {

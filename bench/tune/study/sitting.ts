@@ -6,6 +6,8 @@ import { loadCase } from '../../cases/case.ts';
 import { contestOfRun } from '../../config/contest.ts';
 import { formatDuration } from '../../input/values.ts';
 import { fitsPreset, type Player } from '../../players/player.ts';
+import { chosenQueue } from '../../queue/address.ts';
+import { discardSplit } from '../../queue/split-cases.ts';
 import { failureNote } from '../../run/failure-note.ts';
 import { Session, type SessionOptions } from '../../run/session.ts';
 import { counted } from '../../stats/words.ts';
@@ -136,7 +138,7 @@ class Sitting {
   }
 }
 
-async function restore(run: RunFolder, before: StudySummary, startedAt: number): Promise<Sitting> {
+async function restore(run: RunFolder, before: StudySummary, startedAt: number, isQueued: boolean): Promise<Sitting> {
   const { problem: record, strategies, repeats, rngSeed, study: settings } = run.manifest;
   const journal = openJournal(join(run.path, STUDY_FILES.journal));
   const earlierMs = Math.max(before.elapsedMs, journal.past.findLast((entry) => 'atMs' in entry)?.atMs ?? 0);
@@ -156,7 +158,9 @@ async function restore(run: RunFolder, before: StudySummary, startedAt: number):
   });
   const sitting = new Sitting(run, study, before.cause);
   await run.readBack((result) => sitting.restore(result));
-  return sitting;
+  if (before.state === 'finished' || study.schedule.open.size === 0) return sitting;
+  const isOpen = (result: Result): boolean => study.schedule.isOpen(result.case, result.repeat);
+  return (await discardSplit(run, isQueued, isOpen)) > 0 ? restore(run, before, startedAt, isQueued) : sitting;
 }
 
 /** Finishes a study, new or interrupted, and writes its best.json. Its clock runs from `startedAt`. */
@@ -167,7 +171,7 @@ export async function finishStudy(
 ): Promise<StudyOutcome> {
   const folder = run.path;
   const stored = loadStudy(folder);
-  const sitting = await restore(run, stored, startedAt);
+  const sitting = await restore(run, stored, startedAt, chosenQueue(options.queue, run.manifest) !== undefined);
   const { study } = sitting;
   if (stored.state === 'finished' && stored.jobs === study.jobs && existsSync(join(folder, STUDY_FILES.best))) {
     return { kind: 'study', folder, study: stored };

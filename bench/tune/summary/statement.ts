@@ -40,7 +40,7 @@ export function statementOf(verdict: Verdict | undefined): string {
     better: `The tuned parameters beat the defaults: the normalized score gains ${gain}, on ${cases}.`,
     worse: `${kept}: the best challenger is worse, at ${gain} on ${cases}.`,
     tied: `${kept}: the best challenger ties with them on all ${cases}.`,
-    unsettled: `${kept}: the best challenger's ${gain}, on ${cases}, may be luck.`,
+    unsettled: `${kept}: the best challenger shows no clear gain, at ${gain} on ${cases}.`,
   };
   return [openings[verdict.outcome], ...details(verdict)].join(' ');
 }
