@@ -1,0 +1,44 @@
+import { InputError } from '../../../problems/input-error.ts';
+import { withResultsSelection } from '../../stats/arguments.ts';
+import { defineCommand } from '../command.ts';
+import { text, texts } from '../flags.ts';
+import { printable } from '../printable.ts';
+
+const DEFAULT_PAGE = 'report.html';
+
+export const reportCommand = defineCommand({
+  command: 'report [runs..]',
+  describe: 'Write the figures of runs or of a tuning study as one HTML page that opens offline',
+  builder: (yargs) =>
+    withResultsSelection(yargs)
+      .options({
+        out: text(`The page (default: ${DEFAULT_PAGE}, or none with --figures)`),
+        figures: text('A folder for each figure as SVG, with its data as CSV'),
+        watch: { type: 'boolean', describe: 'Keep the page up to date until the run ends' },
+        baseline: text("Divide by this strategy's scores instead of the best"),
+        by: text('The features of the heat map, as in n,colors (default: the first two)'),
+        pair: texts('Give it twice: the two strategies to draw case by case (default: the best two)'),
+      })
+      .example('$0 report runs/monday runs/tuesday --out week.html', 'Two runs on one page')
+      .example('$0 report --figures paper --pair beam --pair greedy', 'The newest run, as SVG and CSV files'),
+  async handler(args) {
+    for (const flag of ['out', 'figures'] as const) {
+      if (args[flag]?.trim() === '') throw new InputError(`--${flag} takes a path, got an empty one`);
+    }
+    const runs = (await import('../../stats/sources.ts')).chosenRuns(args);
+    const out = args.out ?? DEFAULT_PAGE;
+    let files: string[];
+    if (args.watch) {
+      const [{ watchReport }, { terminal }] = await Promise.all([
+        import('../../report/watch.ts'),
+        import('../terminal.ts'),
+      ]);
+      files = await watchReport(runs, { ...args, out, ...terminal() });
+    } else {
+      const { writeReport } = await import('../../report/report.ts');
+      files = await writeReport(runs, { ...args, out: args.figures === undefined ? out : args.out });
+    }
+    if (files.length === 0) console.error('These results have no figure to draw.');
+    for (const file of files) console.log(printable(file));
+  },
+});
