@@ -2,6 +2,7 @@
 export * from '../strategies/api.ts';
 export * from './config/api.ts';
 export * from './replay/api.ts';
+export * from './report/api.ts';
 export type { BatchOutcome } from './run/batch.ts';
 export type { Reporter } from './run/reporter.ts';
 export { resume } from './run/resume.ts';

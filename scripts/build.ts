@@ -73,6 +73,18 @@ function buildTypes(): void {
   writeFileSync(entry, `/// <reference types="node" />\n${readFileSync(entry, 'utf8')}`);
 }
 
+/** `stratbench/browser`, which the notebooks import. */
+async function buildBrowserApi(): Promise<void> {
+  await build({
+    entryPoints: ['bench/report/browser.ts'],
+    outdir: 'dist',
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    logLevel: 'warning',
+  });
+}
+
 /** Results record these, so that those of different code are never merged. */
 function writeCodeHashes(): void {
   const problems = globSync('problems/*/index.ts').map((file) => basename(dirname(file)));
@@ -83,6 +95,6 @@ function writeCodeHashes(): void {
 
 mkdirSync('dist/kernels', { recursive: true });
 for (const config of globSync('strategies/*/kernel/asconfig.json')) await buildKernel(config);
-await Promise.all([buildNodeBundles(), buildPages()]);
+await Promise.all([buildNodeBundles(), buildPages(), buildBrowserApi()]);
 buildTypes();
 writeCodeHashes();

@@ -11,6 +11,7 @@ import { listCommand } from './commands/list.ts';
 import { logCommand } from './commands/log.ts';
 import { newCommand } from './commands/new.ts';
 import { replayCommand } from './commands/replay.ts';
+import { reportCommand } from './commands/report.ts';
 import { resumeCommand } from './commands/resume.ts';
 import { runCommand } from './commands/run.ts';
 import { showCommand } from './commands/show.ts';
@@ -29,6 +30,7 @@ const COMMANDS = [
   resumeCommand,
   showCommand,
   compareCommand,
+  reportCommand,
   replayCommand,
   tuneCommand,
   initCommand,
