@@ -13,7 +13,7 @@ import { type Cell, toCsv } from '../bench/store/csv.ts';
 import { packageFile } from '../strategies/package-file.ts';
 
 const RESULTS = 100_000;
-const STRATEGY_COUNTS = [2, 10, 100];
+const STRATEGY_COUNTS = [2, 10, 100, 1000];
 const TIMES = 3;
 const FAILING = 0.01;
 

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { knightStrategy, until, workspace } from '../cli/cli.fixture.ts';
@@ -86,6 +86,17 @@ describe('report', () => {
     const { code, stderr } = await run(`report r.csv --better higher ${flags}`);
     expect(stderr).toMatch(message);
     expect([code, existsSync(path('report.html'))]).toEqual([2, false]);
+  });
+
+  it('reports on a run that has no result yet', async () => {
+    const { run, read, path } = workspace();
+    await run('run red-knight --seeds 1 --threads 1 --out r');
+    rmSync(path('r/results.csv'));
+    expect(await run('report r --baseline bfs --out report.html --figures out')).toMatchObject({
+      code: 0,
+      stdout: 'report.html\n',
+    });
+    expect(contentsOf(read('report.html'))).toMatchObject({ title: 'red-knight', set: { strategies: [] } });
   });
 
   it('keeps a log of every kind of failure, however common another kind is', () => {

@@ -46,13 +46,15 @@ function stampOf(sources: readonly Source[]): string {
   return files.map((file) => statSync(file, { throwIfNoEntry: false })?.size).join();
 }
 
-/** A strategy that an option names may have no result yet; the last version of the page reports a real mistake. */
+/** A strategy that an option names may have no result yet; so far, that is only a note in the page. */
 async function gatherSoFar(sources: Source[], options: ReportOptions): Promise<Contents> {
   try {
     return await gather(sources, options);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return gather(sources, { better: options.better, scoring: options.scoring });
+    const contents = await gather(sources, { better: options.better, scoring: options.scoring });
+    contents.set?.notes.push(`The command's options do not fit the results so far: ${error.message}`);
+    return contents;
   }
 }
 
@@ -63,6 +65,7 @@ export async function watchReport(paths: readonly string[], options: WatchOption
   if (target !== undefined && !target.isFile())
     throw new InputError(`--watch rewrites a plain file, and ${out} is none`);
   const sources = await openWhenThere(paths, options);
+  if (options.figures !== undefined) (await import('./write-figures.ts')).requireNoRunIn(options.figures);
   const isGoing = (): boolean => !signal?.aborted && sources.some(({ run }) => run && isBeingWritten(run.folder));
   if (!isGoing()) {
     reporter.message('No run is in progress, so the report is written once.');

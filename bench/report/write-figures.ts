@@ -1,12 +1,12 @@
 // Writes a report's figures as files, with no browser: Plot draws into a document that linkedom provides.
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { DOMParser } from 'linkedom';
 import { InputError } from '../../problems/input-error.ts';
 import { within } from '../input/text.ts';
 import { compare } from '../stats/compare.ts';
 import { leaderboard } from '../stats/leaderboard.ts';
-import type { ResultSet } from '../stats/result-set.ts';
+import type { ResultSet, RunRecord } from '../stats/result-set.ts';
 import { toCsv } from '../store/csv.ts';
 import { replaceFile } from '../store/replace-file.ts';
 import { RUN_FILES } from '../store/result.ts';
@@ -37,20 +37,27 @@ function drafting(): Drafting {
 }
 
 /** A CSV file can't carry a mark, so it counts as an earlier figure's only beside that figure. */
-function requireReplaceable(svg: string, csv: string): void {
+function requireReplaceable(svg: string, csv: string, inputs: RunRecord[]): void {
+  if (existsSync(csv) && inputs.some(({ file }) => existsSync(file) && realpathSync(file) === realpathSync(csv))) {
+    throw new InputError(`${csv} is also an input; choose another --figures`);
+  }
   if (existsSync(svg) && readFileSync(svg, 'utf8').startsWith(SVG_START)) return;
   const taken = [svg, csv].find((file) => existsSync(file));
   if (taken !== undefined)
     throw new InputError(`${taken} is not a figure that stratbench drew; choose another --figures`);
 }
 
+/** A run has a leaderboard.csv of its own. */
+export function requireNoRunIn(folder: string): void {
+  if (!existsSync(join(folder, RUN_FILES.manifest))) return;
+  throw new InputError(
+    `${folder} holds a run's own files; choose another --figures, such as ${join(folder, 'figures')}`,
+  );
+}
+
 /** Writes each figure as NAME.svg and NAME.csv, and returns the files. Only earlier figures are replaced. */
-export function writeFigures({ set, choices, studies }: Contents, folder: string): string[] {
-  if (existsSync(join(folder, RUN_FILES.manifest))) {
-    throw new InputError(
-      `${folder} holds a run's own files; choose another --figures, such as ${join(folder, 'figures')}`,
-    );
-  }
+export function writeFigures({ set, choices, studies, runs }: Contents, folder: string): string[] {
+  requireNoRunIn(folder);
   const ofStudies = studies.flatMap(({ summary }, place) => {
     const { validation, classes } = studyFigures(summary, place);
     return [validation, ...classes.flatMap(({ progress, effects }) => [progress, effects])];
@@ -60,7 +67,7 @@ export function writeFigures({ set, choices, studies }: Contents, folder: string
     .map((figure) => ({ figure, svg: join(folder, `${figure.name}.svg`), csv: join(folder, `${figure.name}.csv`) }));
   const writing = (write: () => void): void => within(`cannot write to ${folder}`, write);
   writing(() => {
-    for (const { svg, csv } of figures) requireReplaceable(svg, csv);
+    for (const { svg, csv } of figures) requireReplaceable(svg, csv, runs);
     mkdirSync(folder, { recursive: true });
   });
   for (const { figure, svg, csv } of figures) {

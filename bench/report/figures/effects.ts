@@ -4,13 +4,23 @@ import type { ParamValue } from '../../../strategies/params.ts';
 import { whole } from '../../stats/words.ts';
 import { percent } from '../../tune/summary/statement.ts';
 import type { ClassSummary, Effect, StudySummary } from '../../tune/summary/summary.ts';
-import { BLUE, type Canvas, type Figure, fitted, GREY, ORANGE, plot, tickText } from './figure.ts';
+import {
+  BLUE,
+  type Canvas,
+  type Figure,
+  fitted,
+  GREY,
+  ORANGE,
+  plot,
+  SIDE_MARGIN,
+  sideAxis,
+  tickText,
+} from './figure.ts';
 import { SVG_NAMESPACE } from './standalone.ts';
 import { LEAST_SPAN } from './study.ts';
 
 const NARROWEST_PANEL = 200;
 const PANEL_HEIGHT = 190;
-const MARGIN_LEFT = 50;
 const MARGIN_RIGHT = 14;
 /** The band reaches this many standard deviations to each side. */
 const DEVIATIONS = 2;
@@ -53,7 +63,7 @@ function drawPanel(canvas: Canvas, panel: Panel): SVGSVGElement {
   const place = (value: ParamValue): string | number => (isChoice ? String(value) : Number(value));
   const x = ({ value }: CurvePoint): string | number => place(value);
   const color = isClear ? BLUE : GREY;
-  const room = canvas.width - MARGIN_LEFT - MARGIN_RIGHT;
+  const room = canvas.width - SIDE_MARGIN - MARGIN_RIGHT;
   const weight = isClear ? `${whole(100 * importance)}%` : 'unclear';
   const heading = `${fitted(axis.name, room - 60)} (${weight})`;
   const shape = isChoice
@@ -69,10 +79,17 @@ function drawPanel(canvas: Canvas, panel: Panel): SVGSVGElement {
     height: PANEL_HEIGHT,
     marginTop: 26,
     marginBottom: 28,
-    marginLeft: MARGIN_LEFT,
+    marginLeft: SIDE_MARGIN,
     marginRight: MARGIN_RIGHT,
     x: { ...xAxis(panel, room), label: null, inset: 4 },
-    y: { domain, label: null, grid: true, ticks: 4, tickFormat: percent, tickSize: 0 },
+    y: sideAxis('Change in score', {
+      domain,
+      nice: false,
+      ticks: 4,
+      tickFormat: percent,
+      tickSize: 0,
+      labelOffset: 54,
+    }),
     marks: [
       Plot.text([heading], { frameAnchor: 'top-left', dy: -20, fontWeight: 'bold' }),
       Plot.ruleX([usual].filter(isInside), { x: place, strokeDasharray: '3 3' }),

@@ -23,7 +23,7 @@ export interface Figure {
   draw(canvas: Canvas): SVGSVGElement;
 }
 
-/** After Okabe and Ito: distinct with any kind of colour blindness, on white and on near black. */
+/** Hues that colour-blind readers can tell apart, on white and on near black. */
 export const COLORS = ['#1f7ec2', '#e69f00', '#009e73', '#cc79a7', '#d55e00', '#56b4e9'] as const;
 export const [BLUE, ORANGE, GREEN, , VERMILION] = COLORS;
 export const GREY = '#8a919e';
@@ -31,9 +31,9 @@ const SYMBOLS = ['circle', 'square', 'triangle', 'diamond', 'star', 'cross', 'wy
 
 /** A figure with a row for each strategy shows this many at most. Its CSV has them all. */
 export const MOST_ROWS = 30;
-export const FONT_SIZE = 12;
+const FONT_SIZE = 12;
 /** About the mean width of a character. Node can't measure text, so the layout rests on this. */
-export const CHARACTER = 7;
+const CHARACTER = 7;
 export const SIDE_MARGIN = 66;
 const LEGEND_LINE = 18;
 const LEGEND_KEY = 14;

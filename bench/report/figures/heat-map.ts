@@ -12,6 +12,8 @@ import { type HeatCell, type HeatGrid, heatGrid, varyingFeatures } from './heat-
 const ROW = 25;
 /** Strategies are left out to stay within about this many rows. */
 const MOST_ROWS = 12;
+/** Above the tiles, a line names what they hold. */
+const KEY_LINE = 18;
 const NARROWEST_CELL = 30;
 const SHORT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
 
@@ -123,7 +125,7 @@ function drawMeasure(canvas: Canvas, title: string, grid: HeatGrid, names: strin
   );
   const [least = 0, most = 0] = extent(tiles, ({ value }) => value);
   const share = ({ value }: { value: number }): number => (most > least ? (value - least) / (most - least) : 0.5);
-  const { tile, width, ...options } = frame(grid, lines, canvas.width);
+  const { tile, width, height = 0, ...options } = frame(grid, lines, canvas.width);
   const fontSize = Math.min(12, (12 * (tile - 4)) / widthOf(tiles.map(({ text }) => text)));
   const figures = (isBest: boolean): Plot.Markish =>
     Plot.text(
@@ -134,15 +136,18 @@ function drawMeasure(canvas: Canvas, title: string, grid: HeatGrid, names: strin
         text: 'text',
         fontSize,
         fontWeight: isBest ? 'bold' : undefined,
-        fill: { value: (one) => (share(one) > 0.58 ? 'white' : 'black'), scale: null },
+        fill: { value: (one) => (share(one) > 0.64 ? 'white' : 'black'), scale: null },
         pointerEvents: 'none',
       },
     );
   return plot({ ...canvas, width }, title, {
     ...options,
+    height: height + KEY_LINE,
+    marginTop: KEY_LINE,
     color: { type: 'linear', scheme: 'ylgnbu', domain: [0, 1], range: [0.08, 0.9] },
     marks: [
       Plot.cell(tiles, { ...TILE, fill: share }),
+      Plot.text([measure.about], { frameAnchor: 'top-right', dy: 2 - KEY_LINE }),
       figures(false),
       figures(true),
       Plot.text(lines, {
@@ -221,6 +226,6 @@ export function heatMapFigure(set: ResultSet, options: HeatMapOptions = {}): Fig
   const measure: Measure = MEASURES[value];
   const title = `${measure.about}, by ${features}`;
   const remarks = `${all.length > 1 ? ' Bold marks the best strategy of a cell.' : ''}${strategy === undefined ? firstOnly(names.length, all.length) : ''}`;
-  const caption = `${measure.about}; darker is more.${remarks}`;
+  const caption = `Darker is more.${remarks}`;
   return { ...common, title, caption, draw: (canvas) => drawMeasure(canvas, title, grid, names, measure) };
 }

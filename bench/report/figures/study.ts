@@ -23,7 +23,8 @@ import {
   widthOf,
 } from './figure.ts';
 
-const ROW = 34;
+const ROW = 36;
+const NARROW = 500;
 /** The least span of an axis of gains, so that a tie has an axis at all. */
 export const LEAST_SPAN = FULL_MARKS / 10_000;
 const TIME_UNITS = [
@@ -48,7 +49,7 @@ export function validationFigure({ classes }: StudySummary): Figure | undefined 
   if (rows.length === 0) return undefined;
   const title = 'Validated gain over the defaults';
   const y = (_: unknown, row: number): number => row;
-  const text = ({ mean, outcome }: (typeof rows)[number]): string => `${percent(mean)}, ${outcome}`;
+  const text = ({ mean, outcome }: (typeof rows)[number]): string => `${percent(mean)}\n${outcome}`;
   const color = { value: ({ outcome }: (typeof rows)[number]) => (outcome === 'better' ? GREEN : GREY), scale: null };
   return {
     name: 'study-validation',
@@ -69,7 +70,7 @@ export function validationFigure({ classes }: StudySummary): Figure | undefined 
       ]),
     ],
     draw(canvas) {
-      const marginRight = widthOf(rows.map(text)) + 22;
+      const marginRight = widthOf(rows.flatMap((row) => text(row).split('\n'))) + 18;
       const domain = [
         Math.min(-LEAST_SPAN, ...rows.map(({ low = 0 }) => low)),
         Math.max(LEAST_SPAN, ...rows.map(({ high = 0 }) => high)),
@@ -87,7 +88,7 @@ export function validationFigure({ classes }: StudySummary): Figure | undefined 
           grid: true,
           inset: 10,
           tickFormat: percent,
-          tickSpacing: 90,
+          tickSpacing: canvas.width < NARROW ? 55 : 90,
         }),
         marks: [
           Plot.ruleX([0]),
@@ -127,7 +128,7 @@ function drawProgress(canvas: Canvas, title: string, { elapsedMs }: StudySummary
   const validated = verdict === undefined ? [] : [verdict.gain];
   const series: [unknown[], Look & { label: string }][] = [
     [inside, { label: 'trial', color: GREY, symbol: 'circle' }],
-    [below, { label: 'off the scale', color: GREY, symbol: 'triangle' }],
+    [below, { label: 'below the scale', color: GREY, symbol: 'triangle' }],
     [failed, { label: 'failed', color: VERMILION, symbol: 'cross' }],
     [steps, { label: 'leader at the time', color: BLUE, symbol: 'square' }],
     [validated, { label: 'validated', color: GREEN, symbol: 'diamond' }],
@@ -146,7 +147,7 @@ function drawProgress(canvas: Canvas, title: string, { elapsedMs }: StudySummary
     marks: [
       Plot.ruleY([0]),
       Plot.dot(inside, { x, y: 'estimate', r: 3, fill: GREY, fillOpacity: 0.75, title: tip }),
-      Plot.dot(below, { x, y: bottom, r: 3, fill: GREY, symbol: 'triangle', rotate: 180, title: tip }),
+      Plot.dot(below, { x, y: bottom, r: 3, fill: GREY, symbol: 'triangle', title: tip }),
       Plot.dot(failed, { x, y: bottom, r: 3.5, fill: VERMILION, symbol: 'cross', title: tip }),
       Plot.line(steps, {
         x: ({ ms }) => ms / unit.ms,

@@ -9,8 +9,11 @@ import { fold } from './controls.ts';
 
 /** Of each strategy and status, this many are listed, or all that have a log. */
 const LEAST_LISTED = 20;
-/** With no more kinds of failure than this, their lists are not folded. */
+/** With no more failures than this, their lists are not folded. */
 const MOST_UNFOLDED = 6;
+/** Rarer kinds of failure than these are folded away together. */
+const MOST_KINDS = 12;
+const SOME_LOGS = 'This page does not hold every log. For a run that kept them, stratbench log prints any.';
 
 function entry(failure: Failure): HTMLElement {
   const { strategy, status, repeat, ms, reason, log } = failure;
@@ -19,7 +22,7 @@ function entry(failure: Failure): HTMLElement {
     printable(job),
     reason !== undefined && element('span', { class: 'muted' }, ` · ${printable(reason)}`),
   ];
-  if (!log) return element('p', { class: 'logless' }, ...summary);
+  if (!log) return element('p', {}, ...summary);
   return fold(JSON.stringify([strategy, status, failure.case, repeat]), summary, () => [element('pre', {}, log)]);
 }
 
@@ -42,7 +45,7 @@ function kind(same: Failure[], isUnfolded: boolean): HTMLElement {
   ];
   const entries = (): HTMLElement[] => [
     ...listed.map(entry),
-    ...(more > 0 ? [element('p', { class: 'muted logless' }, `and ${whole(more)} more`)] : []),
+    ...(more > 0 ? [element('p', { class: 'muted' }, `and ${whole(more)} more`)] : []),
   ];
   if (!isUnfolded) return fold(JSON.stringify([strategy, status]), summary, entries);
   return element('div', {}, element('p', {}, ...summary), element('div', {}, ...entries()));
@@ -51,18 +54,19 @@ function kind(same: Failure[], isUnfolded: boolean): HTMLElement {
 /** `failures` are listed, of `count` in all. */
 export function failuresCard(id: string, failures: Failure[], count: number = failures.length): HTMLElement {
   const kinds = groups(failures, ({ strategy, status }) => `${status} ${strategy}`).map(([, same]) => same);
-  const remark =
-    count === 0
-      ? 'No job failed.'
-      : failures.some(({ log }) => log === undefined) || count > failures.length
-        ? 'This page does not hold every log. For a run that kept them, stratbench log prints any.'
-        : undefined;
+  const mostCommonFirst = sort(kinds, (same) => -same.length);
+  const listing = (some: Failure[][]): HTMLElement[] =>
+    some.map((same) => kind(same, failures.length <= MOST_UNFOLDED));
+  const rare = mostCommonFirst.slice(MOST_KINDS);
+  const lacksLogs = count > failures.length || failures.some(({ log }) => log === undefined);
   return element(
     'section',
     { id, class: 'card failures' },
     cardHeading(count === 0 ? 'Failures' : `Failures (${whole(count)})`),
-    ...sort(kinds, (same) => -same.length).map((same) => kind(same, failures.length <= MOST_UNFOLDED)),
-    remark !== undefined && element('p', { class: 'muted' }, remark),
+    ...listing(mostCommonFirst.slice(0, MOST_KINDS)),
+    rare.length > 0 && fold(`${id} rare`, [counted(rare.length, 'more kind')], () => listing(rare)),
+    count === 0 && element('p', { class: 'muted' }, 'No job failed.'),
+    lacksLogs && element('p', { class: 'muted' }, SOME_LOGS),
   );
 }
 
