@@ -46,4 +46,5 @@ function real(problemName: string, name: string, { work, testSeeds, ...terms }: 
 
 export const REAL: Objective[] = [
   real('square-remover', 'beam', { work: 25, evaluations: 240, rivalCases: 10, testSeeds: 30 }),
+  real('chameleon', 'beam', { work: 10, evaluations: 240, rivalCases: 10, testSeeds: 60 }),
 ];
