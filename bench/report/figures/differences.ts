@@ -81,7 +81,7 @@ function draw(canvas: Canvas, title: string, { set, table, one, other, gaps, ord
     return { label: `${set.strategies[place].name} ahead (${cases})`, color, symbol: 'square' };
   };
   const key = legend([entry(one, BLUE, 1), entry(other, ORANGE, -1)], canvas.width - SIDE_MARGIN, 12);
-  const isSparse = canvas.width / count > 6;
+  const isSparse = canvas.width / count > 5;
   return plot(canvas, title, {
     height: 320 + key.marginTop,
     marginTop: key.marginTop,
@@ -99,8 +99,8 @@ function draw(canvas: Canvas, title: string, { set, table, one, other, gaps, ord
         x2: 'to',
         y: 'gap',
         fill: ({ gap }) => (gap > 0 ? BLUE : ORANGE),
-        insetLeft: isSparse ? 1.5 : 0,
-        shapeRendering: 'crispEdges',
+        insetLeft: isSparse ? 1 : 0,
+        shapeRendering: isSparse ? undefined : 'crispEdges',
         title: 'tip',
       }),
       low !== undefined &&

@@ -226,6 +226,6 @@ export function heatMapFigure(set: ResultSet, options: HeatMapOptions = {}): Fig
   const measure: Measure = MEASURES[value];
   const title = `${measure.about}, by ${features}`;
   const remarks = `${all.length > 1 ? ' Bold marks the best strategy of a cell.' : ''}${strategy === undefined ? firstOnly(names.length, all.length) : ''}`;
-  const caption = `Darker is more.${remarks}`;
+  const caption = `Darker is more; a gap has no result.${remarks}`;
   return { ...common, title, caption, draw: (canvas) => drawMeasure(canvas, title, grid, names, measure) };
 }
