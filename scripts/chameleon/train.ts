@@ -1,6 +1,7 @@
 // Makes strategies/chameleon/weights.bin again: tsx scripts/chameleon/train.ts [rounds]
-// The estimate learns to predict which positions of a beam leave descendants. Every run gives the same file.
+// The estimate learns to predict which positions of a beam leave descendants. All of it is seeded.
 import { writeFileSync } from 'node:fs';
+import { FAMILIES } from '../../problems/chameleon/families.ts';
 import { chameleon } from '../../problems/chameleon/index.ts';
 import { Random } from '../../problems/random.ts';
 import { CARRY } from '../../strategies/chameleon/bands/board.ts';
@@ -11,7 +12,7 @@ import { packageFile } from '../../strategies/package-file.ts';
 import { Model, SCALE } from './model.ts';
 
 const FIRST_SEED = 1_000_000;
-const ROUNDS = Number(process.argv[2] ?? 6000);
+const ROUNDS = Number(process.argv[2] ?? 2500);
 const SIDES = [12, 28] as const;
 const WIDTH = 32;
 const RATE = 0.04;
@@ -19,7 +20,8 @@ const RATE = 0.04;
 const FORESIGHT = 0.93;
 const NEGLIGIBLE = 1e-3;
 const REPORT_EVERY = 500;
-const MIX = ['noise', 'noise', 'noise', 'noise', 'dither', 'dither', 'text', 'strokes', 'stripes', 'near-checkerboard'];
+/** Every family, and more of the dense ones, on which the bands beat the tree tour. */
+const MIX = [...Object.keys(FAMILIES), ...Array(5).fill('noise'), ...Array(3).fill('dither')];
 
 function softmax(estimates: Int32Array): Float64Array {
   const least = Math.min(...estimates);

@@ -2,11 +2,11 @@ import { BLACK, type Field } from '../../problems/chameleon/rules.ts';
 import type { Random } from '../../problems/random.ts';
 import { integer, real, resolveParams, type ValuesOf } from '../params.ts';
 import { Annealer } from './anneal/annealer.ts';
-import { type Flips, flipsOf, planOf } from './anneal/flips.ts';
+import { type Answer, answerOf, type Flips, planOf } from './anneal/flips.ts';
 import { SteinerTree } from './anneal/steiner.ts';
 import { treeTour } from './anneal/tree-tour.ts';
-import { planBands } from './bands/paced.ts';
-import { lengthOf, type Plan } from './plan.ts';
+import { affordableWidth, planBands } from './bands/paced.ts';
+import type { Plan } from './plan.ts';
 import type { Slice } from './slice.ts';
 
 export const PLANNER_PARAMS = {
@@ -30,6 +30,8 @@ const PROBE_SHARE = 0.06;
 const BANDS_HANDICAP = 1.015;
 /** The kind that is behind by less than this factor still gets every third attempt. */
 const CLOSE = 1.04;
+/** A narrower beam is no better than the draft at hand. */
+const WORTHWHILE_WIDTH = 10;
 const VISITS_PER_CLOCK = 256;
 /** Fixed work for annealing's visit of one flip, for a cell of a tour, and for a cell's try at a better tree. */
 const WORK_PER_VISIT = 0.0005;
@@ -46,33 +48,36 @@ function transposed(n: number, cell: number): number {
 
 /** Shortens an answer by attempts. Each builds a new answer, along bands or around a tree, and anneals it. */
 export class Planner {
-  /** The length of the shortest answer so far. */
-  length: number;
-  private flips: Flips;
+  private best: Answer;
   private readonly picture: Field;
   private readonly params: PlannerParams;
   private readonly random: Random;
   private annealer: Annealer | undefined;
   /** No answer is shorter. */
   private floor = 0;
-  private bandsLength: number;
+  /** The last draft of the bands, before annealing. */
+  private draft: Answer;
   private bandAttempts = 0;
 
   constructor(picture: Field, first: Plan, random: Random, params = resolveParams(PLANNER_PARAMS) as PlannerParams) {
     this.picture = picture;
     this.params = params;
     this.random = random;
-    this.flips = flipsOf(picture.n, first);
-    this.length = this.bandsLength = lengthOf(picture, first);
+    this.best = this.draft = answerOf(picture, first);
+  }
+
+  /** The length of the shortest answer so far. */
+  get length(): number {
+    return this.best.length;
   }
 
   plan(): Plan {
-    return planOf(this.picture.n, this.flips);
+    return planOf(this.picture.n, this.best.flips);
   }
 
   /** Takes a plan that was found elsewhere, if it is no longer. */
   offer(plan: Plan): void {
-    this.keep({ flips: flipsOf(this.picture.n, plan), length: lengthOf(this.picture, plan) });
+    this.keep(answerOf(this.picture, plan));
   }
 
   /** Searches until the slice ends or the answer has `floor` actions. */
@@ -95,7 +100,7 @@ export class Planner {
       if (attempts.expired(WORK_PER_VISIT)) break;
     }
     while (isOpen(slice) && !slice.expired(WORK_PER_VISIT)) {
-      if (!Number.isFinite(this.anneal(this.flips, slice.part(1, effort * this.length)))) break;
+      if (!Number.isFinite(this.anneal(this.best.flips, slice.part(1, effort * this.length)))) break;
     }
   }
 
@@ -108,7 +113,7 @@ export class Planner {
     if (!tree.grow()) return Number.POSITIVE_INFINITY;
     const treeSlice = slice.part(TREE_SHARE);
     for (let pass = 0; pass < MOST_TREE_PASSES && !treeSlice.expired(WORK_PER_LINK * cells); pass++)
-      tree.improve(cells, 0.01);
+      tree.improve(cells);
     const flips = treeTour(this.picture, tree.cells());
     return flips === undefined ? Number.POSITIVE_INFINITY : this.anneal(flips, slice);
   }
@@ -116,24 +121,24 @@ export class Planner {
   /** Every other attempt runs the bands down the columns, by planning the mirror image. */
   private bandsAttempt(slice: Slice, limit: Slice): number {
     const { n, cells } = this.picture;
-    if (!cells.includes(BLACK)) return Number.POSITIVE_INFINITY;
+    const beamSlice = slice.part(this.params.beamShare);
+    const expectedLength = this.draft.length;
+    if (!cells.includes(BLACK) || affordableWidth(beamSlice, expectedLength) < WORTHWHILE_WIDTH) {
+      return this.anneal(this.draft.flips, slice);
+    }
     const isMirrored = this.bandAttempts++ % 2 === 1;
     const mirror = (cell: number): number => (isMirrored ? transposed(n, cell) : cell);
     const plan = planBands(
       { n, cells: cells.map((_, cell) => cells[mirror(cell)]) },
-      {
-        slice: slice.part(this.params.beamShare),
-        limit,
-        maxWidth: this.params.width,
-        expectedLength: this.bandsLength,
-        salt: this.random.uint32(),
-      },
+      { slice: beamSlice, limit, maxWidth: this.params.width, expectedLength, salt: this.random.uint32() },
     );
     if (plan === undefined) return Number.POSITIVE_INFINITY;
-    const draft = { flips: flipsOf(n, plan).map(mirror), length: lengthOf(this.picture, plan) };
-    this.bandsLength = Math.min(this.bandsLength, draft.length);
-    this.keep(draft);
-    return Math.min(draft.length, this.anneal(draft.flips, slice));
+    this.draft = answerOf(
+      this.picture,
+      plan.map(({ source, cell }) => ({ source: mirror(source), cell: mirror(cell) })),
+    );
+    this.keep(this.draft);
+    return Math.min(this.draft.length, this.anneal(this.draft.flips, slice));
   }
 
   private anneal(flips: Flips, slice: Slice): number {
@@ -150,9 +155,7 @@ export class Planner {
     return best.length;
   }
 
-  private keep({ flips, length }: { flips: Flips; length: number }): void {
-    if (length > this.length) return;
-    this.flips = flips;
-    this.length = length;
+  private keep(answer: Answer): void {
+    if (answer.length <= this.best.length) this.best = answer;
   }
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Random } from '../../../problems/random.ts';
 import { packageFile } from '../../package-file.ts';
-import type { Flips } from './flips.ts';
+import type { Answer, Flips } from './flips.ts';
 
 /** See kernel/index.ts. */
 interface Kernel {
@@ -52,7 +52,7 @@ export class Annealer {
   }
 
   /** The shortest answer since `start`. */
-  best(): { flips: Flips; length: number } {
+  best(): Answer {
     this.kernel.checkpoint();
     return { flips: this.cells.slice(0, this.kernel.bestCount.value), length: this.bestLength };
   }

@@ -1,17 +1,23 @@
-import { Canvas, neighbour, OFF_FIELD } from '../../../problems/chameleon/rules.ts';
-import { distance, type Plan } from '../plan.ts';
+import { Canvas, type Field, neighbour, OFF_FIELD } from '../../../problems/chameleon/rules.ts';
+import { distance, lengthOf, type Plan } from '../plan.ts';
 
 /** An answer as the cells whose colour it changes, in order. The best source for each follows from that. */
 export type Flips = Int32Array;
 
-export function flipsOf(n: number, plan: Plan): Flips {
-  const { cells } = new Canvas(n);
+export interface Answer {
+  flips: Flips;
+  /** The flips take at most this many actions. */
+  length: number;
+}
+
+export function answerOf(picture: Field, plan: Plan): Answer {
+  const { cells } = new Canvas(picture.n);
   const flips: number[] = [];
   for (const { source, cell } of plan) {
     if (cells[cell] !== cells[source]) flips.push(cell);
     cells[cell] = cells[source];
   }
-  return Int32Array.from(flips);
+  return { flips: Int32Array.from(flips), length: lengthOf(picture, plan) };
 }
 
 /** Paints each cell from the nearest neighbour that has its new colour. */

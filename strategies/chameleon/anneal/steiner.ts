@@ -99,12 +99,11 @@ export class SteinerTree {
     return colours.every((colour, cell) => colour === WHITE || this.holds(cell));
   }
 
-  /** Tries this many random links. Each closes a cycle, and may replace the cycle's longest chain of bridges. */
-  improve(tries: number, temperature: number): void {
-    const { random } = this;
+  /** Tries this many random links. Each closes a cycle, and replaces its longest chain of bridges if no longer. */
+  improve(tries: number): void {
     for (let i = 0; i < tries; i++) {
       const link = this.randomLink();
-      if (link !== undefined) this.exchange(link, -temperature * Math.log(1 - random.real()));
+      if (link !== undefined) this.exchange(link);
     }
   }
 
@@ -168,7 +167,7 @@ export class SteinerTree {
     return node !== top && this.colours[node] === WHITE && this.childCounts[node] === 1;
   }
 
-  private exchange(link: number[], allowed: number): void {
+  private exchange(link: number[]): void {
     const { parents } = this;
     const ends = [link[0], link[link.length - 1]];
     const top = this.meeting(ends[0], ends[1]);
@@ -182,7 +181,7 @@ export class SteinerTree {
         below = above;
       }
     }
-    if (link.length - 2 - Math.floor(best.saving) > allowed) return;
+    if (link.length - 2 > best.saving) return;
     // The link takes over the nodes from its end up to the chain, which then hangs loose.
     const path = best.end === ends[0] ? link.reverse() : link;
     for (let node = best.end; node !== best.below; node = parents[node]) path.push(parents[node]);

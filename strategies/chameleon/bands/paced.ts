@@ -23,11 +23,15 @@ export interface Pacing {
   salt: number;
 }
 
+/** About how wide a beam can be to make a plan of this length within the slice. */
+export function affordableWidth(slice: Slice, length: number): number {
+  return slice.leftMs() / (WORK_PER_POSITION * length);
+}
+
 /** The band search at the width that its time allows. */
 export function planBands(picture: Field, { slice, limit, maxWidth, expectedLength, salt }: Pacing): Plan | undefined {
   const startMs = limit.leftMs();
-  const affordable = (2 * slice.leftMs()) / (WORK_PER_POSITION * expectedLength);
-  const widest = Math.ceil(Math.min(maxWidth, Math.max(FEWEST_LINES, affordable)));
+  const widest = Math.ceil(Math.min(maxWidth, Math.max(FEWEST_LINES, 2 * affordableWidth(slice, expectedLength))));
   const search = new BandSearch(picture, loadWeights(), widest, salt);
   for (let layer = 0, positions = 0; ; layer++) {
     const spentMs = startMs - limit.leftMs();

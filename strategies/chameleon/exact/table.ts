@@ -7,8 +7,9 @@ const CELLS = TABLE_N ** 2;
 /** A field is a 25-bit number. In a set of fields, its low 5 bits choose a bit and the others a 32-bit word. */
 const BIT_CELLS = 5;
 const WORDS = 2 ** (CELLS - BIT_CELLS);
-/** For each of the first five cells, the bits of a word whose fields have it black. */
-const BLACK_BITS = Int32Array.of(0xaaaaaaaa, 0xcccccccc, 0xf0f0f0f0, 0xff00ff00, 0xffff0000);
+/** For each of the first five cells, the bits of a word whose fields have it black; 0 for the other cells. */
+const BLACK_BITS = new Int32Array(CELLS);
+BLACK_BITS.set([0xaaaaaaaa, 0xcccccccc, 0xf0f0f0f0, 0xff00ff00, 0xffff0000]);
 const WORDS_PER_CLOCK = 2 ** 15;
 const WORK_PER_WORD = 0.000006;
 /** The depth's parity is that of the cursor's cell. Two stored bits give it modulo 8. */
@@ -79,14 +80,14 @@ export class Table {
     const fields = this.reached[from];
     const wordBit = (cell: number): number => (cell < BIT_CELLS ? 0 : 1 << (cell - BIT_CELLS));
     const [fromBit, toBit] = [wordBit(from), wordBit(to)];
-    const agreeing = ~((BLACK_BITS[from] ?? 0) ^ (BLACK_BITS[to] ?? 0));
-    const black = BLACK_BITS[to] ?? 0;
+    const agreeing = ~(BLACK_BITS[from] ^ BLACK_BITS[to]);
+    const black = BLACK_BITS[to];
     const shift = to < BIT_CELLS ? 1 << to : 0;
     for (let i = 0; i < arrivals.length; i++) {
       const word = first + i;
       const other = fields[word ^ toBit];
       const turned = ((other & black) >>> shift) | ((other & ~black) << shift);
-      const agree = agreeing ^ (-(word & fromBit) >> 31) ^ (-(word & toBit) >> 31);
+      const agree = agreeing ^ (((word & fromBit) - 1) >> 31) ^ (((word & toBit) - 1) >> 31);
       arrivals[i] |= fields[word] | (turned & agree);
     }
   }
