@@ -2,15 +2,13 @@
 import { BOARD_BYTES, type Board, FIELDS, type Kernel } from '../../strategies/square-remover/kernel.ts';
 import { UNITS_A_NAT } from '../../strategies/square-remover/weights.ts';
 
-const E = (name: string, value: number): number => Number(process.env[name] ?? value);
 /** How much of a board's credit comes from its descendants. The rest comes from its own value, which is less noisy. */
-const LOOKAHEAD = E('LOOK', 0.9);
+const LOOKAHEAD = 0.4;
 
 export interface Search {
   width: number;
   layers: number;
   moveCost: number;
-  margin: number;
 }
 
 /** A copy of a layer, among the kernel's spare boards. */
@@ -23,10 +21,10 @@ function boardOf({ first }: Layer, index: number): Board {
   return first + index * BOARD_BYTES;
 }
 
-function playLayers(kernel: Kernel, { width, layers, moveCost, margin }: Search): Layer[] {
+function playLayers(kernel: Kernel, { width, layers, moveCost }: Search): Layer[] {
   const { layer, layerEnd } = kernel.run;
   return Array.from({ length: layers }, (_, depth) => {
-    kernel.run.advance(width, moveCost, margin);
+    kernel.run.advance(width, moveCost);
     const first = kernel.board(depth * width);
     kernel.bytes.copyWithin(first, layer.value, layerEnd.value);
     return { first, count: (layerEnd.value - layer.value) / BOARD_BYTES };

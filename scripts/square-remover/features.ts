@@ -25,13 +25,15 @@ export interface Features {
   start: number[];
 }
 
-const E = (name: string, value: number): number => Number(process.env[name] ?? value);
 /** By a pattern's cells. Large patterns are many and seldom seen, so they learn slowly. */
-const RATES: Record<number, number> = { 4: E('R4', 0.3), 6: E('R6', 0.3), 9: E('R9', 0.3), 12: E('R12', 0.3) };
+const RATES: Record<number, number> = { 4: 0.3, 6: 0.3, 9: 0.15, 12: 0.1 };
 /** The rate of a pattern's parameter for one kind of place, as a share of that of the pattern itself. */
-const PLACED_RATE = E('RP', 0.3);
+const PLACED_RATE = 0.3;
 /** What a 2×2 square starts at, by its number of tiles of one colour. */
 const START_BY_TILES = [0, 0, 0.2, 1.3, 6];
+
+/** The heights and widths of the patterns in a 3×3 block. A strip has only its own. */
+const BLOCK_PATTERNS = [2, 3].flatMap((height) => [2, 3].map((width) => [height, width]));
 
 const BOTH = [false, true];
 const SYMMETRIES: Symmetry[] = BOTH.flatMap((flipRows) =>
@@ -78,6 +80,7 @@ function namesOf(shape: Shape): string[] {
   );
 }
 
+/** One pattern's parameters, by mask: either for the pattern anywhere, or for it by the walls that it touches. */
 interface Term {
   part: Part;
   names: string[];
@@ -86,24 +89,14 @@ interface Term {
 }
 
 function termsOf(piece: Shape): Term[] {
-  const sizes =
-    piece.width === 3
-      ? [
-          [2, 2],
-          [2, 3],
-          [3, 2],
-          [3, 3],
-        ]
-      : [[3, 4]];
-  const terms = sizes
+  return (piece.width === 3 ? BLOCK_PATTERNS : [[3, 4]])
     .flatMap(([height, width]) => partsOf(piece, height, width))
     .flatMap((part) => {
       const rate = RATES[part.height * part.width];
       const anywhere = { part, names: namesOf({ ...part, rowWall: 0, columnWall: 0 }), rate, isPlaced: false };
       const names = namesOf(part).map((name) => `placed ${name}`);
-      return [anywhere, { part, names, rate: rate * (piece.width === 3 ? PLACED_RATE : E('RS', 0.3)), isPlaced: true }];
+      return [anywhere, { part, names, rate: rate * PLACED_RATE, isPlaced: true }];
     });
-  return terms;
 }
 
 export function buildFeatures(): Features {

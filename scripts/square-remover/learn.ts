@@ -1,7 +1,7 @@
 // Learns one set of weights. The same lesson always gives the same weights.
 import { Random } from '../../problems/random.ts';
 import { squareRemover } from '../../problems/square-remover/index.ts';
-import { Kernel } from '../../strategies/square-remover/kernel.ts';
+import { FIELDS, Kernel } from '../../strategies/square-remover/kernel.ts';
 import { STORED_WEIGHTS, storedPlaces } from '../../strategies/square-remover/pieces.ts';
 import { type BoardClass, UNITS_A_NAT, type Weights } from '../../strategies/square-remover/weights.ts';
 import { playEpisode } from './episode.ts';
@@ -13,26 +13,27 @@ export interface Lesson extends BoardClass {
   width: number;
 }
 
-const E = (name: string, value: number): number => Number(process.env[name] ?? value);
 /** Cases below this seed are left for measuring. */
 const FIRST_TRAINING_SEED = 1_000_000;
 const TRAINING_SEEDS = 1_000_000_000;
-const LAYERS_A_ROUND = E('LAYERS', 200);
+const LAYERS_A_ROUND = 200;
 /** A game is left after this many layers, well before its moves run out. */
 const LAYERS_A_GAME = 4000;
-const MARGIN = E('TM', 1) * UNITS_A_NAT;
-const START_MOVE_COST = E('COST', 5);
-const RATE = E('RATE', 0.05);
-const SQUARE_DECAY = 0.98;
+/** Lower than in play, so that it sees more of what two swaps can do. */
+const MARGIN = 2 * UNITS_A_NAT;
+const START_MOVE_COST = 5;
+const RATE = 0.05;
+/** What running means keep of their past at each round. */
+const DECAY = 0.98;
 /** Added to RMSProp's divisor, so that a pattern that was seen once does not take a full step. */
-const DAMPING = E('DAMP', 1);
+const DAMPING = 1;
 
 /** The parameters, in nats, with the cost of a move last, and the RMSProp state that moves them. */
 class Model {
   private readonly features: Features = buildFeatures();
   private readonly places = storedPlaces();
   private readonly values = Float64Array.from([...this.features.start, START_MOVE_COST]);
-  private readonly rates = [...this.features.rates, process.env.COST ? 0 : 1];
+  private readonly rates = [...this.features.rates, 1];
   private readonly meanSquares = new Float64Array(this.values.length);
   private steps = 0;
 
@@ -48,7 +49,7 @@ class Model {
   step(kernel: Kernel, costGradient: number, rate: number): void {
     const gradient = this.gradientOf(kernel);
     gradient[gradient.length - 1] = costGradient;
-    const blend = Math.max(1 - SQUARE_DECAY, 1 / ++this.steps);
+    const blend = Math.max(1 - DECAY, 1 / ++this.steps);
     for (let index = 0; index < gradient.length; index++) {
       this.meanSquares[index] += blend * (gradient[index] ** 2 - this.meanSquares[index]);
       this.values[index] +=
@@ -76,6 +77,7 @@ export default function learn({ colors, leastN, greatestN, seed, rounds, width }
     { length: greatestN - leastN + 1 },
     (_, index) => new Kernel({ n: leastN + index, colors }, model.weights(), LAYERS_A_ROUND * width),
   );
+  let movesASquare = 1;
   for (let round = 0; round < rounds; round++) {
     const n = leastN + (round % kernels.length);
     const kernel = kernels[n - leastN];
@@ -84,12 +86,16 @@ export default function learn({ colors, leastN, greatestN, seed, rounds, width }
     if (Math.floor(round / kernels.length) % (LAYERS_A_GAME / LAYERS_A_ROUND) === 0) {
       const choice = { ranges: { n: [n, n], colors: [colors, colors] }, choices: {} } as const;
       kernel.deal(kernel.board(0), squareRemover.generate(FIRST_TRAINING_SEED + random.below(TRAINING_SEEDS), choice));
-      kernel.run.startBeam(kernel.board(0));
+      kernel.run.startBeam(kernel.board(0), MARGIN, 0);
     } else {
-      kernel.run.revalueLayer();
+      kernel.run.revalueLayer(moveCost, true);
     }
-    const costGradient = playEpisode(kernel, { width, layers: LAYERS_A_ROUND, moveCost, margin: MARGIN });
+    const costGradient = playEpisode(kernel, { width, layers: LAYERS_A_ROUND, moveCost });
     model.step(kernel, costGradient, RATE * Math.min(1, 2 * (1 - round / rounds)));
+    const best = kernel.run.bestBoard();
+    const pace = kernel.read(best, FIELDS.moves) / kernel.read(best, FIELDS.score);
+    movesASquare += (pace - movesASquare) * Math.max(1 - DECAY, 1 / (round + 1));
   }
-  return { colors, leastN, greatestN, ...model.weights() };
+  const { moveCost, pieces } = model.weights();
+  return { colors, leastN, greatestN, moveCost, squareWorth: Math.round(moveCost * movesASquare), pieces };
 }

@@ -13,7 +13,7 @@ import { describeClass, encodeWeights, loadWeights, type Weights } from '../../s
 import type { Lesson } from './learn.ts';
 import { SYLLABUS } from './syllabus.ts';
 
-const STORE = packageFile('.stratbench', 'training');
+const TRAINING = packageFile('.stratbench', 'training');
 
 const options = yargs(hideBin(process.argv))
   .scriptName('train.ts')
@@ -21,9 +21,10 @@ const options = yargs(hideBin(process.argv))
   .options({
     out: { type: 'string', demandOption: true, describe: 'The weights file to write' },
     force: { type: 'boolean', default: false, describe: 'Replace that file if it exists' },
+    checkpoints: { type: 'string', default: TRAINING, describe: 'The folder for finished sets' },
     n: { type: 'number', describe: 'Only the sets for this size' },
     colors: { type: 'number', describe: 'Only the sets for this number of colours' },
-    rounds: { type: 'number', default: 1500, describe: 'Steps of learning for each set' },
+    rounds: { type: 'number', default: 2000, describe: 'Steps of learning for each set' },
     width: { type: 'number', default: 50, describe: 'Width of the beam that it learns from' },
     seed: { type: 'number', default: 1, describe: 'Chooses the training cases' },
     threads: { type: 'number', default: availableParallelism(), describe: 'Sets to learn at once' },
@@ -56,7 +57,7 @@ const options = yargs(hideBin(process.argv))
 
 /** Threads do not inherit tsx's loader, so they get a bundle. */
 async function bundleLearner(): Promise<string> {
-  const outfile = join(STORE, 'learn.mjs');
+  const outfile = join(TRAINING, 'learn.mjs');
   const banner = { js: "import { createRequire as make } from 'node:module'; const require = make(import.meta.url);" };
   const entryPoints = [packageFile('scripts', 'square-remover', 'learn.ts')];
   await build({ entryPoints, outfile, banner, bundle: true, platform: 'node', format: 'esm' });
@@ -75,7 +76,7 @@ const pool = new Piscina({ filename: learner, minThreads: options.threads, maxTh
 
 /** A finished set is stored under the hash of all that it depends on. */
 async function learnOnce(lesson: Lesson): Promise<Weights> {
-  const path = join(STORE, `${code.copy().update(JSON.stringify(lesson)).digest('hex')}.bin`);
+  const path = join(options.checkpoints, `${code.copy().update(JSON.stringify(lesson)).digest('hex')}.bin`);
   const wasDone = existsSync(path);
   if (!wasDone) writeWhole(path, [await pool.run(lesson)]);
   console.error(`${wasDone ? 'kept' : 'learned'} ${describeClass(lesson)}`);

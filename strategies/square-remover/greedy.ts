@@ -23,7 +23,7 @@ export const greedy = defineStrategy(squareRemover, {
     for (let affordable = 1, hasScored = true; affordable > 0 && swaps.length < MOVE_COUNT; ) {
       // It prepares a square only after scoring one, or it could swap back and forth for ever; and only if time allows.
       const reach = hasScored && affordable >= 1 ? 2 : 1;
-      const swap = kernel.run.bestSwap(board, reach, params.reward * learned.moveCost, 0);
+      const swap = kernel.run.bestSwap(board, reach, params.reward * learned.squareWorth, 0);
       hasScored = kernel.run.play(board, swap) > 0;
       swaps.push(swap);
       affordable = pacer.next(reach === 2 ? 1 : QUICK_EFFORT, 0, swaps.length);

@@ -14,7 +14,7 @@ export const MAX_WIDTH = 2 ** 17;
 /** What `bestSwap` costs with a reach of 1, as a share of its cost with a reach of 2. */
 export const QUICK_EFFORT = 0.2;
 /** Where the 32-bit fields of kernel/board.ts lie within a board. */
-export const FIELDS = { worth: 52, moves: 53, score: 54, tape: 55, parent: 57 } as const;
+export const FIELDS = { worth: 0, moves: 1, score: 2, tape: 3, parent: 5, value: 7 } as const;
 
 /** See kernel/index.ts and the files that it names. */
 interface Exports {
@@ -38,11 +38,11 @@ interface Exports {
   listAllSwaps(): number;
   bestSwap(board: Board, reach: number, reward: number, noise: number): number;
   seedNoise(seed: number): void;
-  startBeam(root: Board): void;
-  advance(width: number, moveCost: number, margin: number): number;
+  startBeam(root: Board, margin: number, focus: number): void;
+  advance(width: number, moveCost: number): number;
   takeTrials(): number;
   movesMade(): number;
-  revalueLayer(): void;
+  revalueLayer(moveCost: number, hasNewTables: boolean): void;
   bestBoard(): Board;
   writeAnswer(board: Board): number;
   addDifference(board: Board, other: Board, amount: number): void;

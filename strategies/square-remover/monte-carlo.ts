@@ -21,21 +21,30 @@ interface Line {
 class Rollouts {
   private readonly kernel: Kernel;
   private readonly reward: number;
+  private hasScored = true;
 
   constructor(kernel: Kernel, squareReward: number) {
     this.kernel = kernel;
     this.reward = squareReward;
   }
 
-  /** Follows `start`, then goes on to `length` swaps: the first new one is the best within `reach`, given `noise`. */
-  play(start: number[], length: number, reach: number, noise: number): Line {
+  /** Makes a swap on the present board. */
+  commit(swap: number): void {
+    this.hasScored = this.kernel.run.play(this.kernel.board(0), swap) > 0;
+  }
+
+  /**
+   * Follows `swaps`, then extends them to `length`. The first new swap is the best within `reach`, given `noise`; the
+   * others score where they can. Like `greedy`, it prepares a square only after scoring one.
+   */
+  play(swaps: number[], length: number, reach: number, noise: number): Line {
     const { kernel } = this;
     const board = kernel.board(1);
-    const swaps = start;
     kernel.copy(board, kernel.board(0));
-    for (const swap of swaps) kernel.run.play(board, swap);
+    let { hasScored } = this;
+    for (const swap of swaps) hasScored = kernel.run.play(board, swap) > 0;
     for (let isFirst = true; swaps.length < length; isFirst = false) {
-      const swap = kernel.run.bestSwap(board, isFirst ? reach : 1, this.reward, isFirst ? noise : noise / 4);
+      const swap = kernel.run.bestSwap(board, isFirst && hasScored ? reach : 1, this.reward, isFirst ? noise : 0);
       kernel.run.play(board, swap);
       swaps.push(swap);
     }
@@ -43,15 +52,15 @@ class Rollouts {
   }
 }
 
-/** Keeps the best line found, tries noisy greedy rollouts that branch off it, and makes its first swap. */
+/** Keeps the best line found, tries greedy rollouts that branch off it at random, and makes its first swap. */
 export const monteCarlo = defineStrategy(squareRemover, {
   name: 'monte-carlo',
   about: 'Plays random rollouts on the known tape and follows the best one',
   anytime: true,
   params: {
-    depth: integer(2, 40, { default: 10, about: 'Swaps in a rollout' }),
+    depth: integer(2, 40, { default: 12, about: 'Swaps in a rollout' }),
     noise: real(0, 30, {
-      default: 8,
+      default: 12,
       about: "Most that chance adds to a swap's value where a rollout branches, in nats",
     }),
     reward,
@@ -62,7 +71,7 @@ export const monteCarlo = defineStrategy(squareRemover, {
     const kernel = new Kernel(puzzle, learned, 2);
     kernel.deal(kernel.board(0), puzzle);
     kernel.run.seedNoise(random.uint32());
-    const rollouts = new Rollouts(kernel, params.reward * learned.moveCost);
+    const rollouts = new Rollouts(kernel, params.reward * learned.squareWorth);
     const pacer = new Pacer(deadline);
     const swaps: number[] = [];
     let plan: number[] = [];
@@ -75,7 +84,7 @@ export const monteCarlo = defineStrategy(squareRemover, {
         const line = rollouts.play(start, length, random.between(1, 2), params.noise * UNITS_A_NAT);
         if (line.value > best.value) best = line;
       }
-      kernel.run.play(kernel.board(0), best.swaps[0]);
+      rollouts.commit(best.swaps[0]);
       swaps.push(best.swaps[0]);
       plan = best.swaps.slice(1);
       affordable = pacer.next(Math.max(count, QUICK_EFFORT), kernel.run.takeTrials() / TRIALS_A_UNIT, swaps.length);

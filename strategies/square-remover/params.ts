@@ -3,4 +3,7 @@ import { file, real } from '../params.ts';
 
 export const weights = file({ about: 'Learned weights to play instead of the shipped ones' });
 
-export const reward = real(0.2, 3, { default: 1, about: "Worth of a removed square, in the weights' cost of a move" });
+export const reward = real(0.4, 2, {
+  default: 1,
+  about: 'Worth of a removed square, as a multiple of the learned one',
+});

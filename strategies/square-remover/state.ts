@@ -26,7 +26,7 @@ class Table {
     this.kernel = new Kernel(puzzle, learned);
     this.board = this.kernel.board(0);
     this.words = new Int32Array(this.kernel.bytes.buffer, this.board, BOARD_BYTES / Int32Array.BYTES_PER_ELEMENT);
-    this.reward = learned.moveCost;
+    this.reward = learned.squareWorth;
     this.kernel.deal(this.board, puzzle);
     for (const swap of this.kernel.listed(this.kernel.run.listAllSwaps())) this.isLegal[swap] = 1;
   }

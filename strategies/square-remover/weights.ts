@@ -1,6 +1,7 @@
 // The weights file. All numbers are 16-bit, signed and little-endian.
 //
-//   "stratbench sq 1\n"   then, for each set:   colours, least N, greatest N, cost of a move, the pieces (pieces.ts)
+//   "stratbench sq 2\n"
+//   for each set: colours, least N, greatest N, cost of a move, worth of a square, the pieces (pieces.ts)
 import { readFileSync, statSync } from 'node:fs';
 import { InputError, messageOf } from '../../problems/input-error.ts';
 import { packageFile } from '../package-file.ts';
@@ -17,14 +18,18 @@ export interface BoardClass {
 }
 
 export interface Weights extends BoardClass {
+  /** The beam compares boards of equal score, and needs the cost of a move. */
   moveCost: number;
+  /** Other policies compare boards after equal moves, and need the worth of a square. */
+  squareWorth: number;
   pieces: Int16Array;
 }
 
-const SIGNATURE = Buffer.from('stratbench sq 1\n');
-const HEADER_NUMBERS = 4;
+const SIGNATURE = Buffer.from('stratbench sq 2\n');
+const HEADER_NUMBERS = 5;
 const SET_NUMBERS = HEADER_NUMBERS + STORED_WEIGHTS;
 const SET_BYTES = SET_NUMBERS * Int16Array.BYTES_PER_ELEMENT;
+const MOST_PRICE = 32 * UNITS_A_NAT;
 const MOST_SETS = 27;
 const MOST_BYTES = SIGNATURE.length + MOST_SETS * SET_BYTES;
 
@@ -38,7 +43,7 @@ export function describeClass({ colors, leastN, greatestN }: BoardClass): string
 
 export function encodeWeights(sets: readonly Weights[]): Buffer {
   const numbers = sets.map((set) =>
-    Int16Array.from([set.colors, set.leastN, set.greatestN, set.moveCost, ...set.pieces]),
+    Int16Array.from([set.colors, set.leastN, set.greatestN, set.moveCost, set.squareWorth, ...set.pieces]),
   );
   return Buffer.concat([SIGNATURE, ...numbers.map(({ buffer }) => new Uint8Array(buffer))]);
 }
@@ -60,9 +65,11 @@ function decodeWeights(bytes: Buffer): Weights[] {
   }
   return Array.from({ length: body.length / SET_BYTES }, (_, index) => {
     const numbers = new Int16Array(body.buffer, index * SET_BYTES, SET_NUMBERS);
-    const [colors, leastN, greatestN, moveCost] = numbers;
-    if (moveCost < 1) throw new Error(`it is damaged: the cost of a move must be positive, got ${moveCost}`);
-    return { colors, leastN, greatestN, moveCost, pieces: numbers.subarray(HEADER_NUMBERS) };
+    const [colors, leastN, greatestN, moveCost, squareWorth] = numbers;
+    for (const [name, price] of Object.entries({ 'cost of a move': moveCost, 'worth of a square': squareWorth })) {
+      if (price < 1 || price > MOST_PRICE) throw new Error(`the ${name} must be 1 to ${MOST_PRICE}, got ${price}`);
+    }
+    return { colors, leastN, greatestN, moveCost, squareWorth, pieces: numbers.subarray(HEADER_NUMBERS) };
   });
 }
 

@@ -1,14 +1,15 @@
 // A board and the rules that change it.
 //
-//   byte 0     plane 0   16 rows of 16 bits: bit `column` of row `row` is bit 0 of that tile's code
-//        32    plane 1
-//        64    plane 2   A tile's code is its colour + 2. Cells off the board hold 0.
-//        96    windows   7 rows of 8 16-bit numbers: what each 4×4 window is worth (windows.ts)
-//        208   the fields of `Board`
+//   byte 0     the fields of `Board`
+//        32    plane 0   16 rows of 16 bits: bit `column` of row `row` is bit 0 of that tile's code
+//        64    plane 1   A tile's code is its colour + 2.
+//        96    plane 2   Cells off the board hold 0.
+//        128   windows   7 rows of 8 16-bit numbers: what each 4×4 window is worth (windows.ts)
 //
 // A cell is row × 16 + column. A swap is cell × 2, plus 1 if the partner lies below instead of to the right.
 import { BOARD_BYTES, VECTOR_BYTES } from './layout';
 
+const FIELDS_BYTES = 32;
 export const PLANE_BYTES = 32;
 export const ROW_BYTES = 2;
 export const WINDOWS_OFFSET = 3 * PLANE_BYTES;
@@ -21,10 +22,9 @@ const SQUARE_BITS: u32 = 0x00030003;
 const TAPE_MULTIPLIER: u64 = 48271;
 const TAPE_MODULUS: u64 = 2147483647;
 
+/** The planes and windows after the fields are reached through `at`. */
 @unmanaged
 export class Board {
-  private planes0: v128; private planes1: v128; private planes2: v128; private planes3: v128; private planes4: v128; private planes5: v128;
-  private w0: v128; private w1: v128; private w2: v128; private w3: v128; private w4: v128; private w5: v128; private w6: v128;
   /** The sum of all windows. */
   worth: i32;
   /** Swaps made. */
@@ -33,10 +33,12 @@ export class Board {
   score: i32;
   /** The tape's number for the next tile. */
   tape: u32;
-  /** In the beam: the last step of its history, and its parent's place in the layer before. */
+  /** The rest serves the beam: the last step of the board's history, and its parent's place in the layer before. */
   node: i32;
   parent: i32;
+  /** The complete square that goes next, or `NO_SQUARE`. */
   square: i32;
+  /** As previewed, until the beam expands the board and puts in the exact value. */
   value: i32;
 }
 
@@ -56,9 +58,10 @@ export function setShape(n: i32, colorCount: i32): void {
   for (let row = 0; row < n - 1; row++) store<u16>(SQUARE_CELLS + row * ROW_BYTES, <u16>lowBits(n - 1));
 }
 
+/** The address `offset` bytes after the start of plane 0. */
 @inline
 export function at(board: Board, offset: usize): usize {
-  return changetype<usize>(board) + offset;
+  return changetype<usize>(board) + offset + FIELDS_BYTES;
 }
 
 @inline
@@ -69,6 +72,12 @@ export function rowOf(cell: i32): i32 {
 @inline
 export function columnOf(cell: i32): i32 {
   return cell & 15;
+}
+
+/** The top left of the smallest box around two cells. */
+@inline
+export function cornerOf(first: i32, second: i32): i32 {
+  return min(first & ~15, second & ~15) | min(columnOf(first), columnOf(second));
 }
 
 @inline
@@ -83,9 +92,9 @@ function copyFive(to: usize, from: usize): void {
 /** Unrolled, because `memory.copy` calls out of WebAssembly. */
 @inline
 export function copyBoard(to: Board, from: Board): void {
-  copyFive(at(to, 0), at(from, 0));
-  copyFive(at(to, BOARD_BYTES / 3), at(from, BOARD_BYTES / 3));
-  copyFive(at(to, (2 * BOARD_BYTES) / 3), at(from, (2 * BOARD_BYTES) / 3));
+  copyFive(changetype<usize>(to), changetype<usize>(from));
+  copyFive(changetype<usize>(to) + BOARD_BYTES / 3, changetype<usize>(from) + BOARD_BYTES / 3);
+  copyFive(changetype<usize>(to) + (2 * BOARD_BYTES) / 3, changetype<usize>(from) + (2 * BOARD_BYTES) / 3);
 }
 
 export function colorAt(board: Board, cell: i32): i32 {

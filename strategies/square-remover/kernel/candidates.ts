@@ -11,15 +11,16 @@ export class Candidate {
 export const CANDIDATE_BYTES = 8;
 export const MOVE_BITS = 15;
 
-/** The histogram's buckets are 2³ units of value wide. */
+/** The histogram counts down from the best value in buckets of 2³ units, which is an eighth of a nat. */
 const BUCKET_SHIFT = 3;
+const GROWTH_A_BUCKET: f32 = 1.1331;
 const BUCKETS = 256;
 const HISTOGRAM = memory.data(BUCKETS * 4, 16);
 
 export let candidatesEnd: usize = CANDIDATES;
 /** Values below this can no longer be among the best. */
 export let cut = 0;
-let best = 0;
+export let best = 0;
 
 export function clearCandidates(): void {
   candidatesEnd = CANDIDATES;
@@ -34,36 +35,54 @@ export function candidateCount(): i32 {
 /** Takes the candidates that have been written up to `end`. */
 export function acceptCandidates(end: usize): void {
   let top = best;
-  for (let address = candidatesEnd; address < end; address += CANDIDATE_BYTES) top = max(top, changetype<Candidate>(address).value);
+  for (let address = candidatesEnd; address < end; address += CANDIDATE_BYTES) {
+    top = max(top, changetype<Candidate>(address).value);
+  }
   best = top;
   candidatesEnd = end;
 }
 
 @inline
-function bucketOf(value: i32, top: i32): i32 {
-  return min((top - value) >> BUCKET_SHIFT, BUCKETS - 1);
+function bucketOf(address: usize, top: i32): i32 {
+  return <i32>min<u32>(<u32>(top - changetype<Candidate>(address).value) >> BUCKET_SHIFT, BUCKETS - 1);
 }
 
-/** Keeps the best `width` candidates, to within a bucket, and raises the cut to them. */
-export function keepBest(width: i32): void {
-  if (candidateCount() <= width) return;
-  const end = candidatesEnd;
-  const top = best;
+function countBuckets(end: usize, top: i32): void {
   for (let bucket = 0; bucket < BUCKETS; bucket += 4) v128.store(bucket << 2, i32x4.splat(0), HISTOGRAM);
-  for (let from = CANDIDATES; from < end; from += CANDIDATE_BYTES) {
-    const bucket = bucketOf(changetype<Candidate>(from).value, top) << 2;
+  for (let address = CANDIDATES; address < end; address += CANDIDATE_BYTES) {
+    const bucket = bucketOf(address, top) << 2;
     store<i32>(bucket, load<i32>(bucket, HISTOGRAM) + 1, HISTOGRAM);
   }
-  let last = 0;
-  let room = width;
-  while (load<i32>(last << 2, HISTOGRAM) < room) room -= load<i32>(last++ << 2, HISTOGRAM);
+}
+
+/** Keeps the buckets before `last`, and the first `room` candidates of that one. */
+function keepUpTo(last: i32, room: i32, end: usize, top: i32): void {
   let to = CANDIDATES;
   for (let from = CANDIDATES; from < end; from += CANDIDATE_BYTES) {
-    const bucket = bucketOf(changetype<Candidate>(from).value, top);
+    const bucket = bucketOf(from, top);
     store<u64>(to, load<u64>(from));
     room -= <i32>(bucket === last);
-    to += <usize>(bucket < last + <i32>(room >= 0)) * CANDIDATE_BYTES;
+    to += <i32>(bucket < last + <i32>(room >= 0)) * CANDIDATE_BYTES;
   }
   candidatesEnd = to;
   cut = top - ((last + 1) << BUCKET_SHIFT) + 1;
+}
+
+/**
+ * Keeps the best candidates until their number plus `focus` times their mass reaches `width`. The mass sums
+ * e^(value − cut): behind a few clear leaders the rest have little chance, and the time is better spent on later layers.
+ */
+export function keepBest(width: i32, focus: f32): void {
+  countBuckets(candidatesEnd, best);
+  let room = width;
+  let mass: f32 = 0;
+  for (let bucket = 0; bucket < BUCKETS; bucket++) {
+    const count = load<i32>(bucket << 2, HISTOGRAM);
+    mass = mass * GROWTH_A_BUCKET + <f32>count;
+    if (<f32>(room - count) <= focus * mass) {
+      keepUpTo(bucket, min(room, count), candidatesEnd, best);
+      return;
+    }
+    room -= count;
+  }
 }

@@ -1,6 +1,6 @@
 // For training: how the difference in worth between two boards depends on each weight.
 import { at, Board, colors, FIRST_CODE, PLANE_BYTES, ROW_BYTES, WINDOWS_OFFSET } from './board';
-import { MASKS, PLACES, TABLE_GRADIENT, TABLES, WEIGHT_COUNT, WEIGHT_GRADIENT } from './layout';
+import { WINDOW_MASKS, PLACES, TABLE_GRADIENT, TABLES, WEIGHT_COUNT, WEIGHT_GRADIENT } from './layout';
 import { ABSENT, pieceMask, PIECES, pieceStart } from './tables';
 import { WINDOW_ROW_BYTES, WINDOW_TABLES, windowsASide } from './windows';
 
@@ -69,8 +69,8 @@ export function collectGradient(): void {
   memory.fill(WEIGHT_GRADIENT, 0, WEIGHT_COUNT * 4);
   for (let place = 0; place < PLACES; place++) {
     for (let piece = 0; piece < PIECES; piece++) store<i32>(STARTS + piece * 4, pieceStart(place, piece));
-    const table = TABLE_GRADIENT + place * MASKS * 4;
-    for (let index = 0; index < MASKS; index++) {
+    const table = TABLE_GRADIENT + place * WINDOW_MASKS * 4;
+    for (let index = 0; index < WINDOW_MASKS; index++) {
       const amount = load<f32>(table + (index << 2));
       if (amount === 0) continue;
       store<f32>(table + (index << 2), 0);

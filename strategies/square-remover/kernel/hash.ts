@@ -1,6 +1,6 @@
 // Hashes rows of planes by multiplying each with a random key.
 const KEYS = memory.data(96, 16);
-const GOLDEN: u64 = 0x9e3779b97f4a7c15;
+export const GOLDEN: u64 = 0x9e3779b97f4a7c15;
 
 export function prepareHashes(): void {
   for (let offset = 0; offset < 96; offset += 8) {

@@ -1,16 +1,17 @@
 // The tree of swaps that led to the beam's boards. A node follows its parent, so one sweep back finds the nodes that
 // still have descendants, and one sweep forward packs them.
 import { Board } from './board';
-import { ANSWER, BOARD_BYTES, HISTORY, MAX_NODES, NODES_A_SLOT, SPARE_NODES } from './layout';
+import { ANSWER, BOARD_BYTES, HISTORY, MAX_NODES, NODES_A_BOARD, SPARE_NODES } from './layout';
 
 @unmanaged
 class Node {
   parent: i32;
-  /** One or two swaps, each plus 1; the later one is in the low half. */
+  /** One or two swaps, each plus 1; the later one is in the low bits. */
   swaps: u32;
 }
 
 export const ROOT = 0;
+const SWAP_BITS = 10;
 const NODE_BYTES = 8;
 /** For each node while packing: 0 if it is dead, and else 1 and then its new number. */
 const MARKS: usize = HISTORY + MAX_NODES * NODE_BYTES;
@@ -28,7 +29,7 @@ export function clearHistory(): void {
 
 @inline
 export function withSwap(swaps: u32, swap: i32): u32 {
-  return (swaps << 10) | (swap + 1);
+  return (swaps << SWAP_BITS) | (swap + 1);
 }
 
 /** Records the swaps, if any, that a board has made since its node. */
@@ -64,7 +65,7 @@ function pack(layer: usize, end: usize): void {
 
 /** Drops dead nodes when they have piled up. Returns for how many boards, up to `width`, there is room. */
 export function makeRoom(layer: usize, end: usize, width: i32): i32 {
-  if (count + width > width * NODES_A_SLOT + SPARE_NODES) pack(layer, end);
+  if (count + width > width * NODES_A_BOARD + SPARE_NODES) pack(layer, end);
   return min(width, MAX_NODES - 1 - count);
 }
 
@@ -72,7 +73,7 @@ export function makeRoom(layer: usize, end: usize, width: i32): i32 {
 export function writeAnswer(board: Board): i32 {
   let move = board.moves;
   for (let index = board.node; index !== ROOT; index = nodeAt(index).parent) {
-    for (let swaps = nodeAt(index).swaps; swaps !== 0; swaps >>= 10) store<i32>(--move << 2, (swaps & 0x3ff) - 1, ANSWER);
+    for (let swaps = nodeAt(index).swaps; swaps !== 0; swaps >>= SWAP_BITS) store<i32>(--move << 2, (swaps & ((1 << SWAP_BITS) - 1)) - 1, ANSWER);
   }
   return board.moves;
 }

@@ -1,18 +1,19 @@
-// The SquareRemover kernel, in AssemblyScript. layout.ts draws its memory; ../kernel.ts describes these exports.
+// The SquareRemover kernel, in AssemblyScript. layout.ts draws its memory, and ../kernel.ts loads it.
 import { setShape } from './board';
 import { prepareHashes } from './hash';
 import { MEMORY_END, PAGE_BYTES } from './layout';
 import { prepareBits } from './preview';
-import { prepareRecipes } from './recipes';
+import { buildRecipes } from './recipes';
+import { prepareSurroundings } from './surroundings';
 import { prepareWindows } from './windows';
 
-export { advance, bestBoard, builds, layer, layerEnd, movesMade, p0, p1, p2, revalueLayer, startBeam, doubled } from './beam';
+export { advance, bestBoard, movesMade, revalueLayer, startBeam } from './beam';
 export { colorAt, putTile } from './board';
 export { addDifference, collectGradient } from './gradient';
 export { writeAnswer } from './history';
+export { layer, layerEnd } from './layers';
 export { ANSWER, MEMORY_END, WEIGHT_GRADIENT, WEIGHTS } from './layout';
 export { bestSwap, listAllSwaps, listSwaps, play, seedNoise, settle, SWAPS, takeTrials, tryOut } from './play';
-export { previews, misses, looks } from './options';
 export { buildTables } from './tables';
 export { refreshAll } from './windows';
 
@@ -21,7 +22,8 @@ export function setUp(n: i32, colors: i32, spareBytes: usize): void {
   memory.grow(<i32>((MEMORY_END + spareBytes) / PAGE_BYTES) + 1 - memory.size());
   setShape(n, colors);
   prepareWindows();
-  prepareRecipes();
   prepareHashes();
   prepareBits();
+  buildRecipes();
+  prepareSurroundings();
 }

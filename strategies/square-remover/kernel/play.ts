@@ -1,7 +1,9 @@
 // Plays one board a swap at a time, for the greedy and Monte Carlo strategies and for users' own.
 import { Board, copyBoard, firstSquare, NO_SQUARE, readTape, removeSquare, ROW_STEP, size, swapTiles } from './board';
-import { CHOSEN, chooseSquares, NEAR, READY } from './prospects';
-import { FIRST_DOUBLE, fittingRecipes, recipeAt } from './recipes';
+import { BOARD_BYTES } from './layout';
+import { CHOSEN, chooseSquares, NEAR, NONE, READY } from './prospects';
+import { FIRST_DOUBLE, recipeAt } from './recipes';
+import { fittingRecipes } from './surroundings';
 import { refresh } from './windows';
 
 const SWAP_CODES = 512;
@@ -9,8 +11,13 @@ const SWAP_CODES = 512;
 export const SWAPS = memory.data(SWAP_CODES * 2, 16);
 /** A bit for each swap that is in the list. */
 const LISTED = memory.data(SWAP_CODES / 8, 16);
-const TRIAL = memory.data(240, 16);
+const TRIAL = memory.data(BOARD_BYTES, 16);
 
+const NOISE_AN_IDLE_TURN = 32;
+const MOST_IDLE_TURNS = 100;
+
+/** Turns in a row on which no square was within two swaps. */
+let idleTurns = 0;
 let trials = 0;
 let noiseState: u32 = 1;
 
@@ -66,7 +73,7 @@ function listFirstSwaps(square: i32, recipes: u64, firstRecipe: i32, count: i32)
 /** Lists in `SWAPS` those that score, and with `reach` 2 those that begin a double elsewhere. Returns their number. */
 export function listSwaps(board: Board, reach: i32): i32 {
   for (let offset = 0; offset < SWAP_CODES / 8; offset += 8) store<u64>(offset, 0, LISTED);
-  chooseSquares(board, reach === 1 ? READY : NEAR, READY);
+  chooseSquares(board, reach === 1 ? READY : NEAR, NONE);
   let count = 0;
   for (let word = 0; word < 4; word++) {
     for (let squares = load<u64>(word << 3, CHOSEN); squares !== 0; squares &= squares - 1) {
@@ -103,15 +110,14 @@ export function tryOut(board: Board, swap: i32, reward: i32): i32 {
 
 /**
  * The best swap within `reach` of scoring, after adding up to `noise` to each. Where there is none it looks further,
- * and in the end at all swaps with enough noise not to go round in circles.
+ * and in the end at all swaps with more noise on each such turn, so as not to go round in circles.
  */
 export function bestSwap(board: Board, reach: i32, reward: i32, noise: i32): i32 {
   let count = listSwaps(board, reach);
   if (count === 0 && reach === 1) count = listSwaps(board, 2);
-  if (count === 0) {
-    count = listAllSwaps();
-    noise = max(noise, reward >> 1);
-  }
+  idleTurns = count === 0 ? min(idleTurns + 1, MOST_IDLE_TURNS) : 0;
+  if (count === 0) count = listAllSwaps();
+  noise += idleTurns * NOISE_AN_IDLE_TURN;
   let best = 0;
   let bestValue = i32.MIN_VALUE;
   for (let index = 0; index < count; index++) {

@@ -3,12 +3,14 @@
 import { at, Board, colors, FIRST_CODE, PLANE_BYTES, REFILL, size, SQUARE_CELLS } from './board';
 import { VECTOR_BYTES } from './layout';
 
-/** Kinds of squares, to be combined. One swap completes exactly those that are ready, which are always listed. */
-export const READY = 0;
-/** Three equal tiles, or two that two swaps complete. */
-export const NEAR = 1;
+/** Kinds of squares; each includes those before it. */
+export const NONE = 0;
+/** Exactly those that one swap completes. */
+export const READY = 1;
+/** Those with three equal tiles, or with two and a neighbour of that colour beside each other cell. */
+export const NEAR = 2;
 
-/** The squares listed last, as a plane. */
+/** The squares chosen last, as a plane. */
 export const CHOSEN = memory.data(32, 16);
 /** For each colour, which of the next four tiles have it: 1 top left, 2 top right, 4 bottom left, 8 bottom right. */
 const REFILL_BY_COLOR = memory.data(8);
@@ -57,11 +59,11 @@ function cascades(refill: i32, above: v128, top: v128, bottom: v128, below: v128
   return found;
 }
 
-// What the colours have added up to so far.
-const SUMS = memory.data(64, 16);
-const READY_SUM = SUMS;
-const NEAR_SUM = SUMS + 16;
-const CASCADE_SUM = SUMS + 48;
+/** The squares found in the colours so far: a vector for each kind, and one for those that would start a cascade. */
+const SUMS = memory.data(4 * VECTOR_BYTES, 16);
+const READY_SUM = SUMS + READY * VECTOR_BYTES;
+const NEAR_SUM = SUMS + NEAR * VECTOR_BYTES;
+const CASCADE_SUM = NEAR_SUM + VECTOR_BYTES;
 
 @inline
 function addTo(sum: usize, color: i32, squares: v128): void {
@@ -103,10 +105,7 @@ function chooseInHalf(board: Board, half: i32, plain: i32, cascading: i32): v128
   return v128.and(chosen, v128.load(SQUARE_CELLS + half * VECTOR_BYTES));
 }
 
-/**
- * Chooses the squares of a settled board that are of kind `plain` or nearer, and those of kind `cascading` or nearer
- * whose refill would complete another. Returns a cursor for `takeSquare`: a bit for each word of CHOSEN that has any.
- */
+/** Chooses a settled board's squares of kind `plain`, and those of kind `cascading` whose refill completes another. */
 export function chooseSquares(board: Board, plain: i32, cascading: i32): void {
   v128.store(CHOSEN, chooseInHalf(board, 0, plain, cascading));
   if (size > 9) v128.store(CHOSEN + VECTOR_BYTES, chooseInHalf(board, 1, plain, cascading));

@@ -5,7 +5,7 @@
 // and then by its mask, row by row. A table's index holds the window's rows in the order 0, 2, 1, 3, four bits each,
 // which is how windows.ts gathers them fastest.
 import { size } from './board';
-import { BLOCK_MASKS, FIRST_WALL, LAST_WALL, MASKS, NO_WALL, PLACES, STRIP_MASKS, TABLES, WEIGHTS } from './layout';
+import { BLOCK_MASKS, FIRST_WALL, LAST_WALL, WINDOW_MASKS, NO_WALL, PLACES, STRIP_MASKS, TABLES, WEIGHTS } from './layout';
 
 export const PIECES = 8;
 /** The start of a piece that would reach off the board, as happens in the last windows of an odd size. */
@@ -63,7 +63,7 @@ export function pieceMask(index: i32, piece: i32): i32 {
 
 /** Adds a piece to a table, 16 entries at a time: those that differ only in the window's top row. */
 function addPiece(table: usize, weights: usize, piece: i32): void {
-  for (let index = 0; index < MASKS; index += 16) {
+  for (let index = 0; index < WINDOW_MASKS; index += 16) {
     const source = weights + (pieceMask(index, piece) << 1);
     let low = topOf(piece) === 1 ? v128.load16_splat(source) : v128.load(source);
     let high = low;
@@ -81,11 +81,11 @@ function addPiece(table: usize, weights: usize, piece: i32): void {
 
 @inline
 export function tableOf(place: i32): usize {
-  return TABLES + place * MASKS * 2;
+  return TABLES + place * WINDOW_MASKS * 2;
 }
 
 export function buildTables(): void {
-  memory.fill(TABLES, 0, PLACES * MASKS * 2);
+  memory.fill(TABLES, 0, PLACES * WINDOW_MASKS * 2);
   for (let place = 0; place < PLACES; place++) {
     for (let piece = 0; piece < PIECES; piece++) {
       const start = pieceStart(place, piece);

@@ -3,14 +3,14 @@
 // A swap and the square that it removes lie within 3×3 windows, which together cover 8×8 cells: a patch. One plane of
 // a patch fits 64 bits, a byte a row, and a vector carries it twice, so that two colours are gathered at once.
 import { at, Board, colors, columnOf, PLANE_BYTES, ROW_BYTES, ROW_STEP, rowOf, size, WINDOWS_OFFSET } from './board';
-import { FIRST_WALL, LAST_WALL, NO_WALL, VECTOR_BYTES } from './layout';
+import { CELLS, FIRST_WALL, LAST_WALL, NO_WALL, VECTOR_BYTES } from './layout';
 import { tableOf } from './tables';
 
 export const PATCH_ROW_STEP = 8;
 export const WINDOW_ROW_BYTES = 16;
 
 /** For each cell, the top left cell of the patch that holds all windows over the 3×3 cells from there. */
-const ORIGINS = memory.data(256);
+const ORIGINS = memory.data(CELLS);
 /** Each window's table, laid out like a board's windows but in 32 bits. */
 export const WINDOW_TABLES = memory.data(7 * 32, 16);
 /** By a patch's column / 2, the factor that moves its eight columns to the high byte of a row. */
@@ -41,7 +41,7 @@ function originOnAxis(line: i32): i32 {
 }
 
 export function prepareWindows(): void {
-  for (let cell = 0; cell < 256; cell++) {
+  for (let cell = 0; cell < CELLS; cell++) {
     store<u8>(ORIGINS + cell, originOnAxis(rowOf(cell)) * ROW_STEP + originOnAxis(columnOf(cell)));
   }
   for (let row = 0; row < windowsASide(); row++) {
@@ -104,21 +104,22 @@ function lookUp(table: usize, index: usize): i32 {
 }
 
 @inline
-function windowWorth(indices: usize, tables: usize, row: i32, column: i32, colorCount: i32): i32 {
+function windowWorth(indices: usize, tables: usize, row: i32, column: i32, colorCount: i32, record: bool): i32 {
   const table = load<u32>(tables + (row * 32 + column * 4));
   const first = (column * INDICES_BYTES) / 3 + row * 2;
   let worth = lookUp(table, indices + first) + lookUp(table, indices + (first + 8));
   worth += lookUp(table, indices + (first + 16)) + lookUp(table, indices + (first + 24));
   if (colorCount > 4) worth += lookUp(table, indices + (first + 32));
   if (colorCount > 5) worth += lookUp(table, indices + (first + 40));
-  return worth;
+  // A board records 16 bits of it, which only absurd weights exceed.
+  return record ? <i32>(<i16>worth) : worth;
 }
 
 @inline
 function rowWorth(indices: usize, tables: usize, row: i32, colorCount: i32, windows: usize, record: bool): i32 {
-  const left = windowWorth(indices, tables, row, 0, colorCount);
-  const middle = windowWorth(indices, tables, row, 1, colorCount);
-  const right = windowWorth(indices, tables, row, 2, colorCount);
+  const left = windowWorth(indices, tables, row, 0, colorCount, record);
+  const middle = windowWorth(indices, tables, row, 1, colorCount, record);
+  const right = windowWorth(indices, tables, row, 2, colorCount, record);
   if (record) {
     store<i16>(windows + (WINDOWS_OFFSET + row * WINDOW_ROW_BYTES), left);
     store<i16>(windows + (WINDOWS_OFFSET + row * WINDOW_ROW_BYTES), middle, 2);
@@ -157,10 +158,4 @@ export function refreshAll(board: Board): void {
   for (let row = 0; row < size; row += 4) {
     for (let column = 0; column < size; column += 4) refresh(board, row * ROW_STEP + column);
   }
-}
-
-/** The top left of the smallest box around two cells. */
-@inline
-export function cornerOf(first: i32, second: i32): i32 {
-  return min(first & ~15, second & ~15) | min(columnOf(first), columnOf(second));
 }
