@@ -97,6 +97,24 @@ describe('a board', () => {
     fc.assert(property, RUNS);
   });
 
+  it('lists nothing only where no two swaps score', () => {
+    const found = { true: 0, false: 0 };
+    for (let seed = 1; seed <= 10; seed++) {
+      const { kernel, run, board } = start(caseOf(8 + (seed % 3), 6, seed));
+      const all = kernel.listed(run.listAllSwaps());
+      for (let move = 0; move < 150; move++) {
+        const canScore = all.some((swap) => {
+          kernel.copy(kernel.board(1), board);
+          return run.play(kernel.board(1), swap) + run.listSwaps(kernel.board(1), 1) > 0;
+        });
+        expect(run.listSwaps(board, 2) > 0).toBe(canScore);
+        found[canScore]++;
+        run.play(board, run.bestSwap(board, 1, MOVE_COST, 10_000));
+      }
+    }
+    expect(Math.min(found.true, found.false)).toBeGreaterThan(10);
+  });
+
   it('is worth the same to the shipped weights when it is turned over', () => {
     const puzzle = caseOf(10, 5);
     const tiles = gameAfter(puzzle).tiles;
@@ -130,6 +148,7 @@ describe('the beam', () => {
     let checked = 0;
     const property = fc.property(puzzles, (puzzle) => {
       const { kernel, run, board } = start(puzzle, randomPieces(40));
+      fc.pre(run.listSwaps(board, 1) > 0);
       run.startBeam(board, ALL_DOUBLES, 0);
       // At this cost every single lies far above every double.
       run.advance(1000, 10_000);
