@@ -12,7 +12,7 @@ const DEEPEST_RUN = 4;
 
 /** What a notebook imports from `virtual:runs`. */
 export interface Runs {
-  /** Each batch alone, and all batches of a problem together; those with the most jobs first. */
+  /** Each batch alone, and all batches of a problem together; those with the most strategies first. */
   batches: { name: string; set: ResultSet }[];
   studies: { name: string; study: StudySummary }[];
 }
@@ -65,5 +65,12 @@ export async function loadRuns(paths: readonly string[], better?: LoadOptions['b
     });
   }
   const all = [...together, ...batches.map(({ name, set }) => ({ name, set }))];
-  return { batches: sort(all, ({ set }) => -set.jobs.case.length), studies };
+  return {
+    batches: sort(
+      all,
+      ({ set }) => -set.strategies.length,
+      ({ set }) => -set.jobs.case.length,
+    ),
+    studies,
+  };
 }

@@ -48,13 +48,19 @@ async function measure(browser: Browser, folder: string, strategies: number): Pr
     execFileSync(process.execPath, [packageFile('dist/cli.js'), 'report', csv, '--better', 'higher', '--out', out]);
     const written = performance.now() - start;
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    const session = await page.context().newCDPSession(page);
+    await session.send('Performance.enable', { timeDomain: 'threadTicks' });
     await page.goto(pathToFileURL(out).href);
-    samples.push([written, ...(await page.evaluate<number[]>(MEASURE))]);
+    const times = await page.evaluate<number[]>(MEASURE);
+    const { metrics } = await session.send('Performance.getMetrics');
+    // Unlike the clock, the CPU time of the page's thread holds on a busy machine.
+    const cpuSeconds = metrics.find(({ name }) => name === 'TaskDuration')?.value ?? Number.NaN;
+    samples.push([written, ...times, 1000 * cpuSeconds]);
     await page.close();
   }
   const seconds = (column: number): string => `${((median(samples, (row) => row[column]) ?? 0) / 1000).toFixed(2)} s`;
   const shape = `${strategies} × ${(RESULTS / strategies).toLocaleString('en')}`;
-  return [shape, `${(statSync(out).size / 1e6).toFixed(1)} MB`, ...[0, 1, 2].map(seconds)];
+  return [shape, `${(statSync(out).size / 1e6).toFixed(1)} MB`, ...[0, 1, 2, 3].map(seconds)];
 }
 
 const executablePath = findChromium();
@@ -62,7 +68,9 @@ if (executablePath === undefined) throw new Error(`this needs Chromium: ${HOW_TO
 const browser = await chromium.launch({ executablePath });
 const folder = mkdtempSync(join(tmpdir(), 'stratbench-report-'));
 try {
-  const rows = [['Strategies × cases', 'Page', 'Written in', 'Usable after', 'Sorting the cases']];
+  const rows = [
+    ['Strategies × cases', 'Page', 'Written in', 'Usable after', 'Sorting the cases', "The page's CPU for both"],
+  ];
   for (const strategies of STRATEGY_COUNTS) rows.push(await measure(browser, folder, strategies));
   console.log(markdownTable(rows));
 } finally {

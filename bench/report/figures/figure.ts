@@ -33,7 +33,8 @@ const SYMBOLS = ['circle', 'square', 'triangle', 'diamond', 'star', 'cross', 'wy
 export const MOST_ROWS = 30;
 const FONT_SIZE = 12;
 /** About the mean width of a character. Node can't measure text, so the layout rests on this. */
-const CHARACTER = 7;
+const CHARACTER = 6.8;
+const WIDE_CHARACTERS = /[#%@MWmw\u2e80-\ud7ff]/g;
 export const SIDE_MARGIN = 66;
 const LEGEND_LINE = 18;
 const LEGEND_KEY = 14;
@@ -51,15 +52,18 @@ export function lookOf(series: number): Look {
 
 /** A user's text on one line, cut in the middle to fit: names differ at their ends, as in `beam@30s`. */
 export function fitted(text: string, width: number): string {
+  const needed = widthOf([text]);
+  if (needed <= width) return printable(text);
   const letters = [...printable(text)];
-  const room = Math.max(3, Math.floor(width / CHARACTER));
+  const room = Math.max(3, Math.floor((letters.length * width) / needed));
   if (letters.length <= room) return letters.join('');
   const head = Math.floor((room - 1) / 2);
   return `${letters.slice(0, head).join('')}…${letters.slice(head + 1 - room).join('')}`;
 }
 
 export function widthOf(texts: readonly string[]): number {
-  return Math.ceil(CHARACTER * texts.reduce((most, text) => Math.max(most, printable(text).length), 0));
+  const characters = (text: string): number => text.length + 0.7 * (text.match(WIDE_CHARACTERS)?.length ?? 0);
+  return Math.ceil(CHARACTER * texts.reduce((most, text) => Math.max(most, characters(printable(text))), 0));
 }
 
 /** The options for a y axis with one of `names` in each row. Marks give their row's place as `y`. */
