@@ -66,7 +66,7 @@ async function buildAll(notebooks: string[], runs: Runs, outDir: string): Promis
       outDir,
       emptyOutDir: false,
       modulePreload: false,
-      rolldownOptions: { input: join(FOLDER, name) },
+      rolldownOptions: { input: join(FOLDER, name), checks: { bundlerTimings: false } },
     };
     await build({ ...viteConfig(runs, viteSingleFile()), build: options });
     console.log(pathToFileURL(join(outDir, name)).href);
