@@ -44,6 +44,8 @@ async function buildNodeBundles(): Promise<void> {
     // These find files of their own at run time, so they are among the package's `dependencies`. All others are
     // bundled, which shortens every start.
     external: ['piscina', 'esbuild', 'bullmq', 'ioredis', 'systeminformation'],
+    // yargs lays out the help on every start, and later versions of this load Unicode tables that take 20 ms.
+    alias: { 'string-width': 'string-width-4' },
     banner: {
       js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
     },
