@@ -57,9 +57,12 @@ function nothingToTune({ label, strategy }: Entrant): InputError {
   );
 }
 
-/** Tunes a strategy and stores the study in a new folder. The options are those of `stratbench tune`. */
-export async function tune(options: TuneOptions): Promise<StudyOutcome> {
-  const startedAt = performance.now();
+/**
+ * Tunes a strategy and stores the study in a new folder. The options are those of `stratbench tune`.
+ *
+ * @param startedAt When its time begins, by `performance.now`.
+ */
+export async function tune(options: TuneOptions, startedAt: number = performance.now()): Promise<StudyOutcome> {
   const { reporter = SILENT } = options;
   if (options.out !== undefined) requireNoRun(options.out);
   const contest = await findContest(options.problem, options.config);

@@ -19,6 +19,11 @@ const random = new Random('scale');
 /** The objective with 12 parameters, with noise that is quick to draw. */
 const objective: Objective = { ...widest, score: (params) => 100 + widest.regret(params) + 2 * normal(random) };
 
+function cpuMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 /** Real studies lengthen their rounds and so seldom reach this many trials. Here every round stays as short as the first. */
 function timeChoices(): void {
   const { search } = studyOf(objective, 0, JOBS).schedule.tracks[0];
@@ -30,15 +35,16 @@ function timeChoices(): void {
     wave: 0,
     heldOutCases: JOBS,
     canScreen: false,
+    isEarly: false,
     playing: 0,
   };
   const times: number[] = [];
   let candidates = 0;
   while (times.length < TIMED_ROUNDS) {
-    const start = performance.now();
+    const start = cpuMs();
     const step = planNext(search, outlook, random);
     if (typeof step === 'string') throw new Error(`the search answered "${step}"`);
-    if (search.trials.length >= TRIALS) times.push(performance.now() - start);
+    if (search.trials.length >= TRIALS) times.push(cpuMs() - start);
     const round = search.begin(step.plan);
     candidates = round.trials.length;
     for (let index = 0; index < step.plan.cases; index++) {
@@ -51,7 +57,7 @@ function timeChoices(): void {
   }
   const [usual, longest] = [median(times), Math.max(...times)].map((ms) => ms.toFixed(1));
   console.log(
-    `After ${TRIALS} trials, choosing ${candidates} candidates takes ${usual} ms (median), at most ${longest} ms.`,
+    `After ${TRIALS} trials, choosing ${candidates} candidates takes ${usual} ms of CPU (median), at most ${longest} ms.`,
   );
 }
 

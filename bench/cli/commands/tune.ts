@@ -34,6 +34,7 @@ export const tuneCommand = defineCommand({
       import('../terminal.ts'),
       import('../print-outcome.ts'),
     ]);
-    printOutcome(await tune({ ...args, ...terminal() }));
+    // --for counts from the start of the process.
+    printOutcome(await tune({ ...args, ...terminal() }, 0));
   },
 });

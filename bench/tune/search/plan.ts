@@ -40,8 +40,10 @@ export interface Outlook {
   spent: number;
   /** Under a time limit, an estimate. */
   left: number;
-  /** What is left at the very most. */
+  /** What a limit on jobs leaves. The validation is planned for this, and a time limit cuts it short. */
   mostLeft: number;
+  /** Whether the clock says that the search should go on, whatever the estimate. */
+  isEarly: boolean;
   /** A round with fewer jobs would leave slots idle. */
   leastRound: number;
   /** Under a time limit, the jobs that fit into the length of one; else 0. No stage can take less. */
@@ -144,8 +146,11 @@ export function planNext(search: Search, outlook: Outlook, random: Random): Step
   const unreserved = left - Math.max(validationJobs(search, view, outlook), 2 * wave);
   const room = unreserved - Math.max(LEAST_FINAL_JOBS, wave, Math.floor(FINAL_SHARE * (spent + left)));
   // The estimate of what is left may be too low to begin with, and a search needs one round.
-  if (room >= FEWEST_RACERS || spent === 0) {
-    return { plan: race(search, view, outlook, Math.max(room, FEWEST_RACERS), random), share: room / left };
+  if (room >= FEWEST_RACERS || spent === 0 || outlook.isEarly) {
+    return {
+      plan: race(search, view, outlook, Math.max(room, FEWEST_RACERS), random),
+      share: room > 0 ? room / left : 0,
+    };
   }
   if (playing > (view ? spent / 2 : 0)) return 'wait';
   if (view === undefined) return 'done';
@@ -160,6 +165,6 @@ export function planNext(search: Search, outlook: Outlook, random: Random): Step
   if (finalists.length === 1) return validate(finalists[0]);
   return {
     plan: planOf(search, view, 'final', finalists, unreserved / finalists.length),
-    share: unreserved / left || 0,
+    share: unreserved / left,
   };
 }

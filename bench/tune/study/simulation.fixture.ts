@@ -16,8 +16,15 @@ export const level = (seed) => 100 * 100 ** new Random('level', seed).real();
 export const offPeak = ({ x, y }) => (x - 0.8) ** 2 + (y - 0.25) ** 2;
 export const bowl = (params, seed) => level(seed) * (1 - 0.5 * offPeak(params) + 0.01 * luck(params, seed));
 
-/** `score(params, seed, stage)` is NaN for a failure, and `takes(params, seed, stage)` a job's milliseconds. */
-export function simulate({ score = bowl, takes = () => 1, slots = 1, better = 'higher', ...options }) {
+/** `score(params, seed, stage)` is NaN for a failure, and `takes(params, seed, stage)` a job's milliseconds, to which `overhead(now)` adds. */
+export function simulate({
+  score = bowl,
+  takes = () => 1,
+  overhead = () => 0,
+  slots = 1,
+  better = 'higher',
+  ...options
+}) {
   const { seeds = [1, 1e9], allowance = { budgetMs: 1, work: 1 }, repeats = 1, rngSeed = 0, ...settings } = options;
   const cases = seedSet([seeds], ANY_CASE);
   let [now, idle] = [0, 0];
@@ -41,13 +48,14 @@ export function simulate({ score = bowl, takes = () => 1, slots = 1, better = 'h
         waiting.push({ play, place, params, seed: play.case.seed, stage: play.heat.plan.stage });
       }
       const job = waiting.shift();
-      running.push({ ...job, endsAt: now + takes(job.params, job.seed, job.stage) });
+      const ms = takes(job.params, job.seed, job.stage);
+      running.push({ ...job, ms, endsAt: now + ms + overhead(now) });
     }
     const [job] = running.sort((one, other) => one.endsAt - other.endsAt);
     if (job === undefined || job.endsAt > study.deadlineMs) break;
     idle += (slots - running.length) * (job.endsAt - now);
     now = running.shift().endsAt;
-    study.record(job.play, job.place, score(job.params, job.seed, job.stage));
+    study.record(job.play, job.place, score(job.params, job.seed, job.stage), job.ms);
     jobs.push(job);
   }
   return { study, jobs, now, idle: idle / slots / now, chosen: study.chosen(0), verdict: study.verdict(0) };

@@ -69,7 +69,7 @@ class Sitting {
         `${result.strategy} on case ${result.case} is not a job of this study: was the file edited?`,
       );
     }
-    this.study.record(play, place, scoreOf(result));
+    this.study.record(play, place, scoreOf(result), result.ms);
   }
 
   save(state: StudySummary['state']): StudySummary {
@@ -116,7 +116,7 @@ class Sitting {
     const missing = players.filter((_, place) => play.scores[place] === undefined);
     return session.play(play.case, play.repeat, missing, (job, player) => {
       const place = players.indexOf(player);
-      this.study.record(play, place, scoreOf(job.result));
+      this.study.record(play, place, scoreOf(job.result), job.result.ms);
       if (job.result.status !== 'ok') this.tell(session, job, player);
       this.report(session);
       if (this.isHopeless) session.stop();

@@ -118,6 +118,13 @@ describe('under a time limit', () => {
     expect(simulate({ forMs, slots, takes: () => 1010, allowance: { budgetMs: 1000 } }).verdict).toBeDefined();
   });
 
+  test('a slow start does not cut the search short', () => {
+    const overhead = (now) => (now < 3000 ? 400 : 20);
+    const { jobs, now } = simulate({ forMs: 10_000, overhead, allowance: { budgetMs: 1000 } });
+    expect(jobs.findLast(({ stage }) => stage === 'search').endsAt).toBeGreaterThan(6000);
+    expect(now).toBeGreaterThan(9500);
+  });
+
   test('the full budget has the last word over the short one', () => {
     const takes = (_params, _seed, stage) => (stage === 'screen' ? 250 : 1000);
     const score = (params, seed, stage) => bowl(stage === 'screen' ? { ...params, x: params.x + 0.2 } : params, seed);

@@ -23,8 +23,8 @@ const MOST_CLOSING_MS = 2000;
 const LEAST_ROUND_MS = 400;
 /** ...unless that would leave fewer rounds than these. */
 const FEWEST_ROUNDS = 50;
-/** Under a time limit the clock ends the validation, so it is planned this much too long. */
-const VALIDATION_SLACK = 3;
+/** However slow its start, a search has this share of the time, while that leaves room for twice the least study. */
+const LEAST_SEARCH_SHARE = 0.6;
 
 export interface StudyParts {
   settings: StudySettings;
@@ -85,11 +85,12 @@ export class Study {
     return 'done';
   }
 
-  /** `score` is NaN for a failure. */
-  record(play: Play, place: number, score: number): void {
+  /** `score` is NaN for a failure, and `ms` the strategy's own time. */
+  record(play: Play, place: number, score: number, ms = 0): void {
+    if (this.jobs === 0 && this.parts.journal.past.length === 0) this.pace.startAt(this.parts.clock() - ms);
     this.jobs++;
     if (Number.isNaN(score)) this.failures++;
-    this.pace.add(this.costOf(play.heat));
+    this.pace.add(this.costOf(play.heat), ms);
     this.schedule.record(play, place, score);
   }
 
@@ -144,25 +145,32 @@ export class Study {
     return this.unfinished().sort(behind)[0];
   }
 
+  private isEarly(): boolean {
+    const { deadlineMs, pace, parts, schedule } = this;
+    if (deadlineMs === undefined || pace.jobMs === undefined) return false;
+    const neededMs = 2 * LEAST_JOBS * parts.repeats * schedule.tracks.length * pace.jobMs;
+    return parts.clock() < Math.min(LEAST_SEARCH_SHARE * deadlineMs, deadlineMs - neededMs);
+  }
+
   private outlook(place: number, slots: number): Outlook {
     const { settings, allowance, repeats, clock } = this.parts;
     const { tracks } = this.schedule;
     const { spent, playing } = this.spending(place);
     const rate = this.repeatsExactly(slots) ? undefined : this.pace.rate(clock(), slots);
     let total = Math.floor((settings.jobs ?? Number.POSITIVE_INFINITY) / tracks.length / repeats) * repeats;
-    let spare = total - spent;
+    const mostLeft = (total - spent) / repeats;
     if (this.deadlineMs !== undefined) {
       const ended = [...tracks.keys()]
         .map((other) => this.spending(other))
         .reduce((sum, other) => sum + other.spent - other.playing, 0);
       const toCome = (rate ?? slots / lengthOf(allowance)) * (this.deadlineMs - clock());
       total = Math.min(total, Math.max(LEAST_JOBS * repeats, (ended + toCome) / tracks.length));
-      spare = Math.min(spare, VALIDATION_SLACK * Math.max(toCome, LEAST_JOBS * repeats));
     }
     return {
       spent: spent / repeats,
       left: Math.max(0, total - spent) / repeats,
-      mostLeft: spare / repeats,
+      mostLeft,
+      isEarly: this.isEarly() && mostLeft >= LEAST_JOBS && total < spent + mostLeft * repeats,
       leastRound: Math.max(slots / 2, Math.min((rate ?? 0) * LEAST_ROUND_MS, total / FEWEST_ROUNDS)) / repeats,
       wave: this.deadlineMs === undefined ? 0 : slots / repeats / tracks.length,
       heldOutCases: tracks[place].heldOutCases,
