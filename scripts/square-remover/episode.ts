@@ -21,10 +21,10 @@ function boardOf({ first }: Layer, index: number): Board {
   return first + index * BOARD_BYTES;
 }
 
-function playLayers(kernel: Kernel, { width, layers, moveCost }: Search): Layer[] {
+function playLayers(kernel: Kernel, { width, layers }: Search): Layer[] {
   const { layer, layerEnd } = kernel.run;
   return Array.from({ length: layers }, (_, depth) => {
-    kernel.run.advance(width, moveCost);
+    kernel.run.advance(width);
     const first = kernel.board(depth * width);
     kernel.bytes.copyWithin(first, layer.value, layerEnd.value);
     return { first, count: (layerEnd.value - layer.value) / BOARD_BYTES };

@@ -86,9 +86,9 @@ export default function learn({ colors, leastN, greatestN, seed, rounds, width }
     if (Math.floor(round / kernels.length) % (LAYERS_A_GAME / LAYERS_A_ROUND) === 0) {
       const choice = { ranges: { n: [n, n], colors: [colors, colors] }, choices: {} } as const;
       kernel.deal(kernel.board(0), squareRemover.generate(FIRST_TRAINING_SEED + random.below(TRAINING_SEEDS), choice));
-      kernel.run.startBeam(kernel.board(0), MARGIN, 0);
+      kernel.run.startBeam(kernel.board(0), moveCost, MARGIN, 0);
     } else {
-      kernel.run.revalueLayer(moveCost, true);
+      kernel.run.revalueLayer(moveCost);
     }
     const costGradient = playEpisode(kernel, { width, layers: LAYERS_A_ROUND, moveCost });
     model.step(kernel, costGradient, RATE * Math.min(1, 2 * (1 - round / rounds)));

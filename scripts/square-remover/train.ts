@@ -24,7 +24,7 @@ const options = yargs(hideBin(process.argv))
     checkpoints: { type: 'string', default: TRAINING, describe: 'The folder for finished sets' },
     n: { type: 'number', describe: 'Only the sets for this size' },
     colors: { type: 'number', describe: 'Only the sets for this number of colours' },
-    rounds: { type: 'number', default: 2000, describe: 'Steps of learning for each set' },
+    rounds: { type: 'number', default: 3000, describe: 'Steps of learning for each set' },
     width: { type: 'number', default: 50, describe: 'Width of the beam that it learns from' },
     seed: { type: 'number', default: 1, describe: 'Chooses the training cases' },
     threads: { type: 'number', default: availableParallelism(), describe: 'Sets to learn at once' },

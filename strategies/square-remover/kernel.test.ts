@@ -131,8 +131,8 @@ describe('the beam', () => {
   it('keeps every board true to its history and to a full recount', () => {
     const property = fc.property(puzzles, fc.integer({ min: 1, max: 40 }), (puzzle, width) => {
       const { kernel, run, board } = start(puzzle);
-      run.startBeam(board, 100, 0);
-      for (let layer = 0; layer < 300; layer++) run.advance(width, MOVE_COST);
+      run.startBeam(board, MOVE_COST, 100, 0);
+      for (let layer = 0; layer < 300; layer++) run.advance(width);
       expect(layerOf(kernel).length).toBeLessThanOrEqual(width);
       for (const each of layerOf(kernel)) {
         expect(kernel.read(each, FIELDS.worth)).toBe(recount(tilesOf(kernel, each, puzzle.n), puzzle));
@@ -149,9 +149,9 @@ describe('the beam', () => {
     const property = fc.property(puzzles, (puzzle) => {
       const { kernel, run, board } = start(puzzle, randomPieces(40));
       fc.pre(run.listSwaps(board, 1) > 0);
-      run.startBeam(board, ALL_DOUBLES, 0);
       // At this cost every single lies far above every double.
-      run.advance(1000, 10_000);
+      run.startBeam(board, 10_000, ALL_DOUBLES, 0);
+      run.advance(1000);
       for (const child of layerOf(kernel)) {
         const [value, worth] = [kernel.read(child, FIELDS.value), kernel.read(child, FIELDS.worth)];
         const wasSingle = kernel.read(child, FIELDS.moves) === 1 && value > worth - 15_000;
@@ -169,8 +169,8 @@ describe('the beam', () => {
   it('finishes a game on weights that overflow', () => {
     const puzzle = caseOf(9, 6);
     const { kernel, run, board } = start(puzzle, randomPieces(32_767));
-    run.startBeam(board, 100, 0.1);
-    while (run.advance(8, MOVE_COST) > 0);
+    run.startBeam(board, MOVE_COST, 100, 0.1);
+    while (run.advance(8) > 0);
     expect(kernel.bestLine()).toHaveLength(10_000);
     expect(gameAfter(puzzle, kernel.bestLine()).score).toBe(kernel.read(run.bestBoard(), FIELDS.score));
   });

@@ -38,11 +38,11 @@ interface Exports {
   listAllSwaps(): number;
   bestSwap(board: Board, reach: number, reward: number, noise: number): number;
   seedNoise(seed: number): void;
-  startBeam(root: Board, margin: number, focus: number): void;
-  advance(width: number, moveCost: number): number;
+  startBeam(root: Board, moveCost: number, margin: number, focus: number): void;
+  advance(width: number): number;
   takeTrials(): number;
   movesMade(): number;
-  revalueLayer(moveCost: number, hasNewTables: boolean): void;
+  revalueLayer(moveCost: number): void;
   bestBoard(): Board;
   writeAnswer(board: Board): number;
   addDifference(board: Board, other: Board, amount: number): void;

@@ -21,7 +21,7 @@ const READY_LEAD = 192;
 const NEAR_LEAD = 96;
 /** What these take, in nanoseconds, roughly. Fixed work is counted by them. */
 const LAYER_WORK = 1000;
-const BOARD_WORK = 110;
+const BOARD_WORK = 90;
 const STEP_ASIDE_WORK = 10000;
 
 let moveCost = 0;
@@ -37,7 +37,8 @@ function valueOf(board: Board): i32 {
 }
 
 /** Boards that lie `doublesMargin` above a layer's cut try all doubles. For `massWeight`, see `keepBest`. */
-export function startBeam(root: Board, doublesMargin: i32, massWeight: f32): void {
+export function startBeam(root: Board, cost: i32, doublesMargin: i32, massWeight: f32): void {
+  moveCost = cost;
   margin = doublesMargin;
   focus = massWeight;
   threshold = lead = LOWEST;
@@ -47,13 +48,11 @@ export function startBeam(root: Board, doublesMargin: i32, massWeight: f32): voi
   first.square = firstSquare(first);
 }
 
-/** Brings the layer up to date with new tables or a new cost of a move. */
-export function revalueLayer(cost: i32, hasNewTables: bool): void {
+/** For training: brings the layer up to date with new tables and a new cost of a move. */
+export function revalueLayer(cost: i32): void {
   const before = valueOf(boardAt(0));
   moveCost = cost;
-  if (hasNewTables) {
-    for (let address = layer; address < layerEnd; address += BOARD_BYTES) refreshAll(changetype<Board>(address));
-  }
+  for (let address = layer; address < layerEnd; address += BOARD_BYTES) refreshAll(changetype<Board>(address));
   threshold += valueOf(boardAt(0)) - before;
   lead += valueOf(boardAt(0)) - before;
 }
@@ -116,9 +115,8 @@ function stepAside(): bool {
   return true;
 }
 
-/** Advances by a layer of at most `width` boards, at `cost` a move. Returns the work done, or 0 when the game is over. */
-export function advance(width: i32, cost: i32): i32 {
-  revalueLayer(cost, false);
+/** Advances by a layer of at most `width` boards. Returns the work done, or 0 when the game is over. */
+export function advance(width: i32): i32 {
   width = makeRoom(layer, layerEnd, width);
   if (width < 1) return 0;
   const tape = readTape(boardAt(0).tape);

@@ -120,10 +120,11 @@ function swapBits(rows: usize, first: u32, distance: u32): void {
   store<u32>(rows, bits ^ differ ^ (differ << distance));
 }
 
+/** Without `isReal` it changes nothing, which spares the caller a branch. */
 @inline
-export function swapTiles(board: Board, swap: i32): void {
+export function swapTiles(board: Board, swap: i32, isReal: bool): void {
   const rows = at(board, rowOf(swap >> 1) * ROW_BYTES);
-  const first: u32 = 1 << columnOf(swap >> 1);
+  const first = <u32>isReal << columnOf(swap >> 1);
   const distance: u32 = 1 + (swap & 1) * (ROW_STEP - 1);
   swapBits(rows, first, distance);
   swapBits(rows + PLANE_BYTES, first, distance);

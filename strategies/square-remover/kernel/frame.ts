@@ -34,3 +34,8 @@ function stepsFromSquare(line: i32): i32 {
 export function isSurrounding(cell: i32): bool {
   return stepsFromSquare(rowOf(cell)) + stepsFromSquare(columnOf(cell)) <= MARGIN;
 }
+
+/** Whether a cell lies within the 4×4 block around the square. */
+export function isInner(cell: i32): bool {
+  return max(stepsFromSquare(rowOf(cell)), stepsFromSquare(columnOf(cell))) < MARGIN;
+}

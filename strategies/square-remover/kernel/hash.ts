@@ -1,11 +1,11 @@
 // Hashes rows of planes by multiplying each with a random key.
 const KEYS = memory.data(96, 16);
-export const GOLDEN: u64 = 0x9e3779b97f4a7c15;
+const GOLDEN: u64 = 0x9e3779b97f4a7c15;
 
 export function prepareHashes(): void {
   for (let offset = 0; offset < 96; offset += 8) {
-    const mixed = <u64>(offset + 1) * GOLDEN;
-    store<u64>(KEYS + offset, (mixed ^ (mixed >> 29)) * GOLDEN);
+    const mixed = mix(offset + 1);
+    store<u64>(KEYS + offset, mix(mixed ^ (mixed >> 29)));
   }
 }
 
@@ -16,8 +16,15 @@ export function hashRows(plane0: v128, plane1: v128, plane2: v128, half: i32): v
   return i32x4.add(sums, i32x4.dot_i16x8_s(plane2, v128.load(KEYS + 64 + half)));
 }
 
-/** The high bits are the well-mixed ones. */
+/** The high bits of the result depend on all bits given. */
 @inline
-export function finishHash(sums: v128, salt: u64): u64 {
-  return ((<u64>i64x2.extract_lane(sums, 0) + salt) * GOLDEN + <u64>i64x2.extract_lane(sums, 1)) * GOLDEN;
+export function mix(bits: u64): u64 {
+  return bits * GOLDEN;
+}
+
+/** Leaves the sum of all four lanes in the first. */
+@inline
+export function addLanes(sums: v128): v128 {
+  const pairs = i32x4.add(sums, i32x4.shuffle(sums, sums, 2, 3, 0, 1));
+  return i32x4.add(pairs, i32x4.shuffle(pairs, pairs, 1, 0, 3, 2));
 }

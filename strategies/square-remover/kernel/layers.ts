@@ -1,35 +1,38 @@
 // The beam's two layers of boards, and how the candidates of one become the next.
-import {
-  at,
-  Board,
-  copyBoard,
-  cornerOf,
-  firstSquare,
-  NO_SQUARE,
-  PLANE_BYTES,
-  removeSquare,
-  swapTiles,
-} from './board';
+//
+// Boards are built in chunks, by passes that each do one thing. A vector load right after a narrow store to the same
+// rows would stall, and by the next pass the store is long done.
+import { at, Board, colors, copyBoard, cornerOf, firstSquare, NO_SQUARE, PLANE_BYTES, removeSquare, swapTiles } from './board';
 import { Candidate, CANDIDATE_BYTES, candidatesEnd, MOVE_BITS } from './candidates';
-import { finishHash, hashRows } from './hash';
+import { hashRows, mix } from './hash';
 import { record, withSwap } from './history';
 import { BOARD_BYTES, CANDIDATES, LAYER_BYTES, LAYERS, MOVE_COUNT, VECTOR_BYTES } from './layout';
-import { Recipe, recipeAt } from './recipes';
-import { refresh } from './windows';
+import { recipeAt } from './recipes';
+import { gather, gatheredWorth, INDICES_BYTES, originFor, readPatch, recordedWorth, refresh } from './windows';
+
+/** As many as a 32-bit word has bits, to mark the boards that are dropped. */
+const CHUNK = 32;
+/** For each board of a chunk: a cell of its change and then the origin of the patch around it, and the patch's indices. */
+const CHANGES = memory.data(CHUNK);
+const GATHERED = memory.data(CHUNK * INDICES_BYTES, 16);
 
 /** Equal boards are close relatives, which lie side by side in a layer, so a small table finds nearly all of them. */
 const SEEN_BITS = 10;
 /** A board's hash, with its moves in place of the low bits. */
 const SEEN = memory.data(8 << SEEN_BITS, 8);
 const MOVES_MASK: u64 = 0xffff;
-const FAILED = u32.MAX_VALUE;
 
 export let layer: usize = LAYERS;
 export let layerEnd: usize = LAYERS;
 
 @inline
+export function boardIn(boards: usize, index: i32): Board {
+  return changetype<Board>(boards + index * BOARD_BYTES);
+}
+
+@inline
 export function boardAt(index: i32): Board {
-  return changetype<Board>(layer + index * BOARD_BYTES);
+  return boardIn(layer, index);
 }
 
 /** Makes a copy of `board` the only one of the layer. */
@@ -39,29 +42,51 @@ export function keepOnly(board: Board): Board {
   return boardAt(0);
 }
 
-/**
- * Makes a recipe's swaps until a square is complete, and removes the one that the rules take first, which need not be
- * the `target`. Returns the swaps for the history, or `FAILED`.
- */
-@inline
-function makeMove(board: Board, target: i32, recipe: Recipe): u32 {
-  let square = board.square;
-  let corner = square;
-  let swaps: u32 = 0;
-  for (let made = 0; square === NO_SQUARE; made++) {
-    if (made === <i32>recipe.swapCount || board.moves === MOVE_COUNT) return FAILED;
-    const swap = 2 * target + <i32>(made === 0 ? recipe.firstSwap : recipe.lastSwap);
-    swapTiles(board, swap);
-    board.moves++;
-    swaps = withSwap(swaps, swap);
-    square = firstSquare(board);
-    if (square === NO_SQUARE) refresh(board, swap >> 1);
-    corner = cornerOf(square, swap >> 1);
+/** Makes the first swap of a double. One that scores by itself is no double: it is some other square's single. */
+function prepareSquare(board: Board, swap: i32): bool {
+  swapTiles(board, swap, true);
+  if (firstSquare(board) !== NO_SQUARE) return false;
+  refresh(board, swap >> 1);
+  return true;
+}
+
+/** Copies the parent of each candidate into `chunk` and makes the swaps. Returns the number of boards. */
+function makeSwaps(candidates: usize, end: usize, chunk: usize, tape: u32): i32 {
+  let count = 0;
+  for (; candidates < end; candidates += CANDIDATE_BYTES) {
+    const move = changetype<Candidate>(candidates).move;
+    const parent = boardAt(move >> MOVE_BITS);
+    const recipe = recipeAt((move & ((1 << MOVE_BITS) - 1)) >> 8);
+    const isSettled = parent.square === NO_SQUARE;
+    const swapCount = select<i32>(recipe.swapCount, 0, isSettled);
+    if (parent.moves + swapCount > MOVE_COUNT) continue;
+    const board = boardIn(chunk, count);
+    const firstSwap = 2 * <i32>(move & 0xff) + recipe.firstSwap;
+    const lastSwap = 2 * <i32>(move & 0xff) + recipe.lastSwap;
+    copyBoard(board, parent);
+    if (swapCount === 2 && !prepareSquare(board, firstSwap)) continue;
+    swapTiles(board, lastSwap, swapCount !== 0);
+    record(board, select<u32>(withSwap(select<u32>(withSwap(0, firstSwap), 0, swapCount === 2), lastSwap), 0, swapCount));
+    board.moves += swapCount;
+    board.tape = tape;
+    board.parent = move >> MOVE_BITS;
+    board.value = changetype<Candidate>(candidates).value;
+    store<u8>(count++, select<i32>(lastSwap >> 1, parent.square, isSettled), CHANGES);
   }
-  removeSquare(board, square);
-  refresh(board, corner);
-  board.square = firstSquare(board);
-  return swaps;
+  return count;
+}
+
+/** Removes the square that the rules take first, which need not be the one aimed at. Marks boards that have none. */
+function removeSquares(chunk: usize, count: i32): u32 {
+  let failed: u32 = 0;
+  for (let index = 0; index < count; index++) {
+    const board = boardIn(chunk, index);
+    const square = firstSquare(board);
+    if (square === NO_SQUARE) failed |= 1 << index;
+    else removeSquare(board, square);
+    store<u8>(index, originFor(cornerOf(square & 0xff, load<u8>(index, CHANGES))), CHANGES);
+  }
+  return failed;
 }
 
 @inline
@@ -73,7 +98,8 @@ function hashHalf(board: Board, half: i32): v128 {
 /** Whether the layer has these tiles already, for no more moves. Left in, such twins multiply and fill the beam. */
 @inline
 function isRepeat(board: Board): bool {
-  const hash = finishHash(i32x4.add(hashHalf(board, 0), hashHalf(board, VECTOR_BYTES)), board.tape);
+  const sums = i32x4.add(hashHalf(board, 0), hashHalf(board, VECTOR_BYTES));
+  const hash = mix(mix(i64x2.extract_lane(sums, 0) + <i64>board.tape) + i64x2.extract_lane(sums, 1));
   const slot = (<usize>(hash >> (64 - SEEN_BITS))) << 3;
   const entry = (hash & ~MOVES_MASK) | <u64>board.moves;
   // Equal hashes leave the difference of the moves, which wraps around if the earlier board took more.
@@ -82,22 +108,50 @@ function isRepeat(board: Board): bool {
   return false;
 }
 
+/** Gathers each board's changed patch, and marks the repeats. */
+function gatherChanges(chunk: usize, count: i32): u32 {
+  let repeats: u32 = 0;
+  for (let index = 0; index < count; index++) {
+    const board = boardIn(chunk, index);
+    const origin = <i32>load<u8>(index, CHANGES);
+    gather(GATHERED + index * INDICES_BYTES, readPatch(board, origin, 0, 0), readPatch(board, origin, 1, 2));
+    board.worth -= recordedWorth(board, origin);
+    if (isRepeat(board)) repeats |= 1 << index;
+  }
+  return repeats;
+}
+
+@inline
+function finishBoards(chunk: usize, count: i32, colorCount: i32): void {
+  for (let index = 0; index < count; index++) {
+    const board = boardIn(chunk, index);
+    board.square = firstSquare(board);
+    board.worth += gatheredWorth(GATHERED + index * INDICES_BYTES, board, load<u8>(index, CHANGES), colorCount, true);
+  }
+}
+
+/** Builds up to `CHUNK` candidates into `chunk`, and returns the number of boards that stay. */
+function buildChunk(candidates: usize, end: usize, chunk: usize, tape: u32): i32 {
+  let count = makeSwaps(candidates, end, chunk, tape);
+  let dropped = removeSquares(chunk, count);
+  dropped |= gatherChanges(chunk, count);
+  if (colors === 4) finishBoards(chunk, count, 4);
+  else if (colors === 5) finishBoards(chunk, count, 5);
+  else finishBoards(chunk, count, 6);
+  while (dropped !== 0) {
+    const index = 31 - clz(dropped);
+    dropped ^= 1 << index;
+    copyBoard(boardIn(chunk, index), boardIn(chunk, --count));
+  }
+  return count;
+}
+
 /** Turns the candidates into the next layer, whose tape stands at `tape`. Returns false if none of them works. */
 export function buildLayer(tape: u32): bool {
   const next = layer === LAYERS ? LAYERS + LAYER_BYTES : LAYERS;
   let end = next;
-  for (let address = CANDIDATES; address < candidatesEnd; address += CANDIDATE_BYTES) {
-    const candidate = changetype<Candidate>(address);
-    const move = candidate.move;
-    const board = changetype<Board>(end);
-    copyBoard(board, boardAt(move >> MOVE_BITS));
-    board.tape = tape;
-    board.parent = move >> MOVE_BITS;
-    board.value = candidate.value;
-    const swaps = makeMove(board, move & 0xff, recipeAt((move & ((1 << MOVE_BITS) - 1)) >> 8));
-    if (swaps === FAILED || (isRepeat(board) && end !== next)) continue;
-    record(board, swaps);
-    end += BOARD_BYTES;
+  for (let first = CANDIDATES; first < candidatesEnd; first += CHUNK * CANDIDATE_BYTES) {
+    end += buildChunk(first, min(candidatesEnd, first + CHUNK * CANDIDATE_BYTES), end, tape) * BOARD_BYTES;
   }
   if (end === next) return false;
   layer = next;

@@ -2,11 +2,11 @@
 // close relatives and face the same refill, so one plan serves all options with the same surroundings; in a wide beam
 // on a large board, nine in ten find theirs already made.
 //
-// MEMO maps a hash of the surroundings to 16 more bits of it and the plan's number. A rare false match does no harm:
-// a plan names its own square, and layers.ts makes its swaps by the rules.
+// MEMO maps a hash of the surroundings to 16 more bits of it and the plan's number. A plan that does not fit does no harm:
+// it names its own square, and layers.ts makes its swaps by the rules.
 import { acceptCandidates, Candidate, CANDIDATE_BYTES, candidatesEnd, cut, MOVE_BITS } from './candidates';
-import { GOLDEN } from './hash';
-import { boardAt } from './layers';
+import { mix } from './hash';
+import { boardIn, layer } from './layers';
 import { LARGEST_BATCH, MEMO, PLAN_BITS, PLANS } from './layout';
 import { GAIN_SHIFT, makePlans, NO_PLAN } from './plans';
 import { CHOSEN } from './prospects';
@@ -25,12 +25,13 @@ const OPTIONS = memory.data(LARGEST_BATCH * 4, 16);
 const ENTRIES = memory.data(LARGEST_BATCH * 4, 16);
 const UNPLANNED = memory.data(LARGEST_BATCH * 4, 16);
 
+/** Sets the hashes of each round of plans apart from all earlier ones, so that MEMO is never cleared. */
 let salt: u64 = 0;
 let slotMask: u32 = 0;
 let planCount = 0;
 
 function forgetPlans(): void {
-  salt += GOLDEN;
+  salt = mix(salt + 1);
   planCount = 0;
 }
 
@@ -71,38 +72,41 @@ export function addChosen(count: i32, board: i32, word: i32): i32 {
 }
 
 function hashOptions(count: i32): void {
-  const seed = salt;
+  const boards = layer;
   for (let offset = 0; offset < count << 2; offset += 4) {
     const option = load<u32>(offset, OPTIONS);
-    store<u32>(offset, <u32>(hashSurroundings(boardAt(option >> 8), option & 0xff, seed) >> 32), ENTRIES);
+    v128.store32_lane(ENTRIES + offset, hashSurroundings(boardIn(boards, option >> 8), option & 0xff), 0);
   }
 }
 
 /** Gives each option a plan's number. Lists those that take a new one in `UNPLANNED`, and returns how many they are. */
 function recall(count: i32): i32 {
   const slots = slotMask;
+  const seed = salt;
   const firstPlan = planCount;
   let unplanned = 0;
   for (let offset = 0; offset < count << 2; offset += 4) {
-    const hash = load<u32>(offset, ENTRIES);
+    const option = load<u32>(offset, OPTIONS);
+    const hash = <u32>(mix(seed + ((<u64>load<u32>(offset, ENTRIES)) << 8) + (option & 0xff)) >> 32);
     const known = load<u32>(hash & slots, MEMO);
     const isNew = (known ^ hash) > <u32>PLAN_MASK;
     const entry = select<u32>((hash & ~PLAN_MASK) | (firstPlan + unplanned), known, isNew);
     store<u32>(hash & slots, entry, MEMO);
     store<u32>(offset, entry, ENTRIES);
-    store<u32>(unplanned << 2, load<u32>(offset, OPTIONS), UNPLANNED);
+    store<u32>(unplanned << 2, option, UNPLANNED);
     unplanned += <i32>isNew;
   }
   return unplanned;
 }
 
 function offerPlans(count: i32): void {
+  const boards = layer;
   const least = cut;
   let end = candidatesEnd;
   for (let offset = 0; offset < count << 2; offset += 4) {
     const board = load<u32>(offset, OPTIONS) >> 8;
     const plan = load<i32>((<i32>load<u16>(offset, ENTRIES)) << 2, PLANS);
-    const value = boardAt(board).value + (plan >> GAIN_SHIFT);
+    const value = boardIn(boards, board).value + (plan >> GAIN_SHIFT);
     changetype<Candidate>(end).value = value;
     changetype<Candidate>(end).move = (board << MOVE_BITS) | <u16>plan;
     end += (<i32>(value >= least) & <i32>(plan !== NO_PLAN)) * CANDIDATE_BYTES;

@@ -50,7 +50,7 @@ export function settle(board: Board): void {
 /** Makes a swap, and returns the number of squares that it removes. */
 export function play(board: Board, swap: i32): i32 {
   const before = board.score;
-  swapTiles(board, swap);
+  swapTiles(board, swap, true);
   refresh(board, swap >> 1);
   board.moves++;
   settle(board);

@@ -1,7 +1,7 @@
 // Reads the surroundings of a square from a board, to hash them or to find the recipes that fit.
-import { at, Board, columnOf, lowBits, PLANE_BYTES, ROW_BYTES, ROW_STEP, rowOf, size } from './board';
-import { bitOf, CENTER, FRAME_END, isSurrounding, MARGIN, rowShift, SIDE, SQUARE } from './frame';
-import { finishHash, hashRows } from './hash';
+import { at, Board, colors, columnOf, lowBits, PLANE_BYTES, ROW_BYTES, ROW_STEP, rowOf, size } from './board';
+import { bitOf, CENTER, FRAME_END, isInner, isSurrounding, MARGIN, rowShift, SIDE, SQUARE } from './frame';
+import { addLanes, hashRows } from './hash';
 import { CELLS, VECTOR_BYTES } from './layout';
 import { FIRST_DOUBLE, RECIPE_COUNT, recipeAt } from './recipes';
 
@@ -9,6 +9,11 @@ import { FIRST_DOUBLE, RECIPE_COUNT, recipeAt } from './recipes';
 const ALLOWED = memory.data(SIDE * 64 * VECTOR_BYTES, 16);
 /** For each square, those of its surroundings that lie on the board, as eight rows. */
 const SURROUNDINGS = memory.data(CELLS * VECTOR_BYTES, 16);
+/**
+ * Likewise, those that are hashed. With four colours doubles seldom matter, and the inner cells alone let more boards
+ * share a plan.
+ */
+const HASHED = memory.data(CELLS * VECTOR_BYTES, 16);
 
 /** A recipe needs its four tiles, and no others of their colour in the square. */
 function allowRecipe(index: i32): void {
@@ -24,13 +29,18 @@ function allowRecipe(index: i32): void {
   }
 }
 
+function setBit(row: usize, column: i32): void {
+  store<u16>(row, (<i32>load<u16>(row)) | ((<i32>1) << column));
+}
+
 function markSurroundings(square: i32): void {
   for (let cell = 0; cell < FRAME_END; cell++) {
     const row = rowOf(square) + rowOf(cell) - MARGIN;
     const column = columnOf(square) + columnOf(cell) - MARGIN;
     if (!isSurrounding(cell) || min(row, column) < 0 || max(row, column) >= size) continue;
-    const bits = SURROUNDINGS + square * VECTOR_BYTES + rowOf(cell) * ROW_BYTES;
-    store<u16>(bits, (<i32>load<u16>(bits)) | ((<i32>1) << column));
+    const offset = square * VECTOR_BYTES + rowOf(cell) * ROW_BYTES;
+    setBit(SURROUNDINGS + offset, column);
+    if (colors > 4 || isInner(cell)) setBit(HASHED + offset, column);
   }
 }
 
@@ -47,13 +57,14 @@ function readSurroundings(board: Board, square: i32, plane: i32): u64 {
   return upper | (<u64>(load<u32>(rows + (plane * PLANE_BYTES + 8)) & load<u32>(square << 4, SURROUNDINGS + 8)) << 8);
 }
 
+/** A 32-bit hash, in the first lane. */
 @inline
-export function hashSurroundings(board: Board, square: i32, salt: u64): u64 {
+export function hashSurroundings(board: Board, square: i32): v128 {
   const rows = at(board, (rowOf(square) - MARGIN) * ROW_BYTES);
-  const cells = v128.load(square << 4, SURROUNDINGS);
+  const cells = v128.load(square << 4, HASHED);
   const plane0 = v128.and(v128.load(rows), cells);
   const plane1 = v128.and(v128.load(rows, PLANE_BYTES), cells);
-  return finishHash(hashRows(plane0, plane1, v128.and(v128.load(rows, 2 * PLANE_BYTES), cells), 0), salt + (<u64>square << 24));
+  return addLanes(hashRows(plane0, plane1, v128.and(v128.load(rows, 2 * PLANE_BYTES), cells), 0));
 }
 
 @inline
