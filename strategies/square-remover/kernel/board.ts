@@ -100,7 +100,7 @@ export function copyBoard(to: Board, from: Board): void {
 export function colorAt(board: Board, cell: i32): i32 {
   let code = 0;
   for (let plane = 0; plane < 3; plane++) {
-    code |= (((<i32>load<u16>(at(board, plane * PLANE_BYTES + rowOf(cell) * ROW_BYTES))) >> columnOf(cell)) & 1) << plane;
+    code |= ((<i32>load<u16>(at(board, plane * PLANE_BYTES + rowOf(cell) * ROW_BYTES)) >> columnOf(cell)) & 1) << plane;
   }
   return code - FIRST_CODE;
 }
@@ -109,7 +109,7 @@ export function colorAt(board: Board, cell: i32): i32 {
 export function putTile(board: Board, cell: i32, color: i32): void {
   for (let plane = 0; plane < 3; plane++) {
     const row = at(board, plane * PLANE_BYTES + rowOf(cell) * ROW_BYTES);
-    store<u16>(row, (<i32>load<u16>(row)) | ((((color + FIRST_CODE) >> plane) & 1) << columnOf(cell)));
+    store<u16>(row, <i32>load<u16>(row) | ((((color + FIRST_CODE) >> plane) & 1) << columnOf(cell)));
   }
 }
 
@@ -124,7 +124,7 @@ function swapBits(rows: usize, first: u32, distance: u32): void {
 @inline
 export function swapTiles(board: Board, swap: i32, isReal: bool): void {
   const rows = at(board, rowOf(swap >> 1) * ROW_BYTES);
-  const first = <u32>isReal << columnOf(swap >> 1);
+  const first = (<u32>isReal) << columnOf(swap >> 1);
   const distance: u32 = 1 + (swap & 1) * (ROW_STEP - 1);
   swapBits(rows, first, distance);
   swapBits(rows + PLANE_BYTES, first, distance);
@@ -142,7 +142,10 @@ function mixedSquares(rows: usize): v128 {
 @inline
 function squaresOfHalf(board: Board, half: usize): v128 {
   const rows = at(board, half);
-  const mixed = v128.or(v128.or(mixedSquares(rows), mixedSquares(rows + PLANE_BYTES)), mixedSquares(rows + 2 * PLANE_BYTES));
+  const mixed = v128.or(
+    v128.or(mixedSquares(rows), mixedSquares(rows + PLANE_BYTES)),
+    mixedSquares(rows + 2 * PLANE_BYTES),
+  );
   return v128.andnot(v128.load(SQUARE_CELLS + half), mixed);
 }
 
@@ -150,13 +153,14 @@ function squaresOfHalf(board: Board, half: usize): v128 {
 @inline
 function firstBit(bits: v128): i32 {
   const low = <i32>ctz(i64x2.extract_lane(bits, 0));
-  return low + ((<i32>ctz(i64x2.extract_lane(bits, 1))) & -(low >> 6));
+  return low + (<i32>ctz(i64x2.extract_lane(bits, 1)) & -(low >> 6));
 }
 
-/** The top left cell of the topmost, then leftmost, square of one colour. */
+/** The top left cell of the topmost, then leftmost, square of one colour, or `NO_SQUARE`. */
 @inline
 export function firstSquare(board: Board): i32 {
   const upper = firstBit(squaresOfHalf(board, 0));
+  // Without a branch: 128 in the upper half means to add the lower half's bit, and one past the end becomes -1.
   if (size <= 9) return upper | -(upper >> 7);
   const cell = upper + (firstBit(squaresOfHalf(board, VECTOR_BYTES)) & -(upper >> 7));
   return cell | -(cell >> 8);
@@ -167,13 +171,14 @@ export const REFILL = memory.data(12, 4);
 
 /** Reads four tiles into `REFILL`, and returns the tape's number after them. */
 export function readTape(tape: u32): u32 {
+  // All three planes gather in one word, each two bits further along.
   let planes: u64 = 0;
   for (let tile = 0; tile < 4; tile++) {
     const code = <u64>(tape % <u32>colors) + FIRST_CODE;
     planes |= ((code & 1) | ((code & 2) << 1) | ((code & 4) << 2)) << ((tile & 1) + (tile >> 1) * ROW_STEP);
     tape = <u32>((<u64>tape * TAPE_MULTIPLIER) % TAPE_MODULUS);
   }
-  for (let plane = 0; plane < 3; plane++) store<u32>(REFILL + plane * 4, (<u32>(planes >> (2 * plane))) & SQUARE_BITS);
+  for (let plane = 0; plane < 3; plane++) store<u32>(REFILL + plane * 4, <u32>(planes >> (2 * plane)) & SQUARE_BITS);
   return tape;
 }
 

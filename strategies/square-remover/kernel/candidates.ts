@@ -70,7 +70,7 @@ function keepUpTo(last: i32, room: i32, end: usize, top: i32): void {
 
 /**
  * Keeps the best candidates until their number plus `focus` times their mass reaches `width`. The mass sums
- * e^(value − cut): behind a few clear leaders the rest have little chance, and the time is better spent on later layers.
+ * e^(value − cut): behind a few clear leaders the rest have little chance, and the time serves later layers better.
  */
 export function keepBest(width: i32, focus: f32): void {
   countBuckets(candidatesEnd, best);

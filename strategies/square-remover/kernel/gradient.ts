@@ -31,7 +31,8 @@ function addWindow(board: Board, row: i32, column: i32, table: usize, amount: f3
   const plane0 = windowPlane(board, 0, row, column);
   const plane1 = windowPlane(board, 1, row, column);
   const plane2 = windowPlane(board, 2, row, column);
-  for (let code = FIRST_CODE; code < FIRST_CODE + colors; code++) add(table + (maskOf(plane0, plane1, plane2, code) << 2), amount);
+  for (let code = FIRST_CODE; code < FIRST_CODE + colors; code++)
+    add(table + (maskOf(plane0, plane1, plane2, code) << 2), amount);
 }
 
 /** A bit for each window, by row × 8 + column, that is worth more on one board than on the other. */
@@ -40,7 +41,7 @@ function differingWindows(board: Board, other: Board): u64 {
   let windows: u64 = 0;
   for (let row = 0; row < windowsASide(); row++) {
     const offset = WINDOWS_OFFSET + row * WINDOW_ROW_BYTES;
-    windows |= <u64>i16x8.bitmask(i16x8.ne(v128.load(at(board, offset)), v128.load(at(other, offset)))) << (8 * row);
+    windows |= (<u64>i16x8.bitmask(i16x8.ne(v128.load(at(board, offset)), v128.load(at(other, offset))))) << (8 * row);
   }
   return windows;
 }

@@ -12,7 +12,10 @@ export function prepareHashes(): void {
 /** Four sums for eight rows from each of three planes. `half`, 0 or 16, chooses the keys. */
 @inline
 export function hashRows(plane0: v128, plane1: v128, plane2: v128, half: i32): v128 {
-  const sums = i32x4.add(i32x4.dot_i16x8_s(plane0, v128.load(KEYS + half)), i32x4.dot_i16x8_s(plane1, v128.load(KEYS + 32 + half)));
+  const sums = i32x4.add(
+    i32x4.dot_i16x8_s(plane0, v128.load(KEYS + half)),
+    i32x4.dot_i16x8_s(plane1, v128.load(KEYS + 32 + half)),
+  );
   return i32x4.add(sums, i32x4.dot_i16x8_s(plane2, v128.load(KEYS + 64 + half)));
 }
 

@@ -73,7 +73,9 @@ export function makeRoom(layer: usize, end: usize, width: i32): i32 {
 export function writeAnswer(board: Board): i32 {
   let move = board.moves;
   for (let index = board.node; index !== ROOT; index = nodeAt(index).parent) {
-    for (let swaps = nodeAt(index).swaps; swaps !== 0; swaps >>= SWAP_BITS) store<i32>(--move << 2, (swaps & ((1 << SWAP_BITS) - 1)) - 1, ANSWER);
+    for (let swaps = nodeAt(index).swaps; swaps !== 0; swaps >>= SWAP_BITS) {
+      store<i32>(--move << 2, (swaps & ((1 << SWAP_BITS) - 1)) - 1, ANSWER);
+    }
   }
   return board.moves;
 }

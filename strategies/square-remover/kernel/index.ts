@@ -1,7 +1,7 @@
 // The SquareRemover kernel, in AssemblyScript. layout.ts draws its memory, and ../kernel.ts loads it.
 import { setShape } from './board';
 import { prepareHashes } from './hash';
-import { MEMORY_END, PAGE_BYTES } from './layout';
+import { MEMORY_END, PAGE_BYTES, TABLES } from './layout';
 import { prepareBits } from './preview';
 import { buildRecipes } from './recipes';
 import { prepareSurroundings } from './surroundings';
@@ -19,6 +19,7 @@ export { refreshAll } from './windows';
 
 /** Call once, first. The caller gets `spareBytes` for its own boards, from `MEMORY_END` on. */
 export function setUp(n: i32, colors: i32, spareBytes: usize): void {
+  if (__heap_base > TABLES) unreachable();
   memory.grow(<i32>((MEMORY_END + spareBytes) / PAGE_BYTES) + 1 - memory.size());
   setShape(n, colors);
   prepareWindows();

@@ -2,7 +2,18 @@
 //
 // Boards are built in chunks, by passes that each do one thing. A vector load right after a narrow store to the same
 // rows would stall, and by the next pass the store is long done.
-import { at, Board, colors, copyBoard, cornerOf, firstSquare, NO_SQUARE, PLANE_BYTES, removeSquare, swapTiles } from './board';
+import {
+  at,
+  Board,
+  colors,
+  copyBoard,
+  cornerOf,
+  firstSquare,
+  NO_SQUARE,
+  PLANE_BYTES,
+  removeSquare,
+  swapTiles,
+} from './board';
 import { Candidate, CANDIDATE_BYTES, candidatesEnd, MOVE_BITS } from './candidates';
 import { hashRows, mix } from './hash';
 import { record, withSwap } from './history';
@@ -12,7 +23,7 @@ import { gather, gatheredWorth, INDICES_BYTES, originFor, readPatch, recordedWor
 
 /** As many as a 32-bit word has bits, to mark the boards that are dropped. */
 const CHUNK = 32;
-/** For each board of a chunk: a cell of its change and then the origin of the patch around it, and the patch's indices. */
+/** For each board of a chunk: a cell that has changed, and later the origin of the patch around it. */
 const CHANGES = memory.data(CHUNK);
 const GATHERED = memory.data(CHUNK * INDICES_BYTES, 16);
 
@@ -66,7 +77,10 @@ function makeSwaps(candidates: usize, end: usize, chunk: usize, tape: u32): i32 
     copyBoard(board, parent);
     if (swapCount === 2 && !prepareSquare(board, firstSwap)) continue;
     swapTiles(board, lastSwap, swapCount !== 0);
-    record(board, select<u32>(withSwap(select<u32>(withSwap(0, firstSwap), 0, swapCount === 2), lastSwap), 0, swapCount));
+    record(
+      board,
+      select<u32>(withSwap(select<u32>(withSwap(0, firstSwap), 0, swapCount === 2), lastSwap), 0, swapCount),
+    );
     board.moves += swapCount;
     board.tape = tape;
     board.parent = move >> MOVE_BITS;

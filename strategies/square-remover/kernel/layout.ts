@@ -1,7 +1,7 @@
 // The kernel's memory. Every address is a constant and nothing is allocated; a page costs nothing until it is touched.
 //
 //   0        the small arrays that each file declares with memory.data
-//   128 KB   TABLES           the worth of every 4×4 mask, for each of a window's 9 places   tables.ts
+//   256 KB   TABLES           the worth of every 4×4 mask, for each of a window's 9 places   tables.ts
 //            WEIGHTS          the learned pieces that the tables are summed from             tables.ts
 //            TABLE_GRADIENT   for training, a number for each entry of TABLES                gradient.ts
 //            WEIGHT_GRADIENT  and one for each of WEIGHTS                                    gradient.ts
@@ -9,9 +9,9 @@
 //            MEMO             which plan serves which surroundings                           options.ts
 //            PLANS            the best recipe for some surroundings, and its gain            plans.ts
 //            CANDIDATES       the moves that compete for the next layer                      candidates.ts
-//   8 MB     LAYERS           two layers of boards (board.ts draws one)                      layers.ts
-//   68 MB    HISTORY          the tree of swaps that led to them                             history.ts
-//   141 MB   MEMORY_END       the caller's own boards
+//   9 MB     LAYERS           two layers of boards (board.ts draws one)                      layers.ts
+//   72 MB    HISTORY          the tree of swaps that led to them                             history.ts
+//   148 MB   MEMORY_END       the caller's own boards
 
 export const MOVE_COUNT = 10000;
 export const MAX_WIDTH = 1 << 17;
@@ -43,7 +43,7 @@ export const SPARE_NODES = 8 * MOVE_COUNT;
 export const MAX_NODES = MAX_WIDTH * NODES_A_BOARD + SPARE_NODES;
 export const LAYER_BYTES = MAX_WIDTH * BOARD_BYTES;
 
-export const TABLES: usize = 2 * PAGE_BYTES;
+export const TABLES: usize = 4 * PAGE_BYTES;
 export const WEIGHTS: usize = TABLES + PLACES * WINDOW_MASKS * 2;
 export const TABLE_GRADIENT: usize = WEIGHTS + WEIGHT_COUNT * 2;
 export const WEIGHT_GRADIENT: usize = TABLE_GRADIENT + PLACES * WINDOW_MASKS * 4;

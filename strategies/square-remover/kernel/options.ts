@@ -2,8 +2,8 @@
 // close relatives and face the same refill, so one plan serves all options with the same surroundings; in a wide beam
 // on a large board, nine in ten find theirs already made.
 //
-// MEMO maps a hash of the surroundings to 16 more bits of it and the plan's number. A plan that does not fit does no harm:
-// it names its own square, and layers.ts makes its swaps by the rules.
+// MEMO maps a hash of the surroundings to 16 more bits of it and the plan's number. A plan that does not fit does no
+// harm: it names its own square, and layers.ts makes its swaps by the rules.
 import { acceptCandidates, Candidate, CANDIDATE_BYTES, candidatesEnd, cut, MOVE_BITS } from './candidates';
 import { mix } from './hash';
 import { boardIn, layer } from './layers';

@@ -13,6 +13,9 @@ export const SWAPS = memory.data(SWAP_CODES * 2, 16);
 const LISTED = memory.data(SWAP_CODES / 8, 16);
 const TRIAL = memory.data(BOARD_BYTES, 16);
 
+/** A linear congruential generator, which is good enough to break ties and shake a rollout. */
+const NOISE_MULTIPLIER: u32 = 1664525;
+const NOISE_INCREMENT: u32 = 1013904223;
 const NOISE_AN_IDLE_TURN = 32;
 const MOST_IDLE_TURNS = 100;
 
@@ -35,7 +38,7 @@ export function seedNoise(seed: u32): void {
 /** A pseudo-random number from 0 to below `bound`, or 0. */
 @inline
 function noiseBelow(bound: i32): i32 {
-  noiseState = noiseState * 1664525 + 1013904223;
+  noiseState = noiseState * NOISE_MULTIPLIER + NOISE_INCREMENT;
   return <i32>(((noiseState >> 16) * <u32>bound) >> 16);
 }
 

@@ -43,7 +43,13 @@ export function gatherPreview(indices: usize, board: Board, origin: i32, square:
   const changed = v128.or(i64x2.splat(SQUARE_IN_PATCH << bit), v128.or(to0, to1));
   const low = readPatch(board, origin, 0, 0);
   const high = readPatch(board, origin, 1, 2);
-  const newLow = v128.or(i64x2.shl(v128.load(PATCH_REFILL), bit), v128.or(carried(low, from0, to0), carried(low, from1, to1)));
-  const newHigh = v128.or(i64x2.shl(v128.load(PATCH_REFILL, 16), bit), v128.or(carried(high, from0, to0), carried(high, from1, to1)));
+  const newLow = v128.or(
+    i64x2.shl(v128.load(PATCH_REFILL), bit),
+    v128.or(carried(low, from0, to0), carried(low, from1, to1)),
+  );
+  const newHigh = v128.or(
+    i64x2.shl(v128.load(PATCH_REFILL, 16), bit),
+    v128.or(carried(high, from0, to0), carried(high, from1, to1)),
+  );
   gather(indices, v128.or(v128.andnot(low, changed), newLow), v128.or(v128.andnot(high, changed), newHigh));
 }

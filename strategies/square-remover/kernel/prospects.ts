@@ -19,7 +19,9 @@ const REFILL_BY_COLOR = memory.data(8);
 export function prepareProspects(): void {
   for (let color = 0; color < colors; color++) {
     let tiles = -1;
-    for (let plane = 0; plane < 3; plane++) tiles &= load<i32>(REFILL + plane * 4) ^ ((((color + FIRST_CODE) >> plane) & 1) - 1);
+    for (let plane = 0; plane < 3; plane++) {
+      tiles &= load<i32>(REFILL + plane * 4) ^ ((((color + FIRST_CODE) >> plane) & 1) - 1);
+    }
     store<u8>(REFILL_BY_COLOR + color, (tiles & 0b0011) | ((tiles >> 14) & 0b1100));
   }
 }
@@ -29,7 +31,8 @@ function tilesOf(board: Board, half: i32, color: i32): v128 {
   const rows = at(board, half * VECTOR_BYTES);
   const plane1 = v128.load(rows, PLANE_BYTES);
   const plane2 = v128.load(rows, 2 * PLANE_BYTES);
-  const pair = color < 2 ? v128.andnot(plane1, plane2) : color < 4 ? v128.andnot(plane2, plane1) : v128.and(plane1, plane2);
+  const pair =
+    color < 2 ? v128.andnot(plane1, plane2) : color < 4 ? v128.andnot(plane2, plane1) : v128.and(plane1, plane2);
   return color & 1 ? v128.and(pair, v128.load(rows)) : v128.andnot(pair, v128.load(rows));
 }
 
@@ -101,7 +104,10 @@ function chooseInHalf(board: Board, half: i32, plain: i32, cascading: i32): v128
   scanColor(board, half, 3);
   if (colors > 4) scanColor(board, half, 4);
   if (colors > 5) scanColor(board, half, 5);
-  const chosen = v128.or(v128.load(plain << 4, SUMS), v128.and(v128.load(cascading << 4, SUMS), v128.load(CASCADE_SUM)));
+  const chosen = v128.or(
+    v128.load(plain << 4, SUMS),
+    v128.and(v128.load(cascading << 4, SUMS), v128.load(CASCADE_SUM)),
+  );
   return v128.and(chosen, v128.load(SQUARE_CELLS + half * VECTOR_BYTES));
 }
 

@@ -30,7 +30,7 @@ function allowRecipe(index: i32): void {
 }
 
 function setBit(row: usize, column: i32): void {
-  store<u16>(row, (<i32>load<u16>(row)) | ((<i32>1) << column));
+  store<u16>(row, <i32>load<u16>(row) | ((<i32>1) << column));
 }
 
 function markSurroundings(square: i32): void {
@@ -54,7 +54,7 @@ export function prepareSurroundings(): void {
 function readSurroundings(board: Board, square: i32, plane: i32): u64 {
   const rows = at(board, (rowOf(square) - MARGIN) * ROW_BYTES);
   const upper = load<u64>(rows + plane * PLANE_BYTES) & load<u64>(square << 4, SURROUNDINGS);
-  return upper | (<u64>(load<u32>(rows + (plane * PLANE_BYTES + 8)) & load<u32>(square << 4, SURROUNDINGS + 8)) << 8);
+  return upper | ((<u64>(load<u32>(rows + (plane * PLANE_BYTES + 8)) & load<u32>(square << 4, SURROUNDINGS + 8))) << 8);
 }
 
 /** A 32-bit hash, in the first lane. */

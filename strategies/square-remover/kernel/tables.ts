@@ -5,7 +5,17 @@
 // and then by its mask, row by row. A table's index holds the window's rows in the order 0, 2, 1, 3, four bits each,
 // which is how windows.ts gathers them fastest.
 import { size } from './board';
-import { BLOCK_MASKS, FIRST_WALL, LAST_WALL, WINDOW_MASKS, NO_WALL, PLACES, STRIP_MASKS, TABLES, WEIGHTS } from './layout';
+import {
+  BLOCK_MASKS,
+  FIRST_WALL,
+  LAST_WALL,
+  WINDOW_MASKS,
+  NO_WALL,
+  PLACES,
+  STRIP_MASKS,
+  TABLES,
+  WEIGHTS,
+} from './layout';
 
 export const PIECES = 8;
 /** The start of a piece that would reach off the board, as happens in the last windows of an odd size. */
@@ -55,7 +65,8 @@ export function pieceStart(place: i32, piece: i32): i32 {
 /** The part of a table's index that a piece sees. */
 @inline
 export function pieceMask(index: i32, piece: i32): i32 {
-  const rows = ((index & 0xf00f) | ((index >> 4) & 0xf0) | ((index << 4) & 0xf00)) >> (4 * topOf(piece) + leftOf(piece));
+  const rows =
+    ((index & 0xf00f) | ((index >> 4) & 0xf0) | ((index << 4) & 0xf00)) >> (4 * topOf(piece) + leftOf(piece));
   if (widthOf(piece) === 4) return rows & 0xfff;
   const mask = (rows & 0o7) | ((rows >> 1) & 0o70) | ((rows >> 2) & 0o700) | ((rows >> 3) & 0o7000);
   return heightOf(piece) === 4 ? mask : mask & 0o777;

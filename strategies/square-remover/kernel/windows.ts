@@ -1,22 +1,32 @@
 // What a board is worth: for each colour and each 4×4 window at an even row and column, a table entry by its mask.
 //
 // A swap and the square that it removes lie within 3×3 windows, which together cover 8×8 cells: a patch. One plane of
-// a patch fits 64 bits, a byte a row, and a vector carries it twice, so that two colours are gathered at once.
+// a patch fits 64 bits, a byte a row, so a vector holds the masks of two colours. Gathering turns a mask into the
+// table indices of the nine windows:
+//
+//   mask          row 1 row 0 | row 3 row 2 | row 5 row 4 | row 7 row 6      four 16-bit lanes
+//   & nibbles       . 1   . 0 |   . 3   . 2 |   . 5   . 4 |   . 7   . 6      one column of windows
+//   | itself ≫ 12   3 1   2 0 |   5 3   4 2 |   7 5   6 4 |    unused        an index for each of its three windows
 import { at, Board, colors, columnOf, PLANE_BYTES, ROW_BYTES, ROW_STEP, rowOf, size, WINDOWS_OFFSET } from './board';
 import { CELLS, FIRST_WALL, LAST_WALL, NO_WALL, VECTOR_BYTES } from './layout';
 import { tableOf } from './tables';
 
 export const PATCH_ROW_STEP = 8;
 export const WINDOW_ROW_BYTES = 16;
+const MOST_WINDOWS_A_SIDE = 7;
+const TABLE_ROW_BYTES = 2 * WINDOW_ROW_BYTES;
+const PATCH_COLUMNS = MOST_WINDOWS_A_SIDE - 2;
 
 /** For each cell, the top left cell of the patch that holds all windows over the 3×3 cells from there. */
 const ORIGINS = memory.data(CELLS);
 /** Each window's table, laid out like a board's windows but in 32 bits. */
-export const WINDOW_TABLES = memory.data(7 * 32, 16);
+export const WINDOW_TABLES = memory.data(MOST_WINDOWS_A_SIDE * TABLE_ROW_BYTES, 16);
 /** By a patch's column / 2, the factor that moves its eight columns to the high byte of a row. */
-const LIFTS = memory.data(5 * 16, 16);
+const LIFTS = memory.data(PATCH_COLUMNS * VECTOR_BYTES, 16);
 /** A patch's table indices, 16 bits each: [window column][colour][window row, and one unused]. */
-export const INDICES_BYTES = 3 * 3 * VECTOR_BYTES;
+const COLOR_BYTES = 8;
+const COLUMN_BYTES = 6 * COLOR_BYTES;
+export const INDICES_BYTES = 3 * COLUMN_BYTES;
 const INDICES = memory.data(INDICES_BYTES, 16);
 /** Constants that are faster to load than to build. */
 const LOW_NIBBLES = memory.data<u64>([0x0f0f0f0f0f0f0f0f, 0x0f0f0f0f0f0f0f0f], 16);
@@ -46,10 +56,12 @@ export function prepareWindows(): void {
   }
   for (let row = 0; row < windowsASide(); row++) {
     for (let column = 0; column < windowsASide(); column++) {
-      store<u32>(WINDOW_TABLES + (row * 8 + column) * 4, tableOf(placeOfWindow(row, column)));
+      store<u32>(WINDOW_TABLES + row * TABLE_ROW_BYTES + column * 4, tableOf(placeOfWindow(row, column)));
     }
   }
-  for (let step = 0; step < 5; step++) v128.store(LIFTS + step * VECTOR_BYTES, i16x8.splat(<i16>(<i32>256 >> (2 * step))));
+  for (let step = 0; step < PATCH_COLUMNS; step++) {
+    v128.store(LIFTS + step * VECTOR_BYTES, i16x8.splat(<i16>((<i32>1) << (8 - 2 * step))));
+  }
 }
 
 @inline
@@ -82,11 +94,11 @@ function gatherPair(indices: usize, masks: v128, lowNibbles: v128): void {
   const middle = v128.and(i64x2.shr_u(masks, 2), lowNibbles);
   const right = v128.and(i64x2.shr_u(masks, 4), lowNibbles);
   v128.store(indices, v128.or(left, i64x2.shr_u(left, 12)));
-  v128.store(indices, v128.or(middle, i64x2.shr_u(middle, 12)), INDICES_BYTES / 3);
-  v128.store(indices, v128.or(right, i64x2.shr_u(right, 12)), (2 * INDICES_BYTES) / 3);
+  v128.store(indices, v128.or(middle, i64x2.shr_u(middle, 12)), COLUMN_BYTES);
+  v128.store(indices, v128.or(right, i64x2.shr_u(right, 12)), 2 * COLUMN_BYTES);
 }
 
-/** Writes a patch's indices, given its plane 0 twice, which tells the colours of a pair apart, and its planes 1 and 2. */
+/** Writes a patch's indices. `low` is its plane 0 twice, which tells a pair's colours apart; `high` is the others. */
 @inline
 export function gather(indices: usize, low: v128, high: v128): void {
   const lowNibbles = v128.load(LOW_NIBBLES);
@@ -99,18 +111,18 @@ export function gather(indices: usize, low: v128, high: v128): void {
 }
 
 @inline
-function lookUp(table: usize, index: usize): i32 {
-  return load<i16>(table + ((<usize>load<u16>(index)) << 1));
+function lookUp(table: usize, indices: usize, first: i32, color: i32): i32 {
+  return load<i16>(table + ((<usize>load<u16>(indices + (first + color * COLOR_BYTES))) << 1));
 }
 
 @inline
 function windowWorth(indices: usize, tables: usize, row: i32, column: i32, colorCount: i32, record: bool): i32 {
-  const table = load<u32>(tables + (row * 32 + column * 4));
-  const first = (column * INDICES_BYTES) / 3 + row * 2;
-  let worth = lookUp(table, indices + first) + lookUp(table, indices + (first + 8));
-  worth += lookUp(table, indices + (first + 16)) + lookUp(table, indices + (first + 24));
-  if (colorCount > 4) worth += lookUp(table, indices + (first + 32));
-  if (colorCount > 5) worth += lookUp(table, indices + (first + 40));
+  const table = load<u32>(tables + (row * TABLE_ROW_BYTES + column * 4));
+  const first = column * COLUMN_BYTES + row * 2;
+  let worth = lookUp(table, indices, first, 0) + lookUp(table, indices, first, 1);
+  worth += lookUp(table, indices, first, 2) + lookUp(table, indices, first, 3);
+  if (colorCount > 4) worth += lookUp(table, indices, first, 4);
+  if (colorCount > 5) worth += lookUp(table, indices, first, 5);
   // A board records 16 bits of it, which only absurd weights exceed.
   return record ? <i32>(<i16>worth) : worth;
 }
@@ -128,12 +140,14 @@ function rowWorth(indices: usize, tables: usize, row: i32, colorCount: i32, wind
   return left + middle + right;
 }
 
-/** The worth of a gathered patch; `record` also writes each window's to the board. A constant `colorCount` unrolls it. */
+/** The worth of a gathered patch; `record` writes each window's to the board. A constant `colorCount` unrolls it. */
 @inline
 export function gatheredWorth(indices: usize, board: Board, origin: i32, colorCount: i32, record: bool): i32 {
   const tables = WINDOW_TABLES + (firstWindow(origin) << 1);
   const windows = at(board, firstWindow(origin));
-  const upper = rowWorth(indices, tables, 0, colorCount, windows, record) + rowWorth(indices, tables, 1, colorCount, windows, record);
+  const upper =
+    rowWorth(indices, tables, 0, colorCount, windows, record) +
+    rowWorth(indices, tables, 1, colorCount, windows, record);
   return upper + rowWorth(indices, tables, 2, colorCount, windows, record);
 }
 
@@ -141,7 +155,10 @@ export function gatheredWorth(indices: usize, board: Board, origin: i32, colorCo
 @inline
 export function recordedWorth(board: Board, origin: i32): i32 {
   const windows = at(board, firstWindow(origin));
-  const upper = i32x4.add(v128.load16x4_s(windows, WINDOWS_OFFSET), v128.load16x4_s(windows, WINDOWS_OFFSET + WINDOW_ROW_BYTES));
+  const upper = i32x4.add(
+    v128.load16x4_s(windows, WINDOWS_OFFSET),
+    v128.load16x4_s(windows, WINDOWS_OFFSET + WINDOW_ROW_BYTES),
+  );
   const columns = i32x4.add(upper, v128.load16x4_s(windows, WINDOWS_OFFSET + 2 * WINDOW_ROW_BYTES));
   return i32x4.extract_lane(columns, 0) + i32x4.extract_lane(columns, 1) + i32x4.extract_lane(columns, 2);
 }
