@@ -5,7 +5,7 @@ import {
   type Shape,
   STORED_SHAPES,
   type Symmetry,
-  turnMasks,
+  turnCells,
   turnShape,
 } from '../../strategies/square-remover/pieces.ts';
 
@@ -68,15 +68,19 @@ function shareOfPart({ height, width, rowWall, columnWall }: Part): number {
   return (height === 2 && rowWall === 0 ? 0.5 : 1) * (width === 2 && columnWall === 0 ? 0.5 : 1);
 }
 
+function turnMask(mask: number, cells: number[]): number {
+  return cells.reduce((turned, cell, bit) => turned | (((mask >> bit) & 1) << cell), 0);
+}
+
 /** Names each mask of a shape so that patterns which a symmetry makes equal have one name. */
 function namesOf(shape: Shape): string[] {
   const views = SYMMETRIES.map((symmetry) => {
     const { height, width, rowWall, columnWall } = turnShape(shape, symmetry);
-    return { label: [height, width, rowWall, columnWall].join(), masks: turnMasks(shape, symmetry) };
+    return { label: [height, width, rowWall, columnWall].join(), cells: turnCells(shape, symmetry) };
   });
   return Array.from(
     { length: maskCount(shape) },
-    (_, mask) => views.map(({ label, masks }) => `${label}:${masks[mask]}`).sort()[0],
+    (_, mask) => views.map(({ label, cells }) => `${label}:${turnMask(mask, cells)}`).sort()[0],
   );
 }
 

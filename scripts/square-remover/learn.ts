@@ -2,7 +2,7 @@
 import { Random } from '../../problems/random.ts';
 import { squareRemover } from '../../problems/square-remover/index.ts';
 import { FIELDS, Kernel } from '../../strategies/square-remover/kernel.ts';
-import { STORED_WEIGHTS, storedPlaces } from '../../strategies/square-remover/pieces.ts';
+import { STORED_WEIGHTS } from '../../strategies/square-remover/pieces.ts';
 import { type BoardClass, UNITS_A_NAT, type Weights } from '../../strategies/square-remover/weights.ts';
 import { playEpisode } from './episode.ts';
 import { buildFeatures, type Features } from './features.ts';
@@ -31,7 +31,6 @@ const DAMPING = 1;
 /** The parameters, in nats, with the cost of a move last, and the RMSProp state that moves them. */
 class Model {
   private readonly features: Features = buildFeatures();
-  private readonly places = storedPlaces();
   private readonly values = Float64Array.from([...this.features.start, START_MOVE_COST]);
   private readonly rates = [...this.features.rates, 1];
   private readonly meanSquares = new Float64Array(this.values.length);
@@ -58,12 +57,12 @@ class Model {
   }
 
   private gradientOf(kernel: Kernel): Float64Array {
-    const { places } = this;
+    const { sources } = kernel;
     const { weight, parameter, share } = this.features;
     kernel.run.collectGradient();
-    const ofKernel = new Float32Array(kernel.bytes.buffer, kernel.run.WEIGHT_GRADIENT.value, places.length);
+    const ofKernel = new Float32Array(kernel.bytes.buffer, kernel.run.WEIGHT_GRADIENT.value, sources.length);
     const ofStored = new Float64Array(STORED_WEIGHTS);
-    for (let index = 0; index < places.length; index++) ofStored[places[index]] += ofKernel[index];
+    for (let index = 0; index < sources.length; index++) ofStored[sources[index]] += ofKernel[index];
     const gradient = new Float64Array(this.values.length);
     for (let term = 0; term < weight.length; term++) gradient[parameter[term]] += share[term] * ofStored[weight[term]];
     return gradient;

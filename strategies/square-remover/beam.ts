@@ -9,6 +9,19 @@ import { loadWeights } from './weights.ts';
 
 /** The kernel counts its work in steps of about a nanosecond. */
 const WORK_A_UNIT = 1e6;
+/** A narrow layer takes less time than asking the pacer does. */
+const LAYERS_A_STEP = 4;
+
+/** Returns the work done, or 0 when the game is over. */
+function advance(kernel: Kernel, width: number): number {
+  let sum = 0;
+  for (let layer = 0; layer < LAYERS_A_STEP; layer++) {
+    const work = kernel.run.advance(width);
+    if (work === 0) return 0;
+    sum += work;
+  }
+  return sum;
+}
 
 /** The strongest strategy. kernel/beam.ts holds the search itself. */
 export const beam = defineStrategy(squareRemover, {
@@ -37,14 +50,14 @@ export const beam = defineStrategy(squareRemover, {
     kernel.run.startBeam(kernel.board(0), moveCost, params.margin * moveCost, params.focus);
     const pacer = new Pacer(deadline);
     let [layers, widths] = [0, 0];
-    for (let affordable = 1; affordable > 0; layers++) {
+    for (let affordable = 1; affordable > 0; layers += LAYERS_A_STEP) {
       const width = Math.min(Math.ceil(affordable), params.width || MAX_WIDTH);
-      const work = kernel.run.advance(width);
+      const work = advance(kernel, width);
       if (work === 0) break;
-      widths += width;
+      widths += width * LAYERS_A_STEP;
       affordable = pacer.next(width, work / WORK_A_UNIT, kernel.run.movesMade());
     }
-    log(`${layers} layers of mean width ${Math.round(widths / layers)}`);
+    log(`mean width ${Math.round(widths / layers)}`);
     return toMoves(kernel.bestLine());
   },
 });

@@ -2,12 +2,11 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { caseOf, gameAfter, playOn, puzzles, randomPieces } from './boards.fixture.ts';
 import { BOARD_BYTES, FIELDS, Kernel } from './kernel.ts';
-import { storedPlaces } from './pieces.ts';
 import { describeSwap, ROW_STEP } from './swaps.ts';
 import { loadWeights } from './weights.ts';
 
 const PIECES = randomPieces();
-const PLACES = storedPlaces();
+const PLACES = new Kernel({ n: 8, colors: 4 }, { pieces: PIECES }).sources;
 const MOVE_COST = 300;
 const ALL_DOUBLES = -1e6;
 const RUNS = { seed: 1, numRuns: 40 };

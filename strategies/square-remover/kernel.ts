@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import type { Puzzle } from '../../problems/square-remover/rules.ts';
 import { packageFile } from '../package-file.ts';
-import { storedPlaces } from './pieces.ts';
+import { orientations } from './pieces.ts';
 import { ROW_STEP } from './swaps.ts';
 import type { Weights } from './weights.ts';
 
@@ -20,13 +20,16 @@ export const FIELDS = { worth: 0, moves: 1, score: 2, tape: 3, parent: 5, value:
 interface Exports {
   memory: WebAssembly.Memory;
   MEMORY_END: WebAssembly.Global;
-  WEIGHTS: WebAssembly.Global;
+  STORED: WebAssembly.Global;
+  SOURCES: WebAssembly.Global;
   WEIGHT_GRADIENT: WebAssembly.Global;
   SWAPS: WebAssembly.Global;
   ANSWER: WebAssembly.Global;
   layer: WebAssembly.Global;
   layerEnd: WebAssembly.Global;
   setUp(n: number, colors: number, spareBytes: number): void;
+  addShape(start: number): void;
+  addCell(storedCell: number): number;
   buildTables(): void;
   putTile(board: Board, cell: number, color: number): void;
   colorAt(board: Board, cell: number): number;
@@ -54,13 +57,14 @@ export function kernelFile(): string {
 }
 
 let compiled: WebAssembly.Module | undefined;
-let places: Uint16Array | undefined;
 
 /** One instance of the kernel, for boards of one size and number of colours. */
 export class Kernel {
   readonly run: Exports;
   readonly bytes: Uint8Array;
   readonly words: Int32Array;
+  /** For each of the kernel's weights, the number of the stored one that it equals. */
+  readonly sources: Uint16Array;
   private readonly spare: number;
 
   /** The caller may use `board(0)` to `board(spareBoards - 1)`. */
@@ -71,14 +75,17 @@ export class Kernel {
     this.bytes = new Uint8Array(this.run.memory.buffer);
     this.words = new Int32Array(this.run.memory.buffer);
     this.spare = this.run.MEMORY_END.value;
+    let count = 0;
+    for (const { start, cells } of orientations()) {
+      this.run.addShape(start);
+      for (const cell of cells) count = this.run.addCell(cell);
+    }
+    this.sources = new Uint16Array(this.bytes.buffer, this.run.SOURCES.value, count);
     this.setPieces(weights.pieces);
   }
 
   setPieces(pieces: Int16Array): void {
-    places ??= storedPlaces();
-    const stored = places;
-    const target = new Int16Array(this.bytes.buffer, this.run.WEIGHTS.value, stored.length);
-    for (let index = 0; index < stored.length; index++) target[index] = pieces[stored[index]];
+    new Int16Array(this.bytes.buffer, this.run.STORED.value).set(pieces);
     this.run.buildTables();
   }
 

@@ -1,14 +1,14 @@
 import { MOVE_COUNT } from '../../problems/square-remover/rules.ts';
 import type { Deadline } from '../deadline.ts';
 
-/** The plan ends this much before the deadline, which covers a pause or a slowdown in the last moves. */
-const SLACK_MS = 12;
+/** The plan ends this much before the deadline, for a slowdown in the last moves. Halfway there, play stops. */
+const SLACK_MS = 16;
 const LEAST_SLACK = 0.005;
-const MOST_SLACK = 0.15;
+const MOST_SLACK = 0.2;
 /** The pace is averaged over this share of the steps that are left: steady at first, and quick to react at the end. */
 const MEMORY_SHARE = 1 / 16;
 /** Steps and moves added to both counts, so that no estimate rests on the first or last few. */
-const PRIOR = 16;
+const PRIOR = 8;
 /** The effort rises by at most this factor a step, so that one wrong estimate cannot spend much. */
 const MOST_GROWTH = 1.1;
 
@@ -38,8 +38,9 @@ export class Pacer {
    * afford, which may be below 1, and is 0 only when the allowance is gone.
    */
   next(effort: number, work: number, moves: number): number {
-    if (this.deadline.expired(work)) return 0;
+    this.deadline.expired(work);
     const progress = this.deadline.progress();
+    if (progress >= (this.aim + 1) / 2) return 0;
     const stepsLeft = ((MOVE_COUNT - moves) * (++this.steps + PRIOR)) / (moves + PRIOR) + PRIOR;
     const kept = 1 - 1 / Math.min(1 + this.steps / 2, 1 + stepsLeft * MEMORY_SHARE);
     this.spent = this.spent * kept + progress - this.progress;

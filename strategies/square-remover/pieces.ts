@@ -45,32 +45,23 @@ export function turnShape(shape: Shape, { flipRows, flipColumns, transpose }: Sy
   return { height: shape.width, width: shape.height, rowWall: columnWall, columnWall: rowWall };
 }
 
-/** What each mask of a shape becomes. */
-export function turnMasks(shape: Shape, { flipRows, flipColumns, transpose }: Symmetry): Uint16Array {
-  const { height, width } = shape;
-  const images = new Uint16Array(maskCount(shape));
-  for (let cell = 0; cell < height * width; cell++) {
+/** Where each cell of a shape goes. */
+export function turnCells({ height, width }: Shape, { flipRows, flipColumns, transpose }: Symmetry): number[] {
+  return Array.from({ length: height * width }, (_, cell) => {
     const row = flipRows ? height - 1 - Math.floor(cell / width) : Math.floor(cell / width);
     const column = flipColumns ? width - 1 - (cell % width) : cell % width;
-    const bit = 1 << (transpose ? column * height + row : row * width + column);
-    for (let lower = 0; lower < 1 << cell; lower++) images[(1 << cell) + lower] = images[lower] | bit;
-  }
-  return images;
+    return transpose ? column * height + row : row * width + column;
+  });
 }
 
-/** For each of the kernel's weights, the number of the stored one that it equals. */
-export function storedPlaces(): Uint16Array {
-  const places = new Uint16Array(weightsIn(KERNEL_SHAPES));
-  let next = 0;
-  for (const shape of KERNEL_SHAPES) {
+/** For each of the kernel's shapes: the first weight of the stored shape that it equals, and its cells in that one. */
+export function orientations(): { start: number; cells: number[] }[] {
+  return KERNEL_SHAPES.map((shape) => {
     const { height, width, rowWall, columnWall } = shape;
     const transpose = height > width || (height === width && rowWall === 0);
     const symmetry = { flipRows: rowWall === 1, flipColumns: columnWall === 1, transpose };
     const turned = JSON.stringify(turnShape(shape, symmetry));
     const stored = STORED_SHAPES.findIndex((known) => JSON.stringify(known) === turned);
-    const start = weightsIn(STORED_SHAPES.slice(0, stored));
-    const images = turnMasks(shape, symmetry);
-    for (let mask = 0; mask < images.length; mask++) places[next++] = start + images[mask];
-  }
-  return places;
+    return { start: weightsIn(STORED_SHAPES.slice(0, stored)), cells: turnCells(shape, symmetry) };
+  });
 }

@@ -1,7 +1,7 @@
 // Beam search with one layer for each square removed. All boards of a layer have used the same tiles of the tape, so
 // luck on the tape cannot pass for merit; they differ in the moves spent. A board's value is its worth less their cost.
 // A step is a recipe of one or two swaps, or of none where a square is complete: a cascade takes several layers.
-import { Board, firstSquare, NO_SQUARE, readTape, size } from './board';
+import { Board, colors, firstSquare, NO_SQUARE, readTape, size } from './board';
 import { best, candidateCount, clearCandidates, cut, keepBest } from './candidates';
 import { clearHistory, makeRoom, record, ROOT, withSwap } from './history';
 import { boardAt, buildLayer, keepOnly, layer, layerEnd } from './layers';
@@ -115,6 +115,11 @@ function stepAside(): bool {
   return true;
 }
 
+/** Ready squares number about N² / colours³ times a constant. Where they are few, even a narrow beam needs doubles. */
+function hasFewSingles(): bool {
+  return size * size <= colors * colors * colors;
+}
+
 /** Advances by a layer of at most `width` boards. Returns the work done, or 0 when the game is over. */
 export function advance(width: i32): i32 {
   width = makeRoom(layer, layerEnd, width);
@@ -123,7 +128,8 @@ export function advance(width: i32): i32 {
   preparePreviews();
   prepareProspects();
   prepareOptions(width);
-  let work = expand(width, min(threshold + READY_MARGIN, lead - READY_LEAD), min(threshold + margin, lead - NEAR_LEAD));
+  const nearFrom = hasFewSingles() ? min(threshold + margin, lead - NEAR_LEAD) : threshold + margin;
+  let work = expand(width, min(threshold + READY_MARGIN, lead - READY_LEAD), nearFrom);
   if (candidateCount() === 0) work += expand(width, LOWEST, LOWEST);
   threshold = max(cut, LOWEST);
   lead = best;

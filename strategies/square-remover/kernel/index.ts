@@ -12,9 +12,9 @@ export { colorAt, putTile } from './board';
 export { addDifference, collectGradient } from './gradient';
 export { writeAnswer } from './history';
 export { layer, layerEnd } from './layers';
-export { ANSWER, MEMORY_END, WEIGHT_GRADIENT, WEIGHTS } from './layout';
+export { ANSWER, MEMORY_END, SOURCES, STORED, WEIGHT_GRADIENT } from './layout';
 export { bestSwap, listAllSwaps, listSwaps, play, seedNoise, settle, SWAPS, takeTrials, tryOut } from './play';
-export { buildTables } from './tables';
+export { addCell, addShape, buildTables } from './tables';
 export { refreshAll } from './windows';
 
 /** Call once, first. The caller gets `spareBytes` for its own boards, from `MEMORY_END` on. */

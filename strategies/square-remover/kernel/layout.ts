@@ -3,6 +3,8 @@
 //   0        the small arrays that each file declares with memory.data
 //   256 KB   TABLES           the worth of every 4×4 mask, for each of a window's 9 places   tables.ts
 //            WEIGHTS          the learned pieces that the tables are summed from             tables.ts
+//            STORED           the pieces as a file has them, in one orientation              tables.ts
+//            SOURCES          for each of WEIGHTS, its place in STORED                       tables.ts
 //            TABLE_GRADIENT   for training, a number for each entry of TABLES                gradient.ts
 //            WEIGHT_GRADIENT  and one for each of WEIGHTS                                    gradient.ts
 //            ANSWER           the swaps of the beam's best line                              history.ts
@@ -45,7 +47,9 @@ export const LAYER_BYTES = MAX_WIDTH * BOARD_BYTES;
 
 export const TABLES: usize = 4 * PAGE_BYTES;
 export const WEIGHTS: usize = TABLES + PLACES * WINDOW_MASKS * 2;
-export const TABLE_GRADIENT: usize = WEIGHTS + WEIGHT_COUNT * 2;
+export const STORED: usize = WEIGHTS + WEIGHT_COUNT * 2;
+export const SOURCES: usize = STORED + WEIGHT_COUNT * 2;
+export const TABLE_GRADIENT: usize = SOURCES + WEIGHT_COUNT * 2;
 export const WEIGHT_GRADIENT: usize = TABLE_GRADIENT + PLACES * WINDOW_MASKS * 4;
 export const ANSWER: usize = WEIGHT_GRADIENT + WEIGHT_COUNT * 4;
 export const MEMO: usize = ANSWER + MOVE_COUNT * 4;

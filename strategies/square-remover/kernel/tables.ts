@@ -12,7 +12,10 @@ import {
   WINDOW_MASKS,
   NO_WALL,
   PLACES,
+  SOURCES,
+  STORED,
   STRIP_MASKS,
+  WEIGHT_COUNT,
   TABLES,
   WEIGHTS,
 } from './layout';
@@ -95,7 +98,28 @@ export function tableOf(place: i32): usize {
   return TABLES + place * WINDOW_MASKS * 2;
 }
 
+let shapeStart = 0;
+let sourceCount = 0;
+
+/** Begins the next shape of `WEIGHTS`, as a turned copy of the stored one from `start`. `addCell` tells how. */
+export function addShape(start: i32): void {
+  shapeStart = sourceCount;
+  store<u16>(sourceCount++ << 1, start, SOURCES);
+}
+
+/** Doubles the shape's masks by its next cell, which is `storedCell` of the stored shape. Returns the count so far. */
+export function addCell(storedCell: i32): i32 {
+  for (let index = shapeStart, end = sourceCount; index < end; index++) {
+    store<u16>(sourceCount++ << 1, <i32>load<u16>(index << 1, SOURCES) + ((<i32>1) << storedCell), SOURCES);
+  }
+  return sourceCount;
+}
+
+/** Call after filling `STORED`. */
 export function buildTables(): void {
+  for (let index = 0; index < WEIGHT_COUNT; index++) {
+    store<i16>(index << 1, load<i16>((<i32>load<u16>(index << 1, SOURCES)) << 1, STORED), WEIGHTS);
+  }
   memory.fill(TABLES, 0, PLACES * WINDOW_MASKS * 2);
   for (let place = 0; place < PLACES; place++) {
     for (let piece = 0; piece < PIECES; piece++) {
