@@ -1,7 +1,6 @@
 // The parameters that training moves, and how the weights of the estimate follow from them.
 import { BLACK } from '../../problems/chameleon/rules.ts';
-import { BAND_ROWS } from '../../strategies/chameleon/bands/board.ts';
-import * as layout from '../../strategies/chameleon/bands/estimate.ts';
+import * as layout from '../../strategies/chameleon/kernel/bands/layout.ts';
 
 /** Weights are whole numbers of this many to a unit of the softmax. */
 export const SCALE = 64;
@@ -52,24 +51,24 @@ export class Model {
     for (let window = 0; window < layout.WINDOWS; window++) this.shareWindow(window);
     for (let place = 0; place < layout.ROWS * layout.COLUMNS; place++) {
       const [row, column] = [Math.floor(place / layout.COLUMNS), place % layout.COLUMNS];
-      const outside = Math.max(0, layout.BELOW - row, row - layout.BELOW - BAND_ROWS + 1);
+      const outside = Math.max(0, layout.BELOW - row, row - layout.BELOW - layout.BAND_ROWS + 1);
       this.share(layout.PLACE + place, `row ${row}`, 1, outside);
       this.share(layout.PLACE + place, `column ${column}`, 1, 0.25 * Math.abs(column - layout.BEHIND));
       this.share(layout.PLACE + place, `place ${place}`, 0.5);
     }
     for (let near = 0; near < layout.REACH - layout.NEAR; near++) {
-      const blacks = (near % 2 ** BAND_ROWS).toString(2).replaceAll('0', '').length;
-      this.share(layout.NEAR + near, `${blacks} in stage ${near >> BAND_ROWS}`, 0.7);
+      const blacks = (near % 2 ** layout.BAND_ROWS).toString(2).replaceAll('0', '').length;
+      this.share(layout.NEAR + near, `${blacks} in stage ${near >> layout.BAND_ROWS}`, 0.7);
       this.share(layout.NEAR + near, `near ${near}`, 0.5);
     }
     for (let reach = 0; reach < layout.REACHES; reach++) this.share(layout.REACH + reach, `reach ${reach}`, 1);
     this.share(layout.STRAY, 'stray', 0, 0.75);
     this.share(layout.STAGE, 'stage', 1, 2);
-    this.learn(new Float64Array(layout.WEIGHT_COUNT), 0);
+    this.learn(new Float32Array(layout.WEIGHT_COUNT), 0);
   }
 
   /** One RMSProp step against a gradient over the weights. */
-  learn(gradient: Float64Array, rate: number): void {
+  learn(gradient: Float32Array, rate: number): void {
     const { parts, weights } = this;
     for (let i = 0; i < parts.length; i++) {
       if (gradient[i] !== 0) for (const parameter of parts[i]) parameter.gradient += gradient[i];

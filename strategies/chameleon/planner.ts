@@ -6,19 +6,21 @@ import { type Answer, answerOf, type Flips, planOf } from './anneal/flips.ts';
 import { SteinerTree } from './anneal/steiner.ts';
 import { treeTour } from './anneal/tree-tour.ts';
 import { affordableWidth, planBands } from './bands/paced.ts';
+import { MAX_WIDTH } from './kernel/bands/layout.ts';
+import { type Kernel, loadKernel } from './kernel.ts';
 import type { Plan } from './plan.ts';
 import type { Slice } from './slice.ts';
 
 export const PLANNER_PARAMS = {
-  width: integer(4, 4000, {
+  width: integer(4, MAX_WIDTH, {
     default: 2000,
     log: true,
     about: 'The widest beam; within it, the width follows the clock',
   }),
   beamShare: real(0.05, 0.9, { default: 0.45, about: "The beam's share of an attempt; annealing gets the rest" }),
-  hot: real(0.2, 1.2, { default: 0.5, about: 'The temperature at which annealing starts, in actions' }),
-  cold: real(0.05, 0.3, { default: 0.17, about: 'The temperature at which it ends' }),
-  effort: real(0.05, 20, { default: 2, log: true, about: 'The longest attempt, in milliseconds for each action' }),
+  hot: real(0.2, 1.2, { default: 0.55, about: 'The temperature at which annealing starts, in actions' }),
+  cold: real(0.05, 0.3, { default: 0.2, about: 'The temperature at which it ends' }),
+  effort: real(0.05, 20, { default: 4, log: true, about: 'The longest attempt, in milliseconds for each action' }),
   polish: real(0, 0.9, { default: 0.3, about: 'The share of the time kept for annealing the best attempt again' }),
 };
 
@@ -33,14 +35,17 @@ const CLOSE = 1.04;
 /** A narrower beam is no better than the draft at hand. */
 const WORTHWHILE_WIDTH = 10;
 const VISITS_PER_CLOCK = 256;
-/** Fixed work for annealing's visit of one flip, for a cell of a tour, and for a cell's try at a better tree. */
+/** Fixed work for annealing's visit of a flip, a cell of a tour, a try at a better tree, and a look at the clock. */
 const WORK_PER_VISIT = 0.0005;
 const WORK_PER_TOUR_CELL = 0.001;
 const WORK_PER_LINK = 0.0001;
+const WORK_PER_LOOK = 0.01;
 /** A tour is built without a look at the clock, so it needs room for this many times its usual work. */
 const TOUR_ROOM = 5;
 const TREE_SHARE = 0.1;
 const MOST_TREE_PASSES = 100;
+
+const NO_ANSWER = Number.POSITIVE_INFINITY;
 
 function transposed(n: number, cell: number): number {
   return (cell % n) * n + Math.floor(cell / n);
@@ -52,7 +57,8 @@ export class Planner {
   private readonly picture: Field;
   private readonly params: PlannerParams;
   private readonly random: Random;
-  private annealer: Annealer | undefined;
+  private readonly kernel: Kernel;
+  private readonly annealer: Annealer;
   /** No answer is shorter. */
   private floor = 0;
   /** The last draft of the bands, before annealing. */
@@ -63,6 +69,8 @@ export class Planner {
     this.picture = picture;
     this.params = params;
     this.random = random;
+    this.kernel = loadKernel(picture.n);
+    this.annealer = new Annealer(this.kernel, random);
     this.best = this.draft = answerOf(picture, first);
   }
 
@@ -83,39 +91,40 @@ export class Planner {
   /** Searches until the slice ends or the answer has `floor` actions. */
   improve(slice: Slice, floor: number): void {
     this.floor = floor;
-    const { effort, polish } = this.params;
-    const isOpen = (part: Slice): boolean => this.length > floor && part.progress() < 1;
-    const probe = (): Slice => slice.part(PROBE_SHARE, effort * this.length);
+    const longestMs = this.params.effort * this.length;
+    // Looking costs a little work, so that time passes even if an attempt spends none.
+    const isOpen = (part: Slice): boolean => this.length > floor && !part.expired(WORK_PER_LOOK);
     if (!isOpen(slice)) return;
-    let tour = this.tourAttempt(probe(), slice);
+    let tour = this.tourAttempt(slice.part(PROBE_SHARE, longestMs), slice);
     if (!isOpen(slice)) return;
-    let bands = this.bandsAttempt(probe(), slice) / BANDS_HANDICAP;
+    let bands = this.bandsAttempt(slice.part(PROBE_SHARE, longestMs), slice) / BANDS_HANDICAP;
     // Where there is time for one attempt only, it is not annealed twice.
-    const attempts = slice.part(slice.leftMs() > 2 * effort * this.length ? 1 - polish : 1);
+    const attempts = slice.part(slice.leftMs() > longestMs ? 1 - this.params.polish : 1);
     for (let attempt = 1; isOpen(attempts); attempt++) {
-      const part = attempts.part(attempts.leftMs() < 2 * effort * this.length ? 1 : 1 / 2, 2 * effort * this.length);
+      const part = attempts.part(1 / Math.max(1, Math.round(attempts.leftMs() / longestMs)));
       const isUnderdogsTurn = attempt % 3 === 0 && Math.max(tour, bands) < CLOSE * Math.min(tour, bands);
-      if (tour < bands !== isUnderdogsTurn) tour = Math.min(tour, this.tourAttempt(part, slice));
+      const isToursTurn = isUnderdogsTurn ? tour >= bands : tour < bands;
+      if (isToursTurn) tour = Math.min(tour, this.tourAttempt(part, slice));
       else bands = Math.min(bands, this.bandsAttempt(part, slice));
-      if (attempts.expired(WORK_PER_VISIT)) break;
     }
-    while (isOpen(slice) && !slice.expired(WORK_PER_VISIT)) {
-      if (!Number.isFinite(this.anneal(this.best.flips, slice.part(1, effort * this.length)))) break;
+    while (isOpen(slice)) {
+      if (this.anneal(this.best.flips, slice.part(1, longestMs)) === NO_ANSWER) return;
     }
   }
 
-  /** Each attempt returns its answer's length, or Infinity if it has none. */
+  /** Each attempt returns its answer's length, or `NO_ANSWER`. */
   private tourAttempt(slice: Slice, limit: Slice): number {
     const cells = this.picture.cells.length;
     const work = WORK_PER_TOUR_CELL * cells;
-    if (limit.leftMs() < TOUR_ROOM * work || limit.expired(work)) return Number.POSITIVE_INFINITY;
+    if (limit.leftMs() < TOUR_ROOM * work || limit.expired(work)) return NO_ANSWER;
     const tree = new SteinerTree(this.picture, this.random);
-    if (!tree.grow()) return Number.POSITIVE_INFINITY;
+    if (!tree.grow()) return NO_ANSWER;
     const treeSlice = slice.part(TREE_SHARE);
-    for (let pass = 0; pass < MOST_TREE_PASSES && !treeSlice.expired(WORK_PER_LINK * cells); pass++)
+    for (let pass = 0; pass < MOST_TREE_PASSES && !treeSlice.expired(WORK_PER_LINK * cells); pass++) {
       tree.improve(cells);
+    }
     const flips = treeTour(this.picture, tree.cells());
-    return flips === undefined ? Number.POSITIVE_INFINITY : this.anneal(flips, slice);
+    return flips === undefined ? NO_ANSWER : this.anneal(flips, slice);
   }
 
   /** Every other attempt runs the bands down the columns, by planning the mirror image. */
@@ -129,10 +138,11 @@ export class Planner {
     const isMirrored = this.bandAttempts++ % 2 === 1;
     const mirror = (cell: number): number => (isMirrored ? transposed(n, cell) : cell);
     const plan = planBands(
+      this.kernel,
       { n, cells: cells.map((_, cell) => cells[mirror(cell)]) },
       { slice: beamSlice, limit, maxWidth: this.params.width, expectedLength, salt: this.random.uint32() },
     );
-    if (plan === undefined) return Number.POSITIVE_INFINITY;
+    if (plan === undefined) return NO_ANSWER;
     this.draft = answerOf(
       this.picture,
       plan.map(({ source, cell }) => ({ source: mirror(source), cell: mirror(cell) })),
@@ -142,10 +152,9 @@ export class Planner {
   }
 
   private anneal(flips: Flips, slice: Slice): number {
-    this.annealer ??= new Annealer(this.picture.n, this.random);
     const { annealer } = this;
     const { hot, cold } = this.params;
-    if (!annealer.start(flips)) return Number.POSITIVE_INFINITY;
+    if (!annealer.start(flips)) return NO_ANSWER;
     const rest = slice.part(1);
     while (annealer.bestLength > this.floor && !rest.expired(WORK_PER_VISIT * VISITS_PER_CLOCK)) {
       annealer.run(VISITS_PER_CLOCK, hot + (cold - hot) * rest.progress());

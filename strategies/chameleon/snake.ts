@@ -3,8 +3,8 @@ import { BLACK, type Field } from '../../problems/chameleon/rules.ts';
 import type { Deadline } from '../deadline.ts';
 import { integer } from '../params.ts';
 import { defineStrategy } from '../strategy.ts';
-import { loadWeights } from './bands/estimate.ts';
 import { BandSearch } from './bands/search.ts';
+import { loadKernel } from './kernel.ts';
 import { type Plan, spell } from './plan.ts';
 import { Slice } from './slice.ts';
 
@@ -12,18 +12,21 @@ export const DEFAULT_DEPTH = 2;
 /** Each unit of depth looks this many actions further ahead, along one more line. */
 const ACTIONS_PER_DEPTH = 16;
 const FEWEST_LINES = 3;
+/** About the longest that the fewest lines take. */
+const HURRY_MS_PER_CELL = 0.004;
 
-/** The snake's plan. If the clock runs out, the row sweep finishes it; under fixed work it always plays to the end. */
+/** The snake's plan. When the clock runs short it follows the fewest lines; under fixed work it never does. */
 export function planSnake(picture: Field, depth: number, deadline: Deadline): Plan {
   if (!picture.cells.includes(BLACK)) return [{ source: 1, cell: 0 }];
   const slice = Slice.of(deadline);
   const lines = FEWEST_LINES + depth;
-  const search = new BandSearch(picture, loadWeights(), lines);
-  for (let action = 1; deadline.work !== undefined || !slice.expired(0); action++) {
+  const search = new BandSearch(loadKernel(picture.n), picture, { maxWidth: lines });
+  const isHurried = (): boolean =>
+    deadline.work === undefined && slice.leftMs() < HURRY_MS_PER_CELL * picture.cells.length;
+  for (let action = 1; ; action++) {
     const commits = action % (ACTIONS_PER_DEPTH * depth) === 0;
-    if (!search.step(commits ? 1 : lines)) break;
+    if (!search.step(commits ? 1 : isHurried() ? FEWEST_LINES : lines)) return search.plan();
   }
-  return search.plan();
 }
 
 export const snake = defineStrategy(chameleon, {

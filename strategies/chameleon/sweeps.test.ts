@@ -3,7 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { draw } from '../../problems/chameleon/judge.ts';
 import { isDrawable } from '../../problems/chameleon/rules.ts';
 import { Deadline } from '../deadline.ts';
+import { BandSearch } from './bands/search.ts';
+import { loadKernel } from './kernel.ts';
 import { anyPicture, generated, nearCheckerboards, painted, plainPictures, solved } from './pictures.fixture.ts';
+import { spell } from './plan.ts';
 import { rowSweep } from './row-sweep.ts';
 import { snake } from './snake.ts';
 import { ChameleonState } from './state.ts';
@@ -43,12 +46,21 @@ test('snake is far shorter than row-sweep, and shorter when it looks further', (
   expect(far).toBeLessThan(near);
 });
 
-test('snake still answers when its clock runs out halfway', () => {
+test('snake looks less far, and keeps its bound, when its clock runs out', () => {
   const picture = generated(1, 40, 'noise', 0.5);
+  const params = { depth: 32 };
   let now = 0;
-  const answer = snake.solve(picture, { params: { depth: 2 }, deadline: new Deadline({ budgetMs: 900 }, () => now++) });
+  const answer = snake.solve(picture, { params, deadline: new Deadline({ budgetMs: 100 }, () => now++) });
   expect(draw(picture, answer).fault).toBeUndefined();
-  expect(answer.length).toBeGreaterThan(solved(snake, picture).length);
+  expect(answer.length).toBeGreaterThan(solved(snake, picture, { params }).length);
+  expect(answer.length).toBeLessThan(3 * 40 * 40);
+});
+
+test('a band search that is cut short is finished by the row sweep', () => {
+  const picture = generated(1, 20, 'near-checkerboard');
+  const search = new BandSearch(loadKernel(20), picture, { maxWidth: 8 });
+  for (let layer = 0; layer < 200; layer++) search.step(8);
+  expect(draw(picture, spell(picture, search.plan())).fault).toBeUndefined();
 });
 
 describe('ChameleonState', () => {

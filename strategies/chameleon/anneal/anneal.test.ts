@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { draw } from '../../../problems/chameleon/judge.ts';
 import { Random } from '../../../problems/random.ts';
+import { loadKernel } from '../kernel.ts';
 import { anyPicture, generated, nearCheckerboards } from '../pictures.fixture.ts';
 import { spell } from '../plan.ts';
 import { planRowSweep } from '../row-sweep.ts';
@@ -26,7 +27,7 @@ test("the annealer's running count is the judge's, at any temperature", () => {
   const temperatures = fc.constantFrom(0.1, 0.5, 1, 3);
   const property = fc.property(anyPicture(20), temperatures, (picture, temperature) => {
     const first = answerOf(picture, planRowSweep(picture));
-    const annealer = new Annealer(picture.n, new Random(1));
+    const annealer = new Annealer(loadKernel(picture.n), new Random(1));
     fc.pre(annealer.start(first.flips));
     for (const heat of [temperature, 0.1]) {
       annealer.run(10_000, heat);
@@ -39,7 +40,7 @@ test("the annealer's running count is the judge's, at any temperature", () => {
 });
 
 test('the annealer refuses a cell with too many flips, and can be started again', () => {
-  const annealer = new Annealer(5, new Random(1));
+  const annealer = new Annealer(loadKernel(5), new Random(1));
   expect(annealer.start(Int32Array.of(1, 1, 1, 1, 1))).toBe(false);
   expect(annealer.start(Int32Array.of(1, 1, 1))).toBe(true);
   annealer.run(1000, 0.2);

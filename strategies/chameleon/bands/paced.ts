@@ -1,12 +1,12 @@
 import type { Field } from '../../../problems/chameleon/rules.ts';
+import type { Kernel } from '../kernel.ts';
 import type { Plan } from '../plan.ts';
 import type { Slice } from '../slice.ts';
-import { loadWeights } from './estimate.ts';
 import { BandSearch } from './search.ts';
 
 const FEWEST_LINES = 4;
 /** Fixed work for one position of a layer. It is also the first guess of its milliseconds. */
-const WORK_PER_POSITION = 0.0005;
+const WORK_PER_POSITION = 0.0003;
 /** The measured pace starts from that guess, with the weight of this many positions. */
 const GUESSED_POSITIONS = 2000;
 /** Some layers are always expected to remain, so that a wrong guess of the length does no harm. */
@@ -29,17 +29,21 @@ export function affordableWidth(slice: Slice, length: number): number {
 }
 
 /** The band search at the width that its time allows. */
-export function planBands(picture: Field, { slice, limit, maxWidth, expectedLength, salt }: Pacing): Plan | undefined {
+export function planBands(
+  kernel: Kernel,
+  picture: Field,
+  { slice, limit, maxWidth, expectedLength, salt }: Pacing,
+): Plan | undefined {
   const startMs = limit.leftMs();
   const widest = Math.ceil(Math.min(maxWidth, Math.max(FEWEST_LINES, 2 * affordableWidth(slice, expectedLength))));
-  const search = new BandSearch(picture, loadWeights(), widest, salt);
+  const search = new BandSearch(kernel, picture, { maxWidth: widest, salt });
   for (let layer = 0, positions = 0; ; layer++) {
     const spentMs = startMs - limit.leftMs();
     const pace = (spentMs + GUESSED_POSITIONS * WORK_PER_POSITION) / (positions + GUESSED_POSITIONS);
     const layersLeft = Math.max(expectedLength - layer, LEAST_SHARE_LEFT * expectedLength);
     const width = Math.min(widest, Math.max(FEWEST_LINES, Math.floor(slice.leftMs() / (pace * layersLeft))));
-    if (limit.expired(search.kept.count * WORK_PER_POSITION)) return undefined;
-    positions += search.kept.count;
+    if (limit.expired(search.width * WORK_PER_POSITION)) return undefined;
+    positions += search.width;
     if (!search.step(width)) return search.plan();
   }
 }

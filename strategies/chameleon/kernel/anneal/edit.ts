@@ -1,17 +1,18 @@
 // Changes to the list of flips. They are made at once and written to a journal; `settle` keeps or undoes them.
-import { ARRAY_BYTES, COST, costOf, gapAfter, Ints, NEXT, PREVIOUS, ROW, SLOTS } from './flips';
-import { slotsBefore, TAIL, TIME, timeOf, UNUSED } from './flips';
+import { BLOCK, Ints, ROW } from '../memory';
+import { COST, costOf, gapAfter, IMPOSSIBLE, NEXT, PREVIOUS, SLOTS, slotsBefore, TAIL, TIME } from './flips';
+import { timeOf, UNUSED } from './flips';
 
 /** The flips that `placeStretch` puts into the list. */
-@inline export const STRETCH = changetype<Ints>(7 * ARRAY_BYTES);
+@inline export const STRETCH = changetype<Ints>(7 * BLOCK);
 /** Four numbers a new link: its two ends, and what each was linked to before. */
-@inline const LINKS = changetype<Ints>(8 * ARRAY_BYTES);
+@inline const LINKS = changetype<Ints>(8 * BLOCK);
 /** Two numbers a new time: the flip, and its time before. */
-@inline const TIMES = changetype<Ints>(9 * ARRAY_BYTES);
+@inline const TIMES = changetype<Ints>(9 * BLOCK);
 /** Two numbers a new cost: the flip, and that cost. */
-@inline const COSTS = changetype<Ints>(10 * ARRAY_BYTES);
+@inline const COSTS = changetype<Ints>(10 * BLOCK);
 /** By flip: the last edit that worked out its cost. */
-@inline const PRICED_IN = changetype<Ints>(11 * ARRAY_BYTES);
+@inline const PRICED_IN = changetype<Ints>(11 * BLOCK);
 
 /** What the neighbours of the changed cells are assumed to save at most, so that a poor edit is dropped early. */
 const HOPE = 2;
@@ -106,8 +107,8 @@ function isAffordable(allowed: i32): bool {
   edit++;
   costEnd = 0;
   change = 0;
-  for (let i = 0; i < linkEnd && change < 100; i += 4) reprice(LINKS[i + 1]);
-  for (let i = 0; i < timeEnd && change < 100; i += 2) reprice(TIMES[i]);
+  for (let i = 0; i < linkEnd && change < IMPOSSIBLE / 2; i += 4) reprice(LINKS[i + 1]);
+  for (let i = 0; i < timeEnd && change < IMPOSSIBLE / 2; i += 2) reprice(TIMES[i]);
   // A flip that moves in time changes its cell's colour between its two times, which the cells around it may need.
   for (let i = 0; i < timeEnd && change <= allowed + HOPE; i += 2) {
     const cell = TIMES[i] >> 2;

@@ -1,14 +1,10 @@
 // An answer as a list of flips: the actions that change a cell's colour. All else follows from their order.
 //
 // A cell has four slots for its flips, and flip `4 * cell + slot` happens at TIME[flip]. A cell's colour at some time
-// is its first colour, turned once for each earlier flip: one vector compare. Cells lie in rows of 128 with a margin
-// all round, so that looking two cells away needs no bounds check.
+// is its first colour, turned once for each earlier flip: one vector compare.
+import { BLOCK, CELLS, Ints, n, ORIGIN, ROW, ROW_BITS } from '../memory';
 
-export const ROW = 128;
-const MARGIN = 4;
-export const ORIGIN = MARGIN * ROW + MARGIN;
 export const SLOTS = 4;
-export const FLIP_IDS = SLOTS * ROW * (100 + 2 * MARGIN);
 export const UNUSED = i32.MAX_VALUE;
 /** The ends of the list. They take slots of the margin, and no time is ever stored for them. */
 export const HEAD = 0;
@@ -23,33 +19,18 @@ const RIGHT = 2;
 const UP = 4;
 const DOWN = 8;
 
-/** An array of 32-bit numbers at a constant address. */
-@unmanaged
-export class Ints {
-  @inline @operator('[]') get(index: i32): i32 {
-    return load<i32>(changetype<usize>(this) + (<usize>index << 2));
-  }
-
-  @inline @operator('[]=') set(index: i32, value: i32): void {
-    store<i32>(changetype<usize>(this) + (<usize>index << 2), value);
-  }
-}
-
-/** Memory is a row of arrays of `FLIP_IDS` numbers each, after one for the compiler's own data. */
-export const ARRAY_BYTES = 4 * FLIP_IDS;
-export const ARRAYS = 14;
-@inline export const TIME = changetype<Ints>(1 * ARRAY_BYTES);
-@inline export const NEXT = changetype<Ints>(2 * ARRAY_BYTES);
-@inline export const PREVIOUS = changetype<Ints>(3 * ARRAY_BYTES);
+@inline export const TIME = changetype<Ints>(1 * BLOCK);
+@inline export const NEXT = changetype<Ints>(2 * BLOCK);
+@inline export const PREVIOUS = changetype<Ints>(3 * BLOCK);
 /** The actions from the flip before to this one. */
-@inline export const COST = changetype<Ints>(4 * ARRAY_BYTES);
+@inline export const COST = changetype<Ints>(4 * BLOCK);
 /** By cell: the sides on which it has a neighbour; 0 in the margin. */
-@inline export const SIDES = changetype<Ints>(5 * ARRAY_BYTES);
+@inline export const SIDES = changetype<Ints>(5 * BLOCK);
 /** The flips in order, as of the last `renumber`. */
-@inline export const ORDER = changetype<Ints>(6 * ARRAY_BYTES);
+@inline export const ORDER = changetype<Ints>(6 * BLOCK);
 
-export function layOutField(n: i32): void {
-  for (let flip = 0; flip < FLIP_IDS; flip++) TIME[flip] = UNUSED;
+export function layOutField(): void {
+  for (let flip = 0; flip < SLOTS * CELLS; flip++) TIME[flip] = UNUSED;
   for (let row = 0; row < n; row++) {
     for (let column = 0; column < n; column++) {
       const across = (column > 0 ? LEFT : 0) | (column < n - 1 ? RIGHT : 0);
@@ -80,7 +61,7 @@ export function layOutField(n: i32): void {
 @inline export function leastCost(from: i32, to: i32): i32 {
   const a = cellOf(from);
   const b = to >> 2;
-  const steps = abs((a & (ROW - 1)) - (b & (ROW - 1))) + abs((a >> 7) - (b >> 7));
+  const steps = abs((a & (ROW - 1)) - (b & (ROW - 1))) + abs((a >> ROW_BITS) - (b >> ROW_BITS));
   return select(0, select(steps, 2, steps), to == TAIL);
 }
 
@@ -93,7 +74,7 @@ export function layOutField(n: i32): void {
   const black = sideways + colourAt(cell - ROW, time) * UP + colourAt(cell + ROW, time) * DOWN;
   const sources = (black ^ -colourAt(cell, time)) & SIDES[cell];
   const across = (from & (ROW - 1)) - (cell & (ROW - 1));
-  const down = (from >> 7) - (cell >> 7);
+  const down = (from >> ROW_BITS) - (cell >> ROW_BITS);
   const near = i32(across < 0) * LEFT + i32(across > 0) * RIGHT + i32(down < 0) * UP + i32(down > 0) * DOWN;
   return abs(across) + abs(down) + select(0, select(2, IMPOSSIBLE, sources), sources & near);
 }

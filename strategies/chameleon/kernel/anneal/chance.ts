@@ -1,5 +1,6 @@
 // The annealer's random choices.
-import { ROW, SLOTS, usedSlots } from './flips';
+import { ROW } from '../memory';
+import { SLOTS, usedSlots } from './flips';
 
 let state: u64 = 1;
 

@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { packageFile } from '../package-file.ts';
+
+/** The exports of kernel/index.ts. A `bool` comes back as 0 or 1. */
+export interface Kernel {
+  memory: WebAssembly.Memory;
+  EXCHANGE_ADDRESS: WebAssembly.Global;
+  setSide(n: number): void;
+
+  WEIGHTS_ADDRESS: WebAssembly.Global;
+  GRADIENT_ADDRESS: WebAssembly.Global;
+  ESTIMATES_ADDRESS: WebAssembly.Global;
+  keptCount: WebAssembly.Global;
+  winner: WebAssembly.Global;
+  setBoard(): number;
+  startSearch(starts: number, maxWidth: number, salt: number): void;
+  step(width: number): number;
+  writeLine(): number;
+  parentOf(depth: number, index: number): number;
+  addError(depth: number, index: number, error: number, inherited: number): void;
+
+  bestLength: WebAssembly.Global;
+  bestCount: WebAssembly.Global;
+  layOutField(): void;
+  seed(value: number): void;
+  start(flips: number): number;
+  anneal(visits: number, odds: number): void;
+  checkpoint(): void;
+}
+
+let compiled: WebAssembly.Module | undefined;
+
+/** A new instance for fields of side `n`. It runs one band search or one annealing at a time. */
+export function loadKernel(n: number): Kernel {
+  compiled ??= new WebAssembly.Module(readFileSync(packageFile('dist', 'kernels', 'chameleon.wasm')));
+  const kernel = new WebAssembly.Instance(compiled).exports as unknown as Kernel;
+  kernel.setSide(n);
+  return kernel;
+}
+
+/** The first numbers of the area through which fields and lists go in and out. The view lasts until memory grows. */
+export function exchange(kernel: Kernel, length: number): Int32Array {
+  return new Int32Array(kernel.memory.buffer, kernel.EXCHANGE_ADDRESS.value, length);
+}
