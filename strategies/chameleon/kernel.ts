@@ -21,19 +21,26 @@ export interface Kernel {
 
   bestLength: WebAssembly.Global;
   bestCount: WebAssembly.Global;
-  layOutField(): void;
+  resetAnnealing(): void;
   seed(value: number): void;
   start(flips: number): number;
   anneal(visits: number, odds: number): void;
   checkpoint(): void;
+
+  SLABS: WebAssembly.Global;
+  deepenSlab(slab: number, depth: number): void;
+  storedDepth(field: number, cursor: number): number;
 }
 
 let compiled: WebAssembly.Module | undefined;
+/** An instance may hold 400 MB, and the collector is slow to free it. So it is used again while it exists. */
+let latest: WeakRef<Kernel> | undefined;
 
-/** A new instance for fields of side `n`. It runs one band search or one annealing at a time. */
+/** This thread's kernel, set for fields of side `n`. Starting a search or a table ends the one before. */
 export function loadKernel(n: number): Kernel {
   compiled ??= new WebAssembly.Module(readFileSync(packageFile('dist', 'kernels', 'chameleon.wasm')));
-  const kernel = new WebAssembly.Instance(compiled).exports as unknown as Kernel;
+  const kernel = latest?.deref() ?? (new WebAssembly.Instance(compiled).exports as unknown as Kernel);
+  latest = new WeakRef(kernel);
   kernel.setSide(n);
   return kernel;
 }

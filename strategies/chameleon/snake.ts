@@ -19,13 +19,13 @@ const HURRY_MS_PER_CELL = 0.004;
 export function planSnake(picture: Field, depth: number, deadline: Deadline): Plan {
   if (!picture.cells.includes(BLACK)) return [{ source: 1, cell: 0 }];
   const slice = Slice.of(deadline);
-  const lines = FEWEST_LINES + depth;
+  let lines = FEWEST_LINES + depth;
   const search = new BandSearch(loadKernel(picture.n), picture, { maxWidth: lines });
-  const isHurried = (): boolean =>
-    deadline.work === undefined && slice.leftMs() < HURRY_MS_PER_CELL * picture.cells.length;
+  const hurryMs = deadline.work === undefined ? HURRY_MS_PER_CELL * picture.cells.length : 0;
   for (let action = 1; ; action++) {
+    if (lines > FEWEST_LINES && slice.leftMs() < hurryMs) lines = FEWEST_LINES;
     const commits = action % (ACTIONS_PER_DEPTH * depth) === 0;
-    if (!search.step(commits ? 1 : isHurried() ? FEWEST_LINES : lines)) return search.plan();
+    if (!search.step(commits ? 1 : lines)) return search.plan();
   }
 }
 

@@ -8,7 +8,7 @@ export class Annealer {
 
   constructor(kernel: Kernel, random: Random) {
     this.kernel = kernel;
-    kernel.layOutField();
+    kernel.resetAnnealing();
     kernel.seed(random.uint32());
   }
 

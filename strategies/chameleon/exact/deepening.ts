@@ -7,7 +7,7 @@ import type { Slice } from '../slice.ts';
 /** The actions that a black token needs to cross a cell, by its token: a white one must first be carried off. */
 const TOLL = Uint8Array.of(2, 0, 1);
 const CELLS_PER_CLOCK = 2 ** 13;
-const WORK_PER_CELL = 0.000012;
+const WORK_PER_CELL = 0.00003;
 /** Slots for refuted positions: this many for each millisecond of the slice, within these powers of two. */
 const SLOTS_PER_MS = 2000;
 const SLOT_BITS = [12, 23];

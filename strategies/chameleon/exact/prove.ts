@@ -3,7 +3,7 @@ import type { Field } from '../../../problems/chameleon/rules.ts';
 import { lengthOf, type Plan } from '../plan.ts';
 import type { Slice } from '../slice.ts';
 import { Deepening } from './deepening.ts';
-import { TABLE_N, Table } from './table.ts';
+import { TABLE_MS_PER_ACTION, TABLE_N, Table } from './table.ts';
 
 /** The lower bound is worked out without a look at the clock, so only when there is this long for each cell. */
 const BOUND_ROOM_MS = 0.1;
@@ -11,9 +11,7 @@ const BOUND_ROOM_MS = 0.1;
 const WIDEST_GAP = 26;
 const LONGEST_PROOF = 400;
 /** On a field that fits the table, depth-first search goes first for at most this long. */
-const HEAD_START_MS = 200;
-/** About the table's time for each action of the answer. */
-const TABLE_MS_PER_ACTION = 150;
+const HEAD_START_MS = 50;
 
 /** What is known of a picture: no answer is shorter than `floor`; and a plan of that length if one was found. */
 export interface Proof {

@@ -1,9 +1,9 @@
-// The inner loops of the band search and of annealing. ../kernel.ts loads them.
+// The inner loops of the band search, of annealing and of the 5×5 table. ../kernel.ts loads them.
 export { seed } from './anneal/chance';
-export { layOutField } from './anneal/flips';
-export { anneal, bestCount, bestLength, checkpoint, start } from './anneal/schedule';
+export { anneal, bestCount, bestLength, checkpoint, resetAnnealing, start } from './anneal/schedule';
 export { setBoard } from './bands/board';
 export { addError, GRADIENT_ADDRESS, WEIGHTS_ADDRESS } from './bands/estimate';
 export { ESTIMATES_ADDRESS, keptCount, startSearch, step, winner, writeLine } from './bands/search';
 export { parentOf } from './bands/tree';
 export { EXCHANGE_ADDRESS, setSide } from './memory';
+export { deepenSlab, SLABS, storedDepth } from './table';

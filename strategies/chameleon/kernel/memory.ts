@@ -4,7 +4,7 @@
 //   1-12     annealing                   (anneal/)
 //   13-14    EXCHANGE
 //   15-30    the band search             (bands/)
-//   31-      its tree, which grows       (bands/tree.ts)
+//   31-      its tree, which grows       (bands/tree.ts), or else the 5×5 table (table.ts)
 
 export const BLOCK = 1 << 18;
 export const FIXED_BLOCKS = 31;

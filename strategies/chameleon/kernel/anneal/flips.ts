@@ -31,6 +31,8 @@ const DOWN = 8;
 
 export function layOutField(): void {
   for (let flip = 0; flip < SLOTS * CELLS; flip++) TIME[flip] = UNUSED;
+  memory.fill(changetype<usize>(COST), 0, 4 * SLOTS * CELLS);
+  memory.fill(changetype<usize>(SIDES), 0, 4 * CELLS);
   for (let row = 0; row < n; row++) {
     for (let column = 0; column < n; column++) {
       const across = (column > 0 ? LEFT : 0) | (column < n - 1 ? RIGHT : 0);

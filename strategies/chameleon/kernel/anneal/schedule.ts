@@ -3,7 +3,8 @@ import { BLOCK, EXCHANGE, fromField, Ints, toField } from '../memory';
 import { addBridge, removeBridge, replaceBridge, shiftBridge } from './bridges';
 import { below } from './chance';
 import { length, setLength } from './edit';
-import { COST, costOf, freeFlip, HEAD, NEXT, ORDER, PREVIOUS, renumber, TAIL, TIME, UNUSED } from './flips';
+import { COST, costOf, freeFlip, HEAD, layOutField, NEXT, ORDER, PREVIOUS, renumber } from './flips';
+import { TAIL, TIME, UNUSED } from './flips';
 import { moveStretch, reverseStretch } from './reorder';
 
 /** At k: out of `QUANTILES` edits, how many may add more than k actions. */
@@ -16,6 +17,11 @@ export let bestLength = 0;
 export let bestCount = 0;
 let count = 0;
 let visited = 0;
+
+export function resetAnnealing(): void {
+  layOutField();
+  count = 0;
+}
 
 /** Renumbers the list, and copies it to `EXCHANGE` if it is the best so far. */
 export function checkpoint(): void {
