@@ -58,6 +58,11 @@ export class ChameleonState implements State<Carry> {
     return to !== OFF_FIELD && token !== EMPTY && (this.tokens[to] === EMPTY || this.tokens[to] === token);
   }
 
+  /** Whether a legal move takes a token off the field. */
+  isMerge(move: Carry): boolean {
+    return this.tokens[this.target(move)] !== EMPTY;
+  }
+
   /** The legal moves of the tokens within `reach` rows and columns of the cursor; by default of all tokens. */
   moves(reach = this.n): Carry[] {
     const { n, cursor } = this;
