@@ -10,6 +10,8 @@ import { loadWeights, UNITS_A_NAT } from './weights.ts';
 
 /** The kernel tries about this many swaps in a millisecond. */
 const TRIALS_A_UNIT = 8000;
+/** Effort counts in turns of `greedy`. Rollouts begin above this, as the plan itself must be replayed and extended. */
+const RESERVE_EFFORT = 2;
 
 /** Swaps from the present board, and the value at their end. */
 interface Line {
@@ -73,13 +75,15 @@ export const monteCarlo = defineStrategy(squareRemover, {
     kernel.run.seedNoise(random.uint32());
     const rollouts = new Rollouts(kernel, params.reward * learned.squareWorth);
     const pacer = new Pacer(deadline);
+    const rolloutEffort = 1 + (QUICK_EFFORT * params.depth) / 2;
     const swaps: number[] = [];
     let plan: number[] = [];
     for (let affordable = 1; affordable > 0 && swaps.length < MOVE_COUNT; ) {
-      const count = Math.floor(affordable);
-      const length = Math.min(count > 1 ? params.depth : Math.max(1, plan.length), MOVE_COUNT - swaps.length);
-      let best = rollouts.play(plan, length, count > 0 ? 2 : 1, 0);
-      for (let rollout = 1; rollout < count; rollout++) {
+      // With no time for rollouts, it plays out its plan and then goes on as `greedy` does.
+      const count = Math.max(0, Math.floor((affordable - RESERVE_EFFORT) / rolloutEffort));
+      const length = Math.min(count > 0 ? params.depth : Math.max(1, plan.length), MOVE_COUNT - swaps.length);
+      let best = rollouts.play(plan, length, affordable >= 1 ? 2 : 1, 0);
+      for (let rollout = 0; rollout < count; rollout++) {
         const start = best.swaps.slice(0, random.below(length));
         const line = rollouts.play(start, length, random.between(1, 2), params.noise * UNITS_A_NAT);
         if (line.value > best.value) best = line;
@@ -87,7 +91,8 @@ export const monteCarlo = defineStrategy(squareRemover, {
       rollouts.commit(best.swaps[0]);
       swaps.push(best.swaps[0]);
       plan = best.swaps.slice(1);
-      affordable = pacer.next(Math.max(count, QUICK_EFFORT), kernel.run.takeTrials() / TRIALS_A_UNIT, swaps.length);
+      const effort = affordable >= 1 ? 1 + count * rolloutEffort : QUICK_EFFORT;
+      affordable = pacer.next(effort, kernel.run.takeTrials() / TRIALS_A_UNIT, swaps.length);
     }
     return toMoves(swaps);
   },
