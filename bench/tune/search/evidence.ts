@@ -15,6 +15,8 @@ const LAG_SPREADS = 1;
 /** The hazard of a candidate that always fails, and the doubt of any: they suit the model's priors. */
 export const SURE_FAILURE = 3;
 const HAZARD_DOUBT = 0.3;
+/** If a whole round fails fewer cases than these, the cases may be to blame. */
+const DAMNING_PLAYS = 3;
 
 export interface Evidence {
   /** Of the candidates that gave a valid answer. */
@@ -90,7 +92,9 @@ function scoresOf(round: Round, number: number, bins: readonly Centred[], unit: 
 /** Failure rates need no pairing, so they all stand in one round. What every survivor failed is the cases' fault. */
 function hazardsOf(round: Round): Sighting[] {
   const { trials, plan, plays, failures } = round;
-  const shared = survivors(round).length > 0 ? Math.min(...failures) : 0;
+  const isWipedOut = survivors(round).length === 0;
+  if (isWipedOut && plays < DAMNING_PLAYS) return [];
+  const shared = isWipedOut ? 0 : Math.min(...failures);
   return trials.map(({ point }, place) => ({
     point,
     round: 0,
