@@ -7,7 +7,7 @@ import { formatLeaderboard } from './format-leaderboard.ts';
 import type { Format } from './formats.ts';
 import { type LeaderboardOptions, leaderboard } from './leaderboard.ts';
 import { loadResults } from './load.ts';
-import { chosenRuns, refuseStudies, studyAt } from './sources.ts';
+import { chosenRuns, studyAt, withoutStudies } from './sources.ts';
 import { printable } from './words.ts';
 
 /** CSV keeps every character for the program that reads it, unless that is a terminal; its remarks go to stderr. */
@@ -29,14 +29,12 @@ export async function printLeaderboard(args: ResultsArguments & LeaderboardOptio
   const runs = chosenRuns(args);
   const study = runs.length === 1 ? studyAt(runs[0]) : undefined;
   if (study !== undefined) return printStudy(study, args);
-  refuseStudies(runs);
-  const board = leaderboard(await loadResults(runs, args), args);
+  const board = leaderboard(await loadResults(withoutStudies(runs), args), args);
   print(formatLeaderboard(board, args.format), args.format, board.notes);
 }
 
 export async function printComparison(args: ResultsArguments & CompareOptions): Promise<void> {
   const runs = chosenRuns(args);
-  refuseStudies(runs);
-  const comparison = compare(await loadResults(runs, args), args);
+  const comparison = compare(await loadResults(withoutStudies(runs), args), args);
   print(formatComparison(comparison, args.format), args.format, [...comparison.notes, ...comparison.verdict]);
 }

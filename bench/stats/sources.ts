@@ -67,11 +67,17 @@ export function studyAt(path: string): string | undefined {
   return run?.manifest.kind === 'study' ? run.folder : undefined;
 }
 
-/** The trials of a study share few cases, and those were picked by their scores, so ranking them would mislead. */
-export function refuseStudies(paths: readonly string[]): void {
-  const study = paths.map(studyAt).find((folder) => folder !== undefined);
-  if (study === undefined) return;
-  throw new InputError(
-    `${study} is a tuning study: \`show\` it alone for its summary, or \`run\` ${join(study, 'best.json')} beside other strategies to compare them`,
-  );
+/**
+ * The trials of a study share few cases, and those were picked by their scores, so ranking them would mislead. Studies
+ * among other runs, as in `runs/*`, are left out with a remark; studies alone are refused.
+ */
+export function withoutStudies(paths: readonly string[]): string[] {
+  const studies = paths.map(studyAt);
+  const batches = paths.filter((_, index) => studies[index] === undefined);
+  for (const study of studies.filter((folder) => folder !== undefined)) {
+    const advice = `${study} is a tuning study: \`show\` it alone for its summary, or \`run\` ${join(study, 'best.json')} beside other strategies to compare them`;
+    if (batches.length === 0) throw new InputError(advice);
+    console.error(printable(`Left out, as ${advice}`));
+  }
+  return batches;
 }
