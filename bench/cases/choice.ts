@@ -23,7 +23,8 @@ export function parseChoice({ name: problem, options = {} }: Problem, given: Cas
     const flag = `--${name}`;
     if (!Object.hasOwn(options, name)) {
       const valid = Object.keys(options).map((known) => `--${known}`);
-      throw new InputError(`unknown option ${flag}; ${problem} takes ${[...valid, 'those in --help'].join(', ')}`);
+      const own = valid.length > 0 ? `${valid.join(', ')} and ` : '';
+      throw new InputError(`unknown option ${flag}; ${problem} takes ${own}the flags in --help`);
     }
     const option = options[name];
     if (option.kind !== 'choice') {
