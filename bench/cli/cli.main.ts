@@ -2,6 +2,7 @@
 import yargs from 'yargs';
 import packageJson from '../../package.json' with { type: 'json' };
 import { InputError, messageOf } from '../../problems/input-error.ts';
+import { EXIT_BAD_INPUT, EXIT_UNFINISHED } from '../input/exit-status.ts';
 import { compareCommand } from './commands/compare.ts';
 import { genCommand } from './commands/gen.ts';
 import { historyCommand } from './commands/history.ts';
@@ -40,8 +41,13 @@ const COMMANDS = [
   workerCommand,
 ];
 
-const EXIT_UNFINISHED = 1;
-const EXIT_BAD_INPUT = 2;
+/** How long a finished command may take to end by itself. */
+const LINGER_MS = 1000;
+
+/** Ends by force, once the output is written: a tester may hold stdin open, and users' code may have left timers. */
+function exit(status?: number, lastWords = ''): void {
+  process.stdout.write('', () => process.stderr.write(lastWords, () => process.exit(status ?? process.exitCode)));
+}
 
 // A reader that has seen enough, such as `head`, is no failure; nor may a closed terminal stop a run from cleaning up.
 process.stderr.on('error', () => {});
@@ -78,12 +84,8 @@ const parser = yargs(process.argv.slice(2))
 
 try {
   await parser.parseAsync();
+  setTimeout(exit, LINGER_MS).unref();
 } catch (error) {
   const details = process.env.STRATBENCH_DEBUG && error instanceof Error ? error.stack : messageOf(error);
-  // Exits by force: a tester may hold stdin open, and users' code may have left timers.
-  process.stdout.write('', () =>
-    process.stderr.write(`stratbench: ${printable(String(details))}\n`, () =>
-      process.exit(error instanceof InputError ? EXIT_BAD_INPUT : EXIT_UNFINISHED),
-    ),
-  );
+  exit(error instanceof InputError ? EXIT_BAD_INPUT : EXIT_UNFINISHED, `stratbench: ${printable(String(details))}\n`);
 }

@@ -3,9 +3,11 @@ import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { BuildFailure, Plugin } from 'esbuild';
 import { InputError, messageOf } from '../../problems/input-error.ts';
+import { EXIT_BAD_INPUT } from '../input/exit-status.ts';
 import * as api from './api.ts';
 import { shortHash } from './hash.ts';
 import { API_KEY, BUNDLE_FILE, type Exports, importSnapshot, type Snapshot, sourceFiles } from './snapshot.ts';
+import { withoutStdout } from './without-stdout.ts';
 
 /** Serves `import ... from 'stratbench'`. Unused names are shaken out, so a growing API leaves hashes as they are. */
 const apiPlugin: Plugin = {
@@ -44,6 +46,8 @@ async function compile(file: string): Promise<Snapshot> {
       'import.meta.url': JSON.stringify(pathToFileURL(file).href),
       'import.meta.filename': JSON.stringify(file),
       'import.meta.dirname': JSON.stringify(folder),
+      __filename: JSON.stringify(file),
+      __dirname: JSON.stringify(folder),
     },
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
     plugins: [apiPlugin],
@@ -64,10 +68,17 @@ async function compile(file: string): Promise<Snapshot> {
 /** Takes a snapshot of a user's module and imports it. Whatever goes wrong in it is an `InputError`. */
 export async function loadModule(file: string): Promise<{ snapshot: Snapshot; exports: Exports }> {
   if (!existsSync(file)) throw new InputError(`there is no file ${file}`);
+  const explainExit = (): void => {
+    console.error(`stratbench: cannot load ${file}: its top-level code exits, or awaits what never comes`);
+    process.exitCode = EXIT_BAD_INPUT;
+  };
+  process.once('exit', explainExit);
   try {
     const snapshot = await compile(resolve(file));
-    return { snapshot, exports: await importSnapshot(snapshot) };
+    return { snapshot, exports: await withoutStdout(() => importSnapshot(snapshot)) };
   } catch (error) {
     throw new InputError(`cannot load ${file}: ${messageOf(error)}`);
+  } finally {
+    process.off('exit', explainExit);
   }
 }

@@ -51,7 +51,9 @@ export function parsePrograms(flags: readonly string[] = []): ProgramSource[] {
 export function exportedStrategy(exports: Exports, file: string): Strategy {
   const isStrategy = (value: unknown): value is Strategy =>
     typeof (value as Strategy | undefined)?.solve === 'function' && 'problem' in (value as Strategy);
-  const found = isStrategy(exports.default) ? [exports.default] : Object.values(exports).filter(isStrategy);
+  // All that a CommonJS file exports arrives as its default export.
+  const all: Exports = { ...exports, ...(isStrategy(exports.default) ? {} : (exports.default as Exports)) };
+  const found = isStrategy(all.default) ? [all.default] : [...new Set(Object.values(all))].filter(isStrategy);
   if (found.length !== 1) throw new InputError(`${file} must \`export default defineStrategy(problem, { ... })\``);
   return found[0];
 }

@@ -1,3 +1,4 @@
+import { withoutStdout } from '../../code/without-stdout.ts';
 import { defineCommand } from '../command.ts';
 import { ALLOWANCE_FLAGS, CONFIG_FLAG, PROBLEM, text } from '../flags.ts';
 
@@ -11,10 +12,7 @@ export const solveCommand = defineCommand({
       .options({ strategy: text('As for `run` (default: the strongest)'), ...ALLOWANCE_FLAGS, ...CONFIG_FLAG }),
   async handler(args) {
     const { solve } = await import('../../run/single.ts');
-    // Nothing but the answer reaches stdout, whatever a strategy prints.
-    const { write } = process.stdout;
-    process.stdout.write = process.stderr.write.bind(process.stderr);
-    const answer = await solve(args).finally(() => Object.assign(process.stdout, { write }));
+    const answer = await withoutStdout(() => solve(args));
     // Neither a tester's open stdin nor a strategy's timers may keep the process alive.
     process.stdout.write(answer, () => process.exit());
   },
