@@ -4,7 +4,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { groups, sort } from 'd3-array';
 import { type LoadOptions, loadResults, loadStudy, type ResultSet, readManifest, type StudySummary } from 'stratbench';
 import { globSync } from 'tinyglobby';
-import { printable } from '../bench/cli/printable.ts';
+import { printableLines } from '../bench/input/printable.ts';
 import { RUN_FILES } from '../bench/store/result.ts';
 import { InputError } from '../problems/input-error.ts';
 
@@ -38,7 +38,7 @@ async function orSkipped(load: () => Promise<void>): Promise<void> {
     await load();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    console.error(`Left out: ${printable(error.message)}`);
+    console.error(`Left out: ${printableLines(error.message)}`);
   }
 }
 

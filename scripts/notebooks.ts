@@ -7,7 +7,7 @@ import { globSync } from 'tinyglobby';
 import { type Alias, build, createServer, type InlineConfig, type Plugin, type PluginOption } from 'vite';
 import { viteSingleFile } from 'vite-plugin-singlefile';
 import yargs from 'yargs';
-import { printable } from '../bench/cli/printable.ts';
+import { printableLines } from '../bench/input/printable.ts';
 import { InputError, messageOf } from '../problems/input-error.ts';
 import { packageFile } from '../strategies/package-file.ts';
 import { loadRuns, type Runs } from './notebooks-runs.ts';
@@ -106,6 +106,6 @@ try {
   else await buildAll(notebooks, runs, args.out === undefined ? join(FOLDER, 'dist') : typed(args.out));
 } catch (error) {
   if (!(error instanceof InputError)) throw error;
-  console.error(`notebooks: ${printable(messageOf(error))}`);
+  console.error(`notebooks: ${printableLines(messageOf(error))}`);
   process.exitCode = 2;
 }

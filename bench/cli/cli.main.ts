@@ -3,6 +3,7 @@ import yargs from 'yargs';
 import packageJson from '../../package.json' with { type: 'json' };
 import { InputError, messageOf } from '../../problems/input-error.ts';
 import { EXIT_BAD_INPUT, EXIT_UNFINISHED } from '../input/exit-status.ts';
+import { printableLines } from '../input/printable.ts';
 import { compareCommand } from './commands/compare.ts';
 import { genCommand } from './commands/gen.ts';
 import { historyCommand } from './commands/history.ts';
@@ -20,7 +21,6 @@ import { solveCommand } from './commands/solve.ts';
 import { tuneCommand } from './commands/tune.ts';
 import { workerCommand } from './commands/worker.ts';
 import { declaredFlags } from './flags.ts';
-import { printable } from './printable.ts';
 
 const COMMANDS = [
   listCommand,
@@ -87,5 +87,8 @@ try {
   setTimeout(exit, LINGER_MS).unref();
 } catch (error) {
   const details = process.env.STRATBENCH_DEBUG && error instanceof Error ? error.stack : messageOf(error);
-  exit(error instanceof InputError ? EXIT_BAD_INPUT : EXIT_UNFINISHED, `stratbench: ${printable(String(details))}\n`);
+  exit(
+    error instanceof InputError ? EXIT_BAD_INPUT : EXIT_UNFINISHED,
+    `stratbench: ${printableLines(String(details))}\n`,
+  );
 }

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
+import { printableLines } from '../input/printable.ts';
 import { sourceFolder, type Version, versions } from '../run/history.ts';
 import { columnMaker, ifSet, leftAligned, titleOf } from '../stats/columns.ts';
 import { notesOf, render } from '../stats/format-blocks.ts';
 import { leaderboard } from '../stats/leaderboard.ts';
 import { loadResults } from '../stats/load.ts';
 import { whole } from '../stats/words.ts';
-import { printable } from './printable.ts';
 
 function isOf({ player: { label, source } }: Version, strategy: string): boolean {
   return label === strategy || (source.kind === 'file' ? source.file === resolve(strategy) : source.name === strategy);
@@ -16,7 +16,7 @@ export async function historyTable(problem: string, strategy?: string): Promise<
   const listed = versions(problem)
     .filter((version) => strategy === undefined || isOf(version, strategy))
     .sort((a, b) => Date.parse(a.manifest.startedAt) - Date.parse(b.manifest.startedAt));
-  if (listed.length === 0) return printable(`No batch of ${strategy ?? problem} was run from this folder.`);
+  if (listed.length === 0) return printableLines(`No batch of ${strategy ?? problem} was run from this folder.`);
   const board = leaderboard(await loadResults(listed.flatMap(({ runs }) => runs)));
   const column = columnMaker(listed);
   const columns = [
@@ -35,5 +35,5 @@ export async function historyTable(problem: string, strategy?: string): Promise<
   const table = render('table', { data: undefined, rows: () => [], blocks: () => blocks });
   return sources.length === 0
     ? table.trimEnd()
-    : `${table}\nEach version's files, as they were:\n${printable(sources.join('\n'))}`;
+    : `${table}\nEach version's files, as they were:\n${printableLines(sources.join('\n'))}`;
 }

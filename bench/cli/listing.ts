@@ -2,8 +2,8 @@ import { describeRange } from '../../strategies/params.ts';
 import type { Strategy } from '../../strategies/strategy.ts';
 import { describeOption } from '../cases/choice.ts';
 import { type Contest, findContest, loadContests } from '../config/contest.ts';
+import { printableLines } from '../input/printable.ts';
 import { formatDuration } from '../input/values.ts';
-import { printable } from './printable.ts';
 
 function about(text: string | undefined): string {
   return text ? `  ${text}` : '';
@@ -45,5 +45,5 @@ function contestLines({ problem, strategies, programs }: Contest): string[] {
 /** The problems, or one of them, with their generators' flags and their strategies' parameters and defaults. */
 export async function listing(problem?: string, config?: string): Promise<string> {
   const contests = problem === undefined ? await loadContests(config) : [await findContest(problem, config)];
-  return printable(contests.map((contest) => contestLines(contest).join('\n')).join('\n\n')).replace(/ +$/gm, '');
+  return printableLines(contests.map((contest) => contestLines(contest).join('\n')).join('\n\n')).replace(/ +$/gm, '');
 }

@@ -1,8 +1,9 @@
 // The terminal's side of a long command: progress on stderr, and Ctrl-C.
 import { SingleBar } from 'cli-progress';
 import prettyMs from 'pretty-ms';
+import { EXIT_UNFINISHED } from '../input/exit-status.ts';
+import { printableLines } from '../input/printable.ts';
 import type { Reporter } from '../run/reporter.ts';
-import { printable } from './printable.ts';
 
 const REDRAW_MS = 200;
 /** Without a terminal, a line is printed after this time, and then at gaps that grow up to the longest. */
@@ -15,16 +16,23 @@ class TerminalReporter implements Reporter {
   private start = { time: 0, done: 0 };
   private latest = { time: 0, done: 0, total: 0, label: '' };
   private nextLineMs = FIRST_LINE_MS;
+  private onFirstReport?: () => void;
+
+  constructor(onFirstReport: () => void) {
+    this.onFirstReport = onFirstReport;
+  }
 
   message(text: string): void {
+    this.begin();
     this.bar?.stop();
     this.bar = undefined;
-    process.stderr.write(`${printable(text)}\n`);
+    process.stderr.write(`${printableLines(text)}\n`);
   }
 
   progress(done: number, total: number, label = ''): void {
     this.latest = { time: performance.now(), done, total, label };
     if (this.timer) return;
+    this.begin();
     this.start = this.latest;
     this.timer = setInterval(() => this.draw(), REDRAW_MS);
   }
@@ -34,6 +42,11 @@ class TerminalReporter implements Reporter {
     this.timer = undefined;
     this.bar?.stop();
     this.bar = undefined;
+  }
+
+  private begin(): void {
+    this.onFirstReport?.();
+    this.onFirstReport = undefined;
   }
 
   private status(): string {
@@ -68,11 +81,16 @@ class TerminalReporter implements Reporter {
   }
 }
 
-/** A reporter on stderr, and a signal that Ctrl-C aborts. A second Ctrl-C ends the process at once. */
+/**
+ * A reporter on stderr, and a signal that Ctrl-C aborts. A second Ctrl-C ends the process at once. So does one before
+ * the first report: nothing needs cleaning up yet, and a user's file that spins as it loads would never let a handler run.
+ */
 export function terminal(): { reporter: Reporter; signal: AbortSignal } {
   const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.on(name, () => (controller.signal.aborted ? process.exit(1) : controller.abort()));
-  }
-  return { reporter: new TerminalReporter(), signal: controller.signal };
+  const catchSignals = (): void => {
+    for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+      process.on(name, () => (controller.signal.aborted ? process.exit(EXIT_UNFINISHED) : controller.abort()));
+    }
+  };
+  return { reporter: new TerminalReporter(catchSignals), signal: controller.signal };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { knightStrategy, workspace } from '../cli/cli.fixture.ts';
+import { knightStrategy, until, workspace } from '../cli/cli.fixture.ts';
 
 const RUN = 'run red-knight --seeds 1 --threads 1 --work 1 --budget 60s --out out';
 
@@ -27,4 +27,13 @@ test.each(['process.exit(0)', 'await new Promise(() => {})'])('top-level %s is b
   const { code, stderr } = await workspace({ 'mine.ts': line }).run(`${RUN} mine.ts`);
   expect(code).toBe(2);
   expect(stderr).toContain('cannot load mine.ts');
+});
+
+test('Ctrl-C ends a command whose strategy file spins as it loads', async () => {
+  const space = workspace({ 'spin.mjs': 'process.getBuiltinModule("fs").writeSync(2, "loading"); for (;;);' });
+  const { child, output, ended } = space.start('run red-knight ./spin.mjs');
+  await until(() => output.stderr === 'loading');
+  child.kill('SIGINT');
+  await ended;
+  expect(child.signalCode).toBe('SIGINT');
 });

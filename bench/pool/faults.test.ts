@@ -57,7 +57,7 @@ describe('a faulty strategy gets its own status and log, and harms no other', ()
       'stratbench.config.ts': SMALL_MEMORY,
     });
     expect(await playBeside(space, ['./bad.ts'], status === 'timeout' ? '700ms' : '60s')).toEqual([status, status]);
-    const { stdout, stderr } = await space.run('log out ./bad.ts 1');
+    const { stdout, stderr } = await space.run('log out bad.ts 1');
     expect(stdout + stderr).toMatch(log);
   });
 

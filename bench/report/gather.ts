@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { InputError } from '../../problems/input-error.ts';
+import { printable } from '../input/printable.ts';
 import { featureColumn } from '../stats/features.ts';
 import { type LoadOptions, loadResults } from '../stats/load.ts';
 import { findStrategy, type ResultSet } from '../stats/result-set.ts';
 import type { Source } from '../stats/sources.ts';
-import { printable } from '../stats/words.ts';
 import { RUN_FILES } from '../store/result.ts';
 import { loadStudy } from '../tune/summary/load.ts';
 import type { Contents, FigureChoices, StudyContents } from './contents.ts';

@@ -1,8 +1,8 @@
 import { unknownName } from '../../problems/input-error.ts';
 import type { Range } from '../../problems/problem.ts';
+import { printable } from '../input/printable.ts';
 import { parseNumber, parseRange } from '../input/values.ts';
 import type { ResultSet } from './result-set.ts';
-import { printable } from './words.ts';
 
 export type FeatureValue = number | string | null;
 

@@ -3,11 +3,11 @@ import TerminalTable from 'cli-table3';
 import { markdownTable } from 'markdown-table';
 import wrapAnsi from 'wrap-ansi';
 import { unknownName } from '../../problems/input-error.ts';
+import { escapeCharacter, printable, UNPRINTABLE } from '../input/printable.ts';
 import { type Cell, toCsv } from '../store/csv.ts';
 import type { Column } from './columns.ts';
 import { FORMATS, type Format } from './formats.ts';
 import type { Basis } from './leaderboard.ts';
-import { escapeCharacter, printable, UNPRINTABLE } from './words.ts';
 
 /** The terminal width that the output aims for. */
 export const WIDTH = 110;

@@ -1,5 +1,6 @@
 // The work of the `show` and `compare` commands.
 import { InputError } from '../../problems/input-error.ts';
+import { printable } from '../input/printable.ts';
 import type { ResultsArguments } from './arguments.ts';
 import { type CompareOptions, compare } from './compare.ts';
 import { formatComparison } from './format-comparison.ts';
@@ -8,7 +9,6 @@ import type { Format } from './formats.ts';
 import { type LeaderboardOptions, leaderboard } from './leaderboard.ts';
 import { loadResults } from './load.ts';
 import { chosenRuns, studyAt, withoutStudies } from './sources.ts';
-import { printable } from './words.ts';
 
 /** CSV keeps every character for the program that reads it, unless that is a terminal; its remarks go to stderr. */
 function print(text: string, format: Format, remarks: string[]): void {

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../problems/input-error.ts';
+import { printable } from '../input/printable.ts';
 import { knownRuns, RUNS_FOLDER } from '../run/known-runs.ts';
 import { type Manifest, readManifest } from '../store/manifest.ts';
 import { RUN_FILES } from '../store/result.ts';
-import { listed, printable } from './words.ts';
+import { listed } from './words.ts';
 
 /** A file of results, with the run that it belongs to, if any. */
 export interface Source {

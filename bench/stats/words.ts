@@ -1,18 +1,6 @@
 // Numbers and names as people read them. Files get full precision instead.
 import prettyMs from 'pretty-ms';
 
-/** Control characters, line separators, and the marks that reorder the text around them. */
-export const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
-
-export function escapeCharacter(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-}
-
-/** A user's text, such that it can't steer a terminal or break a line. */
-export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, escapeCharacter);
-}
-
 const WHOLE = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0, signDisplay: 'negative' });
 const SIGNIFICANT = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 5, signDisplay: 'negative' });
 

@@ -21,6 +21,11 @@ export interface JobQuery {
   work?: number;
 }
 
+/** Whether a label is the one asked for; a file's may be typed with or without its `./`. */
+export function isLabel(label: string, asked: string): boolean {
+  return label === asked || label === `./${asked}` || `./${label}` === asked;
+}
+
 /** One job of a stored run, with its answer and log. */
 export async function findJob(folder: string, query: JobQuery): Promise<Played> {
   readManifest(folder);
@@ -30,11 +35,12 @@ export async function findJob(folder: string, query: JobQuery): Promise<Played> 
   const found: Result[] = [];
   await readResults(join(folder, RUN_FILES.results), (result) => {
     labels.add(result.strategy);
-    const isMeant = (result.strategy === strategy || result.version === strategy) && result.case === query.case;
+    const isMeant = (isLabel(result.strategy, strategy) || result.version === strategy) && result.case === query.case;
     const fits = (budget ?? result.budget) === result.budget && (work ?? result.work) === result.work;
     if (isMeant && fits && result.repeat === repeat) found.push(result);
   });
-  if (found.length === 0 && !labels.has(strategy)) throw unknownName('strategy', strategy, [...labels].slice(0, 50));
+  if (found.length === 0 && ![...labels].some((label) => isLabel(label, strategy)))
+    throw unknownName('strategy', strategy, [...labels].slice(0, 50));
   if (found.length === 0) throw new InputError(`${folder} has no such job of ${strategy} on case ${query.case}`);
   if (found.length > 1) {
     const flags = found.map((job) => (job.budget ? `--budget ${formatDuration(job.budget)}` : `--work ${job.work}`));

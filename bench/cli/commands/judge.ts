@@ -1,6 +1,6 @@
+import { printableLines } from '../../input/printable.ts';
 import { defineCommand } from '../command.ts';
 import { CONFIG_FLAG, PROBLEM } from '../flags.ts';
-import { printable } from '../printable.ts';
 
 export const judgeCommand = defineCommand({
   command: 'judge <problem> <case-file> <answer-file>',
@@ -17,6 +17,6 @@ export const judgeCommand = defineCommand({
     console.log(`Score = ${verdict.valid ? verdict.score : -1}`);
     if (!verdict.valid) throw new Error(`invalid answer: ${verdict.reason}`);
     for (const [name, value] of Object.entries(verdict.measures ?? {}))
-      console.error(printable(`[DATA] ${name} = ${value}`));
+      console.error(printableLines(`[DATA] ${name} = ${value}`));
   },
 });

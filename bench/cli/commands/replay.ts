@@ -1,6 +1,6 @@
+import { printableLines } from '../../input/printable.ts';
 import { defineCommand } from '../command.ts';
 import { CONFIG_FLAG, text } from '../flags.ts';
-import { printable } from '../printable.ts';
 
 export const replayCommand = defineCommand({
   command: 'replay <source> [inputs..]',
@@ -30,8 +30,8 @@ export const replayCommand = defineCommand({
     ]);
     const { sides } = await replay(requestOf(args));
     for (const { label, status, score, reason } of sides) {
-      console.error(printable(`${label}: ${status === 'ok' ? `score ${score}` : `${status}: ${reason}`}`));
+      console.error(printableLines(`${label}: ${status === 'ok' ? `score ${score}` : `${status}: ${reason}`}`));
     }
-    console.log(printable(args.out));
+    console.log(printableLines(args.out));
   },
 });

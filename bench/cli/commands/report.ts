@@ -1,8 +1,8 @@
 import { InputError } from '../../../problems/input-error.ts';
+import { printableLines } from '../../input/printable.ts';
 import { withResultsSelection } from '../../stats/arguments.ts';
 import { defineCommand } from '../command.ts';
 import { text, texts } from '../flags.ts';
-import { printable } from '../printable.ts';
 
 const DEFAULT_PAGE = 'report.html';
 
@@ -39,6 +39,6 @@ export const reportCommand = defineCommand({
       files = await writeReport(runs, { ...args, out: args.figures === undefined ? out : args.out });
     }
     if (files.length === 0) console.error('These results have no figure to draw.');
-    for (const file of files) console.log(printable(file));
+    for (const file of files) console.log(printableLines(file));
   },
 });

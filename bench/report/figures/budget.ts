@@ -1,9 +1,10 @@
 import * as Plot from '@observablehq/plot';
 import { groups, sort } from 'd3-array';
+import { printable } from '../../input/printable.ts';
 import { formatDuration } from '../../input/values.ts';
 import type { Leaderboard, Standing } from '../../stats/leaderboard.ts';
 import { withNames } from '../../stats/names.ts';
-import { counted, figure, printable } from '../../stats/words.ts';
+import { counted, figure } from '../../stats/words.ts';
 import { type Figure, firstOnly, legend, lookOf, numberAxis, plot, SIDE_MARGIN, sideAxis, tickText } from './figure.ts';
 import { fullMarksText } from './leaderboard.ts';
 

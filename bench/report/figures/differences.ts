@@ -1,13 +1,14 @@
 import * as Plot from '@observablehq/plot';
 import { range } from 'd3-array';
 import { InputError } from '../../../problems/input-error.ts';
+import { printable } from '../../input/printable.ts';
 import { type CaseTable, caseTable } from '../../stats/case-table.ts';
 import { type Comparison, compare } from '../../stats/compare.ts';
 import { type Estimate, meanInterval } from '../../stats/interval.ts';
 import { type Pair, testPairs } from '../../stats/pair.ts';
 import { findStrategy, type ResultSet, type StrategyChoice } from '../../stats/result-set.ts';
 import { pairVerdict } from '../../stats/verdict.ts';
-import { points, printable, whole } from '../../stats/words.ts';
+import { points, whole } from '../../stats/words.ts';
 import type { Cell } from '../../store/csv.ts';
 import {
   BLUE,

@@ -1,7 +1,7 @@
 // What all figures share. They run in the browser and in Node alike, so they touch no global `document`.
 import * as Plot from '@observablehq/plot';
 import { range } from 'd3-array';
-import { printable } from '../../stats/words.ts';
+import { printable } from '../../input/printable.ts';
 import type { Cell } from '../../store/csv.ts';
 
 export interface Canvas {

@@ -1,10 +1,11 @@
 import * as Plot from '@observablehq/plot';
 import { extent, range } from 'd3-array';
+import { printable } from '../../input/printable.ts';
 import { numberIn } from '../../stats/features.ts';
 import type { Standing } from '../../stats/leaderboard.ts';
 import { FULL_MARKS } from '../../stats/normalize.ts';
 import type { ResultSet, StrategyChoice } from '../../stats/result-set.ts';
-import { counted, figure, printable, timeText, whole } from '../../stats/words.ts';
+import { counted, figure, timeText, whole } from '../../stats/words.ts';
 import type { Cell } from '../../store/csv.ts';
 import { type Canvas, COLORS, type Figure, firstOnly, fitted, GREY, legend, plot, widthOf } from './figure.ts';
 import { type HeatCell, type HeatGrid, heatGrid, varyingFeatures } from './heat-grid.ts';

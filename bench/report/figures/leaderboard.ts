@@ -1,8 +1,9 @@
 import * as Plot from '@observablehq/plot';
+import { printable } from '../../input/printable.ts';
 import type { Leaderboard, Standing } from '../../stats/leaderboard.ts';
 import { leaderboardCells } from '../../stats/leaderboard-columns.ts';
 import { FULL_MARKS } from '../../stats/normalize.ts';
-import { counted, printable, whole } from '../../stats/words.ts';
+import { counted, whole } from '../../stats/words.ts';
 import { BLUE, type Figure, firstOnly, MOST_ROWS, nameAxis, numberAxis, plot, widthOf } from './figure.ts';
 
 const ROW = 28;

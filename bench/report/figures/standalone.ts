@@ -1,4 +1,4 @@
-import { printable } from '../../stats/words.ts';
+import { printable } from '../../input/printable.ts';
 import type { Figure } from './figure.ts';
 
 export const SVG_NAMESPACE = 'http://www.w3.org/2000/svg';

@@ -1,9 +1,9 @@
 // A tuning study's outcome and its way there.
 import * as Plot from '@observablehq/plot';
 import { max, median, min } from 'd3-array';
+import { printable } from '../../input/printable.ts';
 import { formatDuration } from '../../input/values.ts';
 import { FULL_MARKS } from '../../stats/normalize.ts';
-import { printable } from '../../stats/words.ts';
 import { percent } from '../../tune/summary/statement.ts';
 import type { ClassSummary, StudySummary, TrialSummary } from '../../tune/summary/summary.ts';
 import {

@@ -1,9 +1,10 @@
 import * as Plot from '@observablehq/plot';
 import { quantileSorted } from 'd3-array';
+import { printable } from '../../input/printable.ts';
 import { formatDuration } from '../../input/values.ts';
 import { type Leaderboard, leaderboard } from '../../stats/leaderboard.ts';
 import type { ResultSet } from '../../stats/result-set.ts';
-import { printable, timeText } from '../../stats/words.ts';
+import { timeText } from '../../stats/words.ts';
 import { BLUE, type Figure, firstOnly, MOST_ROWS, nameAxis, numberAxis, plot, VERMILION, widthOf } from './figure.ts';
 
 const ROW = 32;

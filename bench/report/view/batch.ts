@@ -1,12 +1,13 @@
 // The part of the page for batches: the reader's filters, and every card drawn from what they keep.
 import { InputError } from '../../../problems/input-error.ts';
+import { printable } from '../../input/printable.ts';
 import { type Child, element } from '../../page/element.ts';
 import { compare } from '../../stats/compare.ts';
 import { leaderboard } from '../../stats/leaderboard.ts';
 import type { ResultSet } from '../../stats/result-set.ts';
 import { keepJobs } from '../../stats/select.ts';
 import { filterResults } from '../../stats/where.ts';
-import { counted, printable, whole } from '../../stats/words.ts';
+import { counted, whole } from '../../stats/words.ts';
 import type { Contents } from '../contents.ts';
 import { verdictCard } from './card.ts';
 import { casesCard } from './cases-card.ts';

@@ -1,6 +1,6 @@
+import { printable } from '../../input/printable.ts';
 import { type Child, element } from '../../page/element.ts';
 import type { Column } from '../../stats/columns.ts';
-import { printable } from '../../stats/words.ts';
 import { toCsv } from '../../store/csv.ts';
 import type { Figure } from '../figures/figure.ts';
 import { standaloneSvg } from '../figures/standalone.ts';

@@ -1,6 +1,7 @@
 import { InputError } from '../../../problems/input-error.ts';
+import { printable } from '../../input/printable.ts';
 import { type Child, element } from '../../page/element.ts';
-import { counted, figure, printable, whole } from '../../stats/words.ts';
+import { counted, figure, whole } from '../../stats/words.ts';
 import { toCsv } from '../../store/csv.ts';
 import { type CaseSheet, caseSheet, findRows, type SheetColumn, sortRows } from '../case-sheet.ts';
 import { MOST_ROWS } from '../figures/figure.ts';

@@ -1,6 +1,7 @@
 // Inputs whose values are settings. The setting's key is the input's id, by which it gets the focus back.
+
+import { printable } from '../../input/printable.ts';
 import { type Child, element } from '../../page/element.ts';
-import { printable } from '../../stats/words.ts';
 import { remember, setting, settings } from './settings.ts';
 
 const TYPING_PAUSE_MS = 250;

@@ -1,7 +1,8 @@
 import { groups, sort } from 'd3-array';
+import { printable } from '../../input/printable.ts';
 import { element } from '../../page/element.ts';
 import { OK, type ResultSet } from '../../stats/result-set.ts';
-import { counted, printable, timeText, whole } from '../../stats/words.ts';
+import { counted, timeText, whole } from '../../stats/words.ts';
 import { STATUSES } from '../../store/result.ts';
 import type { Failure } from '../contents.ts';
 import { cardHeading } from './card.ts';

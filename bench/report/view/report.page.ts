@@ -1,8 +1,8 @@
 import '../../page/base.css';
 import './report.css';
+import { printable } from '../../input/printable.ts';
 import { pageData } from '../../page/data.ts';
 import { element } from '../../page/element.ts';
-import { printable } from '../../stats/words.ts';
 import type { Contents } from '../contents.ts';
 import { batchView } from './batch.ts';
 import { keepReloading, restoreFocus } from './live.ts';

@@ -1,6 +1,7 @@
 // The part of the page for a tuning study.
+
+import { printable } from '../../input/printable.ts';
 import { type Child, element } from '../../page/element.ts';
-import { printable } from '../../stats/words.ts';
 import { findings, heading, parameterTable } from '../../tune/summary/blocks.ts';
 import type { StudyContents } from '../contents.ts';
 import { studyFigures } from '../figures/study-figures.ts';

@@ -1,8 +1,9 @@
+import { printable } from '../../input/printable.ts';
 import { commandLine } from '../../run/failure-note.ts';
 import { columnMaker, ifSet, leftAligned } from '../../stats/columns.ts';
 import { type Block, render } from '../../stats/format-blocks.ts';
 import type { Format } from '../../stats/formats.ts';
-import { printable, whole } from '../../stats/words.ts';
+import { whole } from '../../stats/words.ts';
 import { assignments } from '../study/candidates.ts';
 import { findings, heading, parameterTable } from './blocks.ts';
 import { trialRows } from './files.ts';
