@@ -46,6 +46,8 @@ export function partner({ row, column, direction }: Swap): Cell {
   return { row: row + DIRECTIONS[direction].rows, column: column + DIRECTIONS[direction].columns };
 }
 
+const ALL_ROWS = -1;
+
 /** A game that advances one swap or one square at a time. A new one has not settled yet. */
 export class Game {
   readonly puzzle: Puzzle;
@@ -54,6 +56,8 @@ export class Game {
   score = 0;
   /** The tape's number for the next tile. */
   private tape: number;
+  /** Bit r is clear once row r is known to be the top of no square, which spares most of each search. */
+  private openRows = ALL_ROWS;
 
   constructor(puzzle: Puzzle) {
     this.puzzle = puzzle;
@@ -80,7 +84,11 @@ export class Game {
     const { n } = this.puzzle;
     const other = partner(move);
     const [from, to] = [move.row * n + move.column, other.row * n + other.column];
-    [this.tiles[from], this.tiles[to]] = [this.tiles[to], this.tiles[from]];
+    const moved = this.tiles[from];
+    this.tiles[from] = this.tiles[to];
+    this.tiles[to] = moved;
+    this.reopen(move.row);
+    this.reopen(other.row);
   }
 
   /** Scores and refills the topmost, then leftmost, square of one colour. Undefined once the board has settled. */
@@ -88,14 +96,18 @@ export class Game {
     const { tiles } = this;
     const { n } = this.puzzle;
     for (let row = 0; row < n - 1; row++) {
+      if ((this.openRows & (1 << row)) === 0) continue;
       for (let column = 0; column < n - 1; column++) {
         const at = row * n + column;
         const color = tiles[at];
         if (tiles[at + 1] !== color || tiles[at + n] !== color || tiles[at + n + 1] !== color) continue;
         for (const cell of [at, at + 1, at + n, at + n + 1]) tiles[cell] = this.draw();
+        this.reopen(row);
+        this.reopen(row + 1);
         this.score++;
         return { row, column, color };
       }
+      this.openRows &= ~(1 << row);
     }
     return undefined;
   }
@@ -107,9 +119,16 @@ export class Game {
     return removals;
   }
 
+  /** A changed tile lies in squares whose top is its own row, or the one above. */
+  private reopen(row: number): void {
+    this.openRows |= (0b11 << row) >> 1;
+  }
+
   private draw(): number {
     const color = this.tape % this.puzzle.colors;
-    this.tape = (this.tape * TAPE_MULTIPLIER) % TAPE_MODULUS;
+    const product = this.tape * TAPE_MULTIPLIER;
+    // The remainder; `%` is several times slower on numbers past 32 bits.
+    this.tape = (product - Math.floor(product / TAPE_MODULUS) * TAPE_MODULUS) | 0;
     return color;
   }
 }

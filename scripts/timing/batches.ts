@@ -19,6 +19,9 @@ async function resultsOf(run: string): Promise<Result[]> {
   return results;
 }
 
+/** A red-knight case whose answer is `Impossible`. */
+const NO_PATH = '6 5 1 0 5';
+
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 export async function shortJobs(): Promise<void> {
@@ -45,7 +48,7 @@ export async function shortJobs(): Promise<void> {
 
 export async function programs(): Promise<void> {
   const jobs = 3000;
-  writeFileSync(join(scratch, 'apart.txt'), '6 5 1 0 5');
+  writeFileSync(join(scratch, 'apart.txt'), NO_PATH);
   const command = cli([
     'run',
     'red-knight',
@@ -61,18 +64,32 @@ export async function programs(): Promise<void> {
   report('`--exec` jobs of a program that only prints', perSecond(jobs, await medianMs(3, command)));
 }
 
+const THINKER = `import { defineStrategy, redKnight } from 'stratbench';
+  export default defineStrategy(redKnight, { name: 'thinker', solve(query, { deadline }) {
+    while (!deadline.expired());
+    return null;
+  } });`;
+
 export async function longJobs(): Promise<void> {
-  const [cases, threads] = [120, 2];
-  const { ms } = await measure(
-    cli(`run square-remover beam --seeds 7001-${7000 + cases} --budget 1s --threads ${threads} --out long`),
+  const [jobs, threads] = [120, 2];
+  const timeShare = async (what: string, batch: string, out: string): Promise<void> => {
+    const { ms } = await measure(cli(`run ${batch} --budget 1s --threads ${threads} --out ${out}`));
+    const share = sum((await resultsOf(out)).map((result) => result.ms ?? 0)) / (threads * ms);
+    report(
+      `${jobs} jobs of 1 s, ${what}: share of the command's time spent in it`,
+      `${(100 * share).toFixed(1)}%`,
+      'at least 99%',
+    );
+  };
+  writeFileSync(join(scratch, 'thinker.ts'), THINKER);
+  writeFileSync(join(scratch, 'apart.txt'), NO_PATH);
+  await timeShare(
+    'a red-knight strategy that spins',
+    `red-knight ./thinker.ts --cases apart.txt --repeats ${jobs}`,
+    'thought',
   );
+  await timeShare("square-remover's `beam`", `square-remover beam --seeds 7001-${7000 + jobs}`, 'long');
   const pooled = await resultsOf('long');
-  const share = sum(pooled.map((result) => result.ms ?? 0)) / (threads * ms);
-  report(
-    `${cases} jobs of 1 s: share of the whole command spent in \`beam\``,
-    `${(100 * share).toFixed(1)}%`,
-    'at least 99%',
-  );
 
   const ratios: number[] = [];
   for (const result of pooled.slice(0, 20)) {
@@ -81,7 +98,11 @@ export async function longJobs(): Promise<void> {
     );
     ratios.push(result.score / (await resultsOf(`alone-${result.case}`))[0].score);
   }
-  report('Its score in the full pool over its score alone, 20 cases', (sum(ratios) / ratios.length).toFixed(3), '1');
+  report(
+    "`beam`'s score in the full pool over its score alone, 20 cases",
+    (sum(ratios) / ratios.length).toFixed(3),
+    '1',
+  );
 }
 
 function timeAndMemory({ ms, peakMb }: Measurement): string {

@@ -6,7 +6,7 @@ import { cli, measure, medianMs, report, scratch } from './measure.ts';
 
 function save(file: string, args: string): void {
   const [program, ...words] = cli(args);
-  writeFileSync(join(scratch, file), execFileSync(program, words, { cwd: scratch }));
+  writeFileSync(join(scratch, file), execFileSync(program, words, { cwd: scratch, stdio: 'pipe' }));
 }
 
 export async function startUp(): Promise<void> {
