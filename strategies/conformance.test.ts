@@ -98,7 +98,9 @@ describe.each(registry.map((entry) => [entry.problem.name, entry]))('%s', (_, { 
       }
     });
 
-    test.skipIf(strategy.suits)('answers validly on a short clock', async () => {
+    // One that suits only some cases may need its whole budget for them.
+    if (strategy.suits) return;
+    test('answers validly on a short clock', async () => {
       expect(problem.judge(suited[0], await answer(suited[0], { budgetMs: 100 }))).toMatchObject({ valid: true });
     });
   });

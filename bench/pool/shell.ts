@@ -20,8 +20,8 @@ function exitOf(status: number): Exit {
 }
 
 /**
- * A resident shell, the leader of its own session, that runs one command after another. A shell forks in a tenth of
- * the time that Node takes, which decides how fast short programs are played.
+ * A resident shell, the leader of its own session, that runs one command after another. A shell forks much faster
+ * than Node, which decides how fast short programs are played.
  */
 export class Shell {
   private readonly child: ChildProcess;
