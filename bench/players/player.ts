@@ -50,9 +50,16 @@ export function allowanceColumns({ budgetMs, work }: Player): { budget?: number;
   return work === undefined ? { budget: budgetMs } : { work };
 }
 
+type Columns = { version?: string; budget?: number; work?: number };
+
+/** What makes two players' results interchangeable, whatever their labels. */
+export function kindOf({ version, budget, work }: Columns): string {
+  return `${version} ${budget} ${work}`;
+}
+
 /** Tells the players of a run apart, given a player's or a result's columns. */
-export function playerKey(of: { strategy: string; version?: string; budget?: number; work?: number }): string {
-  return `${of.version} ${of.budget} ${of.work} ${of.strategy}`;
+export function playerKey(of: Columns & { strategy: string }): string {
+  return `${kindOf(of)} ${of.strategy}`;
 }
 
 export function keyOfPlayer(player: Player): string {

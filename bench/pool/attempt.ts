@@ -56,6 +56,11 @@ export function failureOf(error: unknown, slate: Slate): Pick<Failure, 'status' 
   return { status: error instanceof RangeError && OUT_OF_MEMORY.test(reason) ? 'memory' : 'crash', reason };
 }
 
+/** The failure of a job that ended by itself, but too late. */
+function lateness(ms: number, { budgetMs }: Player): Attempt['failure'] {
+  return ms > budgetMs + GRACE_MS ? { status: 'timeout', reason: overBudget(budgetMs) } : undefined;
+}
+
 export async function attemptInProcess(job: Job, { slate }: Bench): Promise<Attempt> {
   const { contest, player, loaded } = job;
   // The strategy gets a copy of the case, so nothing that it does to it reaches the judge.
@@ -73,8 +78,8 @@ export async function attemptInProcess(job: Job, { slate }: Bench): Promise<Atte
     return { answer: '', ms: deadline.elapsedMs(), failure: failureOf(error, slate) };
   }
   const ms = deadline.elapsedMs();
-  if (ms > player.budgetMs + GRACE_MS)
-    return { answer: '', ms, failure: { status: 'timeout', reason: overBudget(player.budgetMs) } };
+  const late = lateness(ms, player);
+  if (late) return { answer: '', ms, failure: late };
 
   slate.begin('playing', player.budgetMs + 10_000);
   try {
@@ -95,13 +100,14 @@ function crashOf({ exitCode, signal }: Pick<Ending, 'exitCode' | 'signal'>, log:
 }
 
 /** The solver's own part in a match: the tester's time is not held against it. */
-function attemptOfMatch(match: Match, ending: Ending, { budgetMs }: Player, slate: Slate): Attempt {
+function attemptOfMatch(match: Match, ending: Ending, player: Player, slate: Slate): Attempt {
   const { stdout: answer, stopped } = ending;
   const stderr = slate.log();
   const { ms, log, exitCode = null } = match.end();
   slate.write(log);
   if (stopped && stopped.status !== 'timeout') return { answer, ms, failure: stopped };
-  if (ms > budgetMs + GRACE_MS) return { answer, ms, failure: { status: 'timeout', reason: overBudget(budgetMs) } };
+  const late = lateness(ms, player);
+  if (late) return { answer, ms, failure: late };
   if (stopped) throw new ProblemFault('the tester took too long besides the solver: raise its overheadMs');
   const verdict = match.verdict({ stdout: answer, stderr, exitCode: ending.exitCode });
   return verdict ? { answer, ms, verdict } : { answer, ms, failure: crashOf({ exitCode, signal: null }, log) };

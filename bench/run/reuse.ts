@@ -3,18 +3,13 @@ import { join, resolve } from 'node:path';
 import { InputError } from '../../problems/input-error.ts';
 import { loadCase } from '../cases/case.ts';
 import { contestOfRun } from '../config/contest.ts';
-import { allowanceColumns, type Player } from '../players/player.ts';
+import { allowanceColumns, kindOf, type Player } from '../players/player.ts';
 import { AnswerReader } from '../store/answers.ts';
 import { readResults } from '../store/read-results.ts';
-import { type Result, RUN_FILES } from '../store/result.ts';
+import { RUN_FILES } from '../store/result.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 import { type KnownRun, knownRuns } from './known-runs.ts';
 import type { Standings } from './standings.ts';
-
-/** What makes two players' results interchangeable. The label does not matter. */
-function kindOf({ version, budget, work }: Pick<Result, 'version' | 'budget' | 'work'>): string {
-  return `${version} ${budget} ${work}`;
-}
 
 function kindOfPlayer(player: Player): string {
   return kindOf({ version: player.version, ...allowanceColumns(player) });

@@ -1,6 +1,7 @@
 // One case at a time, in this process: `gen`, `solve` and `judge`.
+import { spawnSync } from 'node:child_process';
 import { InputError, messageOf } from '../../problems/input-error.ts';
-import type { Problem, Verdict } from '../../problems/problem.ts';
+import { ANY_CASE, type Problem, type Verdict } from '../../problems/problem.ts';
 import { contextFor } from '../../strategies/play.ts';
 import { OutOfBudget } from '../../strategies/strategy.ts';
 import { jobSeed, type LoadedCase, loadCase, seedCase } from '../cases/case.ts';
@@ -27,7 +28,7 @@ export async function generate(request: ProblemRequest & { seed: string; caseOpt
 export async function readCase(problem: Problem, file: string): Promise<LoadedCase> {
   const text = await readInput(file, MOST_CASE_BYTES, problem.isWhole);
   const name = file === '-' ? 'stdin' : file;
-  return within(name, () => loadCase(problem, { name, text }, { ranges: {}, choices: {} }));
+  return within(name, () => loadCase(problem, { name, text }, ANY_CASE));
 }
 
 export async function judge(request: ProblemRequest & { caseFile: string; answerFile: string }): Promise<Verdict> {
@@ -40,10 +41,7 @@ export async function judge(request: ProblemRequest & { caseFile: string; answer
 
 /** As a submission, a program has no supervisor but the contest's own. */
 async function answerOfProgram(player: Player, loaded: LoadedCase, seed: number): Promise<string> {
-  const [{ spawnSync }, { programVariables }] = await Promise.all([
-    import('node:child_process'),
-    import('../pool/program.ts'),
-  ]);
+  const { programVariables } = await import('../pool/program.ts');
   const { command, folder } = player.source as ProgramSource;
   const { stdout, status, signal } = spawnSync(command, {
     shell: true,
