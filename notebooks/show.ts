@@ -1,7 +1,7 @@
 // How the notebooks put findings and figures on the page. Labels come from users, so none passes through Markdown.
 
-import { element } from '../bench/page/element.ts';
-import type { Figure } from '../bench/report/browser.ts';
+import { element } from '../bench/pages/page/element.ts';
+import type { Figure } from '../bench/pages/report/browser.ts';
 
 /** A sentence that was computed from the results. */
 export function finding(text: string): HTMLElement {

@@ -78,7 +78,7 @@ function buildTypes(): void {
 /** `stratbench/browser`, which the notebooks import. */
 async function buildBrowserApi(): Promise<void> {
   await build({
-    entryPoints: ['bench/report/browser.ts'],
+    entryPoints: ['bench/pages/report/browser.ts'],
     outdir: 'dist',
     bundle: true,
     minify: true,

@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { RUN_FILES } from '../bench/store/result.ts';
+import { RUN_FILES } from '../bench/core/result.ts';
 import { unknownName } from '../problems/input-error.ts';
 
 const RUNS: Record<string, string> = {

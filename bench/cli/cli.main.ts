@@ -2,8 +2,8 @@
 import yargs from 'yargs';
 import packageJson from '../../package.json' with { type: 'json' };
 import { InputError, messageOf } from '../../problems/input-error.ts';
-import { EXIT_BAD_INPUT, EXIT_UNFINISHED } from '../input/exit-status.ts';
-import { printableLines } from '../input/printable.ts';
+import { EXIT_BAD_INPUT, EXIT_UNFINISHED } from '../core/exit-status.ts';
+import { printableLines } from '../core/printable.ts';
 import { compareCommand } from './commands/compare.ts';
 import { genCommand } from './commands/gen.ts';
 import { historyCommand } from './commands/history.ts';

@@ -1,6 +1,6 @@
 // Flags that several commands share. Numbers are read as text, so that errors can quote what was typed.
 import type { Argv } from 'yargs';
-import type { CaseOptions } from '../cases/choice.ts';
+import type { CaseOptions } from '../core/case-options.ts';
 
 export function text(describe: string): { type: 'string'; requiresArg: true; describe: string } {
   return { type: 'string', requiresArg: true, describe };

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
-import { printableLines } from '../input/printable.ts';
-import { sourceFolder, type Version, versions } from '../run/history.ts';
-import { columnMaker, ifSet, leftAligned, titleOf } from '../stats/columns.ts';
-import { notesOf, render } from '../stats/format-blocks.ts';
+import { sourceFolder, type Version, versions } from '../batch/history.ts';
+import { printableLines } from '../core/printable.ts';
+import { whole } from '../core/wording.ts';
+import { notesOf, render } from '../format/blocks.ts';
+import { columnMaker, ifSet, leftAligned, titleOf } from '../format/columns.ts';
+import { loadResults } from '../load/load.ts';
 import { leaderboard } from '../stats/leaderboard.ts';
-import { loadResults } from '../stats/load.ts';
-import { whole } from '../stats/words.ts';
 
 function isOf({ player: { label, source } }: Version, strategy: string): boolean {
   return label === strategy || (source.kind === 'file' ? source.file === resolve(strategy) : source.name === strategy);

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { printableLines } from '../input/printable.ts';
-import { parseWhole } from '../input/values.ts';
+import { printableLines } from '../core/printable.ts';
+import { RUN_FILES } from '../core/result.ts';
+import { parseWhole } from '../core/values.ts';
 import { AnswerReader } from '../store/answers.ts';
 import { findCase, findJob, isLabel } from '../store/find-job.ts';
 import { readManifest } from '../store/manifest.ts';
 import { readResults } from '../store/read-results.ts';
-import { RUN_FILES } from '../store/result.ts';
 
 export async function printFailures(folder: string, strategy?: string): Promise<void> {
   readManifest(folder);

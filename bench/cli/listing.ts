@@ -1,9 +1,9 @@
 import { describeRange } from '../../strategies/params.ts';
 import type { Strategy } from '../../strategies/strategy.ts';
-import { describeOption } from '../cases/choice.ts';
-import { type Contest, findContest, loadContests } from '../config/contest.ts';
-import { printableLines } from '../input/printable.ts';
-import { formatDuration } from '../input/values.ts';
+import { describeOption } from '../core/case-options.ts';
+import { printableLines } from '../core/printable.ts';
+import { formatDuration } from '../core/values.ts';
+import { type Contest, findContest, loadContests } from '../project/setup.ts';
 
 function about(text: string | undefined): string {
   return text ? `  ${text}` : '';

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import type { BatchOutcome } from '../run/batch.ts';
-import { formatComparison } from '../stats/format-comparison.ts';
-import { formatLeaderboard } from '../stats/format-leaderboard.ts';
-import { RUN_FILES } from '../store/result.ts';
+import type { BatchOutcome } from '../batch/batch.ts';
+import { RUN_FILES } from '../core/result.ts';
+import { formatComparison } from '../format/comparison.ts';
+import { formatLeaderboard } from '../format/leaderboard.ts';
 import { STUDY_FILES } from '../tune/settings.ts';
-import type { StudyOutcome } from '../tune/study/sitting.ts';
+import type { StudyOutcome } from '../tune/study/driver.ts';
 import { formatStudy } from '../tune/summary/format.ts';
 
 function printBatch({ folder, leaderboard, comparison }: BatchOutcome): void {

@@ -1,9 +1,9 @@
 // The terminal's side of a long command: progress on stderr, and Ctrl-C.
 import { SingleBar } from 'cli-progress';
 import prettyMs from 'pretty-ms';
-import { EXIT_UNFINISHED } from '../input/exit-status.ts';
-import { printableLines } from '../input/printable.ts';
-import type { Reporter } from '../run/reporter.ts';
+import { EXIT_UNFINISHED } from '../core/exit-status.ts';
+import { printableLines } from '../core/printable.ts';
+import type { Reporter } from '../core/reporter.ts';
 
 const REDRAW_MS = 200;
 /** Without a terminal, a line is printed after this time, and then at gaps that grow up to the longest. */

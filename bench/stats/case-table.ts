@@ -1,7 +1,7 @@
+import { counted, listed, whole } from '../core/wording.ts';
 import { gainOf, normalizeCase } from './normalize.ts';
 import { OK, type ResultSet } from './result-set.ts';
 import { forEachCase, placesWhere } from './select.ts';
-import { counted, listed, whole } from './words.ts';
 
 /** A figure for each strategy and shared case: `grid[strategy][column]`. NaN where there is none. */
 export type Grid = Float64Array[];

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { formatComparison } from '../format/comparison.ts';
+import { FORMATS } from '../format/formats.ts';
 import { compare } from './compare.ts';
-import { formatComparison } from './format-comparison.ts';
-import { FORMATS } from './formats.ts';
 import { rowsOf, scoresSet, setOf } from './results.fixture.ts';
 
 const level = (score, count = 12) => Array.from({ length: count }, (_, i) => score + i);

@@ -1,3 +1,4 @@
+import { counted } from '../core/wording.ts';
 import { caseTable } from './case-table.ts';
 import { chancesOfBeingBest } from './chance-best.ts';
 import { describe } from './interval.ts';
@@ -5,7 +6,6 @@ import { type Basis, basisOf, findBaseline } from './leaderboard.ts';
 import { type Pair, testPairs } from './pair.ts';
 import type { ResultSet, StrategyChoice } from './result-set.ts';
 import { fieldVerdict, pairVerdict } from './verdict.ts';
-import { counted } from './words.ts';
 
 /** With more strategies than this, only the leader's pairs are tested. */
 const MOST_FOR_ALL_PAIRS = 8;

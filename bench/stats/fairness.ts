@@ -1,6 +1,6 @@
-import { formatDuration } from '../input/values.ts';
+import { formatDuration } from '../core/values.ts';
+import { listed } from '../core/wording.ts';
 import type { ResultSet } from './result-set.ts';
-import { listed } from './words.ts';
 
 /** Says what, besides the strategies themselves, may have moved their scores. */
 export function fairnessNotes({ strategies, limitMs }: ResultSet): string[] {

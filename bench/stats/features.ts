@@ -1,7 +1,7 @@
 import { unknownName } from '../../problems/input-error.ts';
 import type { Range } from '../../problems/problem.ts';
-import { printable } from '../input/printable.ts';
-import { parseNumber, parseRange } from '../input/values.ts';
+import { printable } from '../core/printable.ts';
+import { parseNumber, parseRange } from '../core/values.ts';
 import type { ResultSet } from './result-set.ts';
 
 export type FeatureValue = number | string | null;

@@ -1,11 +1,11 @@
 import { InputError } from '../../problems/input-error.ts';
 import type { Features } from '../../problems/problem.ts';
 import { quote } from '../../problems/words.ts';
-import { printable } from '../input/printable.ts';
-import { splitList } from '../input/values.ts';
+import { printable } from '../core/printable.ts';
+import { splitList } from '../core/values.ts';
+import { whole } from '../core/wording.ts';
 import { type FeatureValue, featureColumn, isWithin, numberIn, rangeIn } from './features.ts';
 import type { ResultSet } from './result-set.ts';
-import { whole } from './words.ts';
 
 const MOST_GROUPS = 2000;
 /** A numeric feature with more values than this is cut into bins unasked. */

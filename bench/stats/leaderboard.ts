@@ -1,6 +1,6 @@
 import type { Direction, Features } from '../../problems/problem.ts';
+import { STATUSES, type Status } from '../core/result.ts';
 import type { Scoring } from '../store/manifest.ts';
-import { STATUSES, type Status } from '../store/result.ts';
 import { type CaseTable, caseTable, duel, foldJobs, type Grid, meanOfJobs } from './case-table.ts';
 import { fairnessNotes } from './fairness.ts';
 import { groupCases } from './groups.ts';

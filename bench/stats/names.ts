@@ -1,4 +1,4 @@
-import { formatDuration } from '../input/values.ts';
+import { formatDuration } from '../core/values.ts';
 import type { Contestant } from './result-set.ts';
 
 const LONGEST_NOTE = 24;

@@ -1,8 +1,8 @@
 import { InputError, unknownName } from '../../problems/input-error.ts';
 import type { Direction, Features } from '../../problems/problem.ts';
-import { printable } from '../input/printable.ts';
+import { printable } from '../core/printable.ts';
+import { type Result, STATUSES } from '../core/result.ts';
 import type { Scoring } from '../store/manifest.ts';
-import { type Result, STATUSES } from '../store/result.ts';
 
 /** What tells strategies apart: results that differ in any of these are never merged. */
 export interface Identity {

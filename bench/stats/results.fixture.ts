@@ -1,7 +1,7 @@
 // Results for tests: in memory by way of the collector, or as files.
-import { toCsv } from '../store/csv.ts';
-import { LEADING_COLUMNS, MIDDLE_COLUMNS, TRAILING_COLUMNS } from '../store/result.ts';
-import { Collector } from './collector.ts';
+import { toCsv } from '../core/csv.ts';
+import { LEADING_COLUMNS, MIDDLE_COLUMNS, TRAILING_COLUMNS } from '../core/result.ts';
+import { Collector } from '../load/collector.ts';
 
 export function result(fields) {
   const status = fields.status ?? (fields.score === undefined ? 'crash' : 'ok');

@@ -1,5 +1,5 @@
+import { counted, listed, points, pValueText, whole } from '../core/wording.ts';
 import type { Pair } from './pair.ts';
-import { counted, listed, points, pValueText, whole } from './words.ts';
 
 /** Past this many more cases, a gap is not worth chasing. */
 const HOPELESS = 1_000_000;

@@ -1,10 +1,10 @@
 import { InputError } from '../../problems/input-error.ts';
 import { quote } from '../../problems/words.ts';
-import { splitList } from '../input/values.ts';
+import { splitList } from '../core/values.ts';
+import { listed } from '../core/wording.ts';
 import { type FeatureValue, featureColumn, isWithin, numberIn, rangeIn } from './features.ts';
 import { findStrategy, matchStrategies, type ResultSet } from './result-set.ts';
 import { keepJobs } from './select.ts';
-import { listed } from './words.ts';
 
 const CONDITION = /^\s*([^=!<>]+?)\s*(!=|<=|>=|==|=|<|>)\s*(\S.*?)\s*$/s;
 /** The comma in `n=8..11,colors=4`, but not those in `n=8,9`. */

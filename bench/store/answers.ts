@@ -4,8 +4,8 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import { InputError, messageOf } from '../../problems/input-error.ts';
-import { playerKey } from '../players/player.ts';
-import { type Result, RUN_FILES, type Transcript } from './result.ts';
+import { type Result, RUN_FILES, type Transcript } from '../core/result.ts';
+import { playerKey } from '../core/variant.ts';
 
 /** A finished job. */
 export interface Played {

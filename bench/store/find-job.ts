@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { InputError, unknownName } from '../../problems/input-error.ts';
 import type { Problem } from '../../problems/problem.ts';
-import { type LoadedCase, loadCase } from '../cases/case.ts';
-import { contestOfRun } from '../config/contest.ts';
-import { formatDuration, parseDuration } from '../input/values.ts';
+import { type LoadedCase, loadCase } from '../core/case.ts';
+import { type Result, RUN_FILES } from '../core/result.ts';
+import { formatDuration, parseDuration } from '../core/values.ts';
+import { contestOfRun } from '../project/setup.ts';
 import { AnswerReader, type Played } from './answers.ts';
 import { readManifest } from './manifest.ts';
 import { readResults } from './read-results.ts';
-import { type Result, RUN_FILES } from './result.ts';
 import { storedCases } from './stored-cases.ts';
 
 export interface JobQuery {

@@ -4,8 +4,8 @@ import { readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:f
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { shortHash } from '../code/hash.ts';
-import { procStat } from '../pool/family.ts';
+import { shortHash } from '../core/hash.ts';
+import { procStat } from '../process/process-tree.ts';
 
 /** Whether an owner on another machine lives can only be told from how lately it touched its claim. */
 const TOUCH_MS = 2000;

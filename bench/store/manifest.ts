@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../../problems/input-error.ts';
 import type { CaseChoice, Direction, Range } from '../../problems/problem.ts';
-import type { Player } from '../players/player.ts';
-import { RUN_FILES } from './result.ts';
+import { RUN_FILES } from '../core/result.ts';
+import type { Player } from '../core/variant.ts';
 
 /** Raise it with any change that an older reader would misread, and migrate older folders in `readManifest`. */
 export const FORMAT_VERSION = 1;

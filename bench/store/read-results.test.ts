@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { workspace } from '../cli/cli.fixture.ts';
-import { toCsv } from './csv.ts';
+import { toCsv } from '../core/csv.ts';
 import { readResults } from './read-results.ts';
 
 const CLEAN = `strategy,case,n,density,status,score,ms,per_n2,budget,version

@@ -1,9 +1,7 @@
 import { InputError } from '../../problems/input-error.ts';
 import type { Features } from '../../problems/problem.ts';
 import { quote } from '../../problems/words.ts';
-import { unescapeCell } from './csv.ts';
-import { NumberReader, refuseRounded } from './read-results-numbers.ts';
-import { readRows } from './read-results-rows.ts';
+import { unescapeCell } from '../core/csv.ts';
 import {
   FAILED_SCORE,
   LEADING_COLUMNS,
@@ -12,7 +10,9 @@ import {
   STATUSES,
   type Status,
   TRAILING_COLUMNS,
-} from './result.ts';
+} from '../core/result.ts';
+import { NumberReader, refuseRounded } from './read-results-numbers.ts';
+import { readRows } from './read-results-rows.ts';
 
 const KNOWN_COLUMNS = [...LEADING_COLUMNS, ...MIDDLE_COLUMNS, ...TRAILING_COLUMNS] as const;
 type Column = (typeof KNOWN_COLUMNS)[number];

@@ -12,8 +12,8 @@ import {
   truncateSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { type Result, RUN_FILES } from '../core/result.ts';
 import { readResults } from './read-results.ts';
-import { type Result, RUN_FILES } from './result.ts';
 import { ResultsWriter } from './write-results.ts';
 
 /** More than any header or row takes. */

@@ -1,16 +1,16 @@
 import { appendFileSync, existsSync, mkdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError, messageOf } from '../../problems/input-error.ts';
-import type { CaseSet } from '../cases/case-set.ts';
-import { type Snapshot, saveSnapshot } from '../code/snapshot.ts';
-import { MB, within } from '../input/text.ts';
-import type { Stage } from '../pool/runner.ts';
+import type { CaseSet } from '../core/case-set.ts';
+import { replaceFile } from '../core/replace-file.ts';
+import { type Result, RUN_FILES } from '../core/result.ts';
+import { MB, within } from '../core/text.ts';
+import { type Snapshot, saveSnapshot } from '../project/code/snapshot.ts';
+import type { Stage } from '../runners/runner.ts';
 import { type Played, packAnswers } from './answers.ts';
 import { lockFolder } from './lock.ts';
 import { type Manifest, readManifest } from './manifest.ts';
 import { recover, rewrite } from './recover.ts';
-import { replaceFile } from './replace-file.ts';
-import { type Result, RUN_FILES } from './result.ts';
 import { storeCases, storedCases } from './stored-cases.ts';
 import { ResultsWriter } from './write-results.ts';
 

@@ -2,11 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { type CaseSet, fileSet, seedSet } from '../cases/case-set.ts';
-import { within } from '../input/text.ts';
+import { type CaseSet, fileSet, seedSet } from '../core/case-set.ts';
+import { replaceFile } from '../core/replace-file.ts';
+import { RUN_FILES } from '../core/result.ts';
+import { within } from '../core/text.ts';
 import type { Manifest } from './manifest.ts';
-import { replaceFile } from './replace-file.ts';
-import { RUN_FILES } from './result.ts';
 
 export function storeCases(folder: string, { files }: CaseSet): void {
   if (files) replaceFile(join(folder, RUN_FILES.cases), gzipSync(JSON.stringify(files), { level: 1 }));

@@ -1,9 +1,9 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
-import { type Cell, toCsv, unescapeCell } from './csv.ts';
-import { replaceFileBy } from './replace-file.ts';
-import { LEADING_COLUMNS, MIDDLE_COLUMNS, type Result, TRAILING_COLUMNS } from './result.ts';
+import { type Cell, toCsv, unescapeCell } from '../core/csv.ts';
+import { replaceFileBy } from '../core/replace-file.ts';
+import { LEADING_COLUMNS, MIDDLE_COLUMNS, type Result, TRAILING_COLUMNS } from '../core/result.ts';
 
 /** A judge may report any names; those past this many features and measures get no column. */
 const MOST_OWN_COLUMNS = 100;

@@ -1,10 +1,10 @@
 // The classes of cases that `--by` asks for.
 import { InputError, unknownName } from '../../problems/input-error.ts';
 import type { Features, Problem, Range } from '../../problems/problem.ts';
-import { loadCase } from '../cases/case.ts';
-import type { CaseSet } from '../cases/case-set.ts';
-import { splitList } from '../input/values.ts';
-import { fitsPreset } from '../players/player.ts';
+import { loadCase } from '../core/case.ts';
+import type { CaseSet } from '../core/case-set.ts';
+import { splitList } from '../core/values.ts';
+import { fitsPreset } from '../core/variant.ts';
 import { rangeIn } from '../stats/features.ts';
 import type { CaseClass } from './settings.ts';
 import { LEAST_CASES, shuffled } from './study/supply.ts';

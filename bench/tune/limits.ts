@@ -1,7 +1,7 @@
 // How long a study goes on, and whether it begins at a short budget.
 import { InputError } from '../../problems/input-error.ts';
 import type { Allowance } from '../../strategies/deadline.ts';
-import { formatDuration, parseDuration, parseWhole } from '../input/values.ts';
+import { formatDuration, parseDuration, parseWhole } from '../core/values.ts';
 import { LEAST_JOBS } from './search/plan.ts';
 import type { StudySettings } from './settings.ts';
 import { lengthOf } from './study/study.ts';

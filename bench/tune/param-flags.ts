@@ -1,8 +1,8 @@
 // From a strategy's declared parameters and the --param flags to what a study varies.
 import { InputError, unknownName } from '../../problems/input-error.ts';
 import { type Param, type Params, type ParamValue, type ParamValues, parseValue } from '../../strategies/params.ts';
-import { within } from '../input/text.ts';
-import { parseNumber, splitAssignment, splitList } from '../input/values.ts';
+import { within } from '../core/text.ts';
+import { parseNumber, splitAssignment, splitList } from '../core/values.ts';
 import { numberIn } from '../stats/features.ts';
 import type { StudySettings } from './settings.ts';
 import { type Axis, type RangeAxis, valueOn } from './space.ts';

@@ -1,6 +1,6 @@
 import type { Allowance } from '../../strategies/deadline.ts';
 import type { ParamValues } from '../../strategies/params.ts';
-import type { Preset } from '../players/player.ts';
+import type { Preset } from '../core/variant.ts';
 import type { Space } from './space.ts';
 
 /** Cases that get parameters of their own. */

@@ -1,17 +1,17 @@
 import { InputError } from '../../problems/input-error.ts';
-import { type CaseSet, chooseCases, seedSet } from '../cases/case-set.ts';
-import { parseChoice } from '../cases/choice.ts';
-import { build, type Contest, findContest } from '../config/contest.ts';
-import { enter, parseAllowance } from '../players/enter.ts';
-import { type Entrant, findEntrant, parsePrograms, parseSpec, withParams } from '../players/entrant.ts';
-import { beginRun, type CommonOptions, chooseThreads, parseRepeats } from '../run/begin.ts';
-import { SILENT } from '../run/reporter.ts';
+import { parseChoice } from '../core/case-options.ts';
+import { type CaseSet, chooseCases, seedSet } from '../core/case-set.ts';
+import { SILENT } from '../core/reporter.ts';
+import { build, type Contest, findContest } from '../project/setup.ts';
+import { type Entrant, findEntrant, parsePrograms, parseSpec, withParams } from '../project/strategies.ts';
+import { enter, parseAllowance } from '../project/variants.ts';
+import { beginRun, type CommonOptions, chooseThreads, parseRepeats } from '../session/plan.ts';
 import { requireNoRun } from '../store/run-folder.ts';
 import { chooseClasses } from './classes.ts';
 import { chooseLimits, type LimitRequest } from './limits.ts';
 import { chooseSpace } from './param-flags.ts';
 import type { StudySettings } from './settings.ts';
-import { finishStudy, type StudyOutcome } from './study/sitting.ts';
+import { finishStudy, type StudyOutcome } from './study/driver.ts';
 
 /** Far from the seeds that people report on, and more than any study can use. */
 const FRESH_SEEDS = [1_000_000, 999_999_999] as const;

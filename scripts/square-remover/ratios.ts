@@ -2,8 +2,8 @@
 //   npx tsx scripts/square-remover/ratios.ts RUN_OR_CSV...
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { type Result, RUN_FILES } from '../../bench/core/result.ts';
 import { readResults } from '../../bench/store/read-results.ts';
-import { type Result, RUN_FILES } from '../../bench/store/result.ts';
 import { InputError, messageOf } from '../../problems/input-error.ts';
 import { packageFile } from '../../strategies/package-file.ts';
 

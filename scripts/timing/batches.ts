@@ -2,8 +2,8 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import type { Result } from '../../bench/core/result.ts';
 import { readResults } from '../../bench/store/read-results.ts';
-import type { Result } from '../../bench/store/result.ts';
 import { packageFile } from '../../strategies/package-file.ts';
 import { cli, type Measurement, measure, medianMs, perSecond, report, scratch, seconds } from './measure.ts';
 

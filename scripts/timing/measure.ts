@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { readProc } from '../../bench/pool/family.ts';
+import { readProc } from '../../bench/process/process-tree.ts';
 import { packageFile } from '../../strategies/package-file.ts';
 
 /** The current folder of everything that is timed. */

@@ -6,7 +6,7 @@ import { dirname } from 'node:path';
 import { parseArgs } from 'node:util';
 import { parse } from 'csv-parse/sync';
 import { markdownTable } from 'markdown-table';
-import { toCsv } from '../../bench/store/csv.ts';
+import { toCsv } from '../../bench/core/csv.ts';
 import { median } from '../../bench/tune/search/round.ts';
 import { type ParamValues, resolveParams } from '../../strategies/params.ts';
 import type { Objective } from './objective.ts';

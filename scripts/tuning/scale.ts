@@ -1,7 +1,7 @@
 // Measures how long the tuner takes to choose after 2,000 trials, and its memory over a million jobs.
 //   node --expose-gc --import tsx scripts/tuning/scale.ts
 
-import { MB } from '../../bench/input/text.ts';
+import { MB } from '../../bench/core/text.ts';
 import { planNext } from '../../bench/tune/search/plan.ts';
 import { median } from '../../bench/tune/search/round.ts';
 import { normal } from '../../bench/tune/search/sample.ts';

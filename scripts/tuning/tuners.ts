@@ -1,5 +1,5 @@
 // Our tuner without its pool, and random search.
-import { seedSet } from '../../bench/cases/case-set.ts';
+import { seedSet } from '../../bench/core/case-set.ts';
 import { chooseSpace } from '../../bench/tune/param-flags.ts';
 import { anywhere } from '../../bench/tune/search/sample.ts';
 import { paramsAt } from '../../bench/tune/space.ts';

@@ -1,5 +1,5 @@
-import { withResultsArguments } from '../../stats/arguments.ts';
 import { defineCommand } from '../command.ts';
+import { withResultsArguments } from '../results-flags.ts';
 
 export const compareCommand = defineCommand({
   command: 'compare [runs..]',
@@ -13,7 +13,7 @@ export const compareCommand = defineCommand({
       })
       .example('$0 compare runs/monday runs/tuesday', 'The strategies of two runs, on the cases that they share'),
   async handler(args) {
-    const { printComparison } = await import('../../stats/print.ts');
+    const { printComparison } = await import('../print-results.ts');
     await printComparison(args);
   },
 });

@@ -9,7 +9,7 @@ export const genCommand = defineCommand({
       yargs.positional('problem', PROBLEM).options({ seed: { ...text('Which case'), default: '1' }, ...CONFIG_FLAG }),
     ),
   async handler(args) {
-    const { generate } = await import('../../run/single.ts');
+    const { generate } = await import('../../session/single.ts');
     process.stdout.write(await generate(args));
   },
 });

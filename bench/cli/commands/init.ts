@@ -11,7 +11,7 @@ export const initCommand = defineCommand({
       budget: text('The time limit (default: 2s for AtCoder, 10s for TopCoder)'),
     }),
   async handler(args) {
-    const { initConfig } = await import('../../scaffold/init-config.ts');
+    const { initConfig } = await import('../../project/scaffold/init-config.ts');
     console.log(initConfig(args));
   },
 });

@@ -1,4 +1,4 @@
-import { printableLines } from '../../input/printable.ts';
+import { printableLines } from '../../core/printable.ts';
 import { defineCommand } from '../command.ts';
 import { CONFIG_FLAG, PROBLEM } from '../flags.ts';
 
@@ -12,7 +12,7 @@ export const judgeCommand = defineCommand({
       .positional('answer-file', { type: 'string', demandOption: true, describe: '/dev/stdin reads a pipe' })
       .options(CONFIG_FLAG),
   async handler(args) {
-    const { judge } = await import('../../run/single.ts');
+    const { judge } = await import('../../session/single.ts');
     const verdict = await judge(args);
     console.log(`Score = ${verdict.valid ? verdict.score : -1}`);
     if (!verdict.valid) throw new Error(`invalid answer: ${verdict.reason}`);

@@ -10,7 +10,7 @@ export const newCommand = defineCommand({
       .positional('file', { type: 'string', default: 'mine.ts', describe: 'The file to write' })
       .options(CONFIG_FLAG),
   async handler(args) {
-    const { newStrategy } = await import('../../scaffold/new-strategy.ts');
+    const { newStrategy } = await import('../../project/scaffold/new-strategy.ts');
     console.log(await newStrategy(args));
   },
 });

@@ -1,4 +1,4 @@
-import { printableLines } from '../../input/printable.ts';
+import { printableLines } from '../../core/printable.ts';
 import { defineCommand } from '../command.ts';
 import { CONFIG_FLAG, text } from '../flags.ts';
 
@@ -25,8 +25,8 @@ export const replayCommand = defineCommand({
       .example('$0 replay runs/today beam greedy --case 7 --out replay.html', ''),
   async handler(args) {
     const [{ requestOf }, { replay }] = await Promise.all([
-      import('../../replay/arguments.ts'),
-      import('../../replay/write.ts'),
+      import('../../pages/replay/arguments.ts'),
+      import('../../pages/replay/write.ts'),
     ]);
     const { sides } = await replay(requestOf(args));
     for (const { label, status, score, reason } of sides) {

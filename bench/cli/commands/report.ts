@@ -1,8 +1,8 @@
 import { InputError } from '../../../problems/input-error.ts';
-import { printableLines } from '../../input/printable.ts';
-import { withResultsSelection } from '../../stats/arguments.ts';
+import { printableLines } from '../../core/printable.ts';
 import { defineCommand } from '../command.ts';
 import { text, texts } from '../flags.ts';
+import { withResultsSelection } from '../results-flags.ts';
 
 const DEFAULT_PAGE = 'report.html';
 
@@ -25,17 +25,17 @@ export const reportCommand = defineCommand({
     for (const flag of ['out', 'figures'] as const) {
       if (args[flag]?.trim() === '') throw new InputError(`--${flag} takes a path, got an empty one`);
     }
-    const runs = (await import('../../stats/sources.ts')).chosenRuns(args);
+    const runs = (await import('../../load/sources.ts')).chosenRuns(args);
     const out = args.out ?? DEFAULT_PAGE;
     let files: string[];
     if (args.watch) {
       const [{ watchReport }, { terminal }] = await Promise.all([
-        import('../../report/watch.ts'),
+        import('../../pages/report/watch.ts'),
         import('../terminal.ts'),
       ]);
       files = await watchReport(runs, { ...args, out, ...terminal() });
     } else {
-      const { writeReport } = await import('../../report/report.ts');
+      const { writeReport } = await import('../../pages/report/report.ts');
       files = await writeReport(runs, { ...args, out: args.figures === undefined ? out : args.out });
     }
     if (files.length === 0) console.error('These results have no figure to draw.');

@@ -10,7 +10,7 @@ export const resumeCommand = defineCommand({
       .options(SESSION_FLAGS),
   async handler({ run, threads, queue }) {
     const [{ resume }, { terminal }, { printOutcome }] = await Promise.all([
-      import('../../run/resume.ts'),
+      import('../../tune/resume.ts'),
       import('../terminal.ts'),
       import('../print-outcome.ts'),
     ]);

@@ -22,7 +22,7 @@ export const runCommand = defineCommand({
     ),
   async handler(args) {
     const [{ run }, { terminal }, { printOutcome }] = await Promise.all([
-      import('../../run/run.ts'),
+      import('../../batch/run.ts'),
       import('../terminal.ts'),
       import('../print-outcome.ts'),
     ]);

@@ -1,5 +1,5 @@
-import { withResultsArguments } from '../../stats/arguments.ts';
 import { defineCommand } from '../command.ts';
+import { withResultsArguments } from '../results-flags.ts';
 
 export const showCommand = defineCommand({
   command: 'show [runs..]',
@@ -19,7 +19,7 @@ export const showCommand = defineCommand({
       })
       .example('$0 show --by colors --where n=8..11', 'The newest run, on small boards, by colour count'),
   async handler(args) {
-    const { printLeaderboard } = await import('../../stats/print.ts');
+    const { printLeaderboard } = await import('../print-results.ts');
     await printLeaderboard(args);
   },
 });

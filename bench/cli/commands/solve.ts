@@ -1,4 +1,4 @@
-import { withoutStdout } from '../../code/without-stdout.ts';
+import { withoutStdout } from '../../project/code/without-stdout.ts';
 import { defineCommand } from '../command.ts';
 import { ALLOWANCE_FLAGS, CONFIG_FLAG, PROBLEM, text } from '../flags.ts';
 
@@ -11,7 +11,7 @@ export const solveCommand = defineCommand({
       .positional('file', { type: 'string', describe: 'The case (default: stdin)' })
       .options({ strategy: text('As for `run` (default: the strongest)'), ...ALLOWANCE_FLAGS, ...CONFIG_FLAG }),
   async handler(args) {
-    const { solve } = await import('../../run/single.ts');
+    const { solve } = await import('../../session/single.ts');
     const answer = await withoutStdout(() => solve(args));
     // Neither a tester's open stdin nor a strategy's timers may keep the process alive.
     process.stdout.write(answer, () => process.exit());

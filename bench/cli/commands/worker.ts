@@ -21,7 +21,10 @@ export const workerCommand = defineCommand({
         ...CONFIG_FLAG,
       }),
   async handler(args) {
-    const [{ work }, { terminal }] = await Promise.all([import('../../queue/worker.ts'), import('../terminal.ts')]);
+    const [{ work }, { terminal }] = await Promise.all([
+      import('../../runners/queue/worker.ts'),
+      import('../terminal.ts'),
+    ]);
     await work({ ...args, ...terminal() });
   },
 });

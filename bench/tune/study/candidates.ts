@@ -1,6 +1,6 @@
 import type { ParamValues } from '../../../strategies/params.ts';
-import { parseSpec } from '../../players/entrant.ts';
-import { type Player, versioned } from '../../players/player.ts';
+import { type Player, versioned } from '../../core/variant.ts';
+import { parseSpec } from '../../project/strategies.ts';
 import type { Trial } from '../search/round.ts';
 import type { StudySettings } from '../settings.ts';
 import type { Heat } from './schedule.ts';

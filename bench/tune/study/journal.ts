@@ -1,6 +1,6 @@
 // rounds.jsonl: every decision of a study, written before it is acted on. With results.csv it restores the study.
 import { appendFileSync, existsSync, readFileSync, truncateSync } from 'node:fs';
-import { within } from '../../input/text.ts';
+import { within } from '../../core/text.ts';
 import type { Plan } from '../search/round.ts';
 
 export interface Begun {

@@ -1,6 +1,6 @@
 // Which plays the planned rounds consist of, which of them are handed out, and what has come back.
 import { InputError } from '../../../problems/input-error.ts';
-import type { Case } from '../../cases/case.ts';
+import type { Case } from '../../core/case.ts';
 import type { Round } from '../search/round.ts';
 import type { Search } from '../search/search.ts';
 import type { Begun, Entry, Journal } from './journal.ts';

@@ -1,7 +1,7 @@
 // Runs a study against a formula, on simulated slots and a simulated clock.
 import { ANY_CASE } from '../../../problems/problem.ts';
 import { Random } from '../../../problems/random.ts';
-import { seedSet } from '../../cases/case-set.ts';
+import { seedSet } from '../../core/case-set.ts';
 import { normal } from '../search/sample.ts';
 import { Study } from './study.ts';
 

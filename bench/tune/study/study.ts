@@ -2,8 +2,8 @@
 import { Random } from '../../../problems/random.ts';
 import type { Allowance } from '../../../strategies/deadline.ts';
 import type { ParamValues } from '../../../strategies/params.ts';
-import type { Case } from '../../cases/case.ts';
-import type { CaseSet } from '../../cases/case-set.ts';
+import type { Case } from '../../core/case.ts';
+import type { CaseSet } from '../../core/case-set.ts';
 import { LEVEL } from '../../stats/interval.ts';
 import type { ScoreRule } from '../../stats/normalize.ts';
 import { LEAST_JOBS, type Outlook, planNext } from '../search/plan.ts';

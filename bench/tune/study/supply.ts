@@ -1,6 +1,6 @@
 // The order in which a study meets its cases, and which of them it holds out.
-import type { Case } from '../../cases/case.ts';
-import type { CaseSet } from '../../cases/case-set.ts';
+import type { Case } from '../../core/case.ts';
+import type { CaseSet } from '../../core/case-set.ts';
 import { LEAST_VALIDATION_CASES } from '../search/validation.ts';
 
 /** One case in this many is held out, and at least as many as a validation needs. */

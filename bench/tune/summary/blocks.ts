@@ -1,8 +1,8 @@
 // What both the terminal and the report say of a study. It runs in the browser too.
 import type { ParamValues } from '../../../strategies/params.ts';
-import { formatDuration } from '../../input/values.ts';
-import { type Column, columnMaker, leftAligned } from '../../stats/columns.ts';
-import { counted, timeText, whole } from '../../stats/words.ts';
+import { formatDuration } from '../../core/values.ts';
+import { counted, timeText, whole } from '../../core/wording.ts';
+import { type Column, columnMaker, leftAligned } from '../../format/columns.ts';
 import type { Axis } from '../space.ts';
 import { percent } from './statement.ts';
 import type { ClassSummary, Effect, StudySummary } from './summary.ts';

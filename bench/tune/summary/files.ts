@@ -1,10 +1,10 @@
 // What a study leaves in its folder for people and other commands.
 import { join, relative, resolve, sep } from 'node:path';
-import type { BestFile } from '../../players/best-file.ts';
-import type { Source } from '../../players/player.ts';
-import { type Cell, toCsv } from '../../store/csv.ts';
+import { type Cell, toCsv } from '../../core/csv.ts';
+import { replaceFile } from '../../core/replace-file.ts';
+import type { Source } from '../../core/variant.ts';
+import type { BestFile } from '../../project/best-file.ts';
 import type { Manifest } from '../../store/manifest.ts';
-import { replaceFile } from '../../store/replace-file.ts';
 import { STUDY_FILES } from '../settings.ts';
 import type { StudySummary } from './summary.ts';
 

@@ -1,9 +1,9 @@
-import { printable } from '../../input/printable.ts';
-import { commandLine } from '../../run/failure-note.ts';
-import { columnMaker, ifSet, leftAligned } from '../../stats/columns.ts';
-import { type Block, render } from '../../stats/format-blocks.ts';
-import type { Format } from '../../stats/formats.ts';
-import { whole } from '../../stats/words.ts';
+import { printable } from '../../core/printable.ts';
+import { whole } from '../../core/wording.ts';
+import { type Block, render } from '../../format/blocks.ts';
+import { columnMaker, ifSet, leftAligned } from '../../format/columns.ts';
+import type { Format } from '../../format/formats.ts';
+import { commandLine } from '../../session/failure-note.ts';
 import { assignments } from '../study/candidates.ts';
 import { findings, heading, parameterTable } from './blocks.ts';
 import { trialRows } from './files.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../../problems/input-error.ts';
-import { MB, readText, within } from '../../input/text.ts';
+import { MB, readText, within } from '../../core/text.ts';
 import { type Manifest, readManifest } from '../../store/manifest.ts';
 import { STUDY_FILES, type StudySettings } from '../settings.ts';
 import type { StudySummary } from './summary.ts';

@@ -1,7 +1,8 @@
 // A search's outcome in words.
+
+import { counted, figure, whole } from '../../core/wording.ts';
 import type { Estimate } from '../../stats/interval.ts';
 import { FULL_MARKS } from '../../stats/normalize.ts';
-import { counted, figure, whole } from '../../stats/words.ts';
 import type { Verdict } from '../search/validation.ts';
 
 const PERCENT = new Intl.NumberFormat('en-US', {

@@ -1,0 +1,36 @@
+// Tables for people, before any layout: the same cells serve a terminal, a document and a page.
+
+import { counted, figureAmong } from '../core/wording.ts';
+import type { Basis } from '../stats/leaderboard.ts';
+
+export interface Column {
+  title: string;
+  cells: string[];
+  /** Set for words; figures stand to the right. */
+  left?: boolean;
+}
+
+/** Makes the columns of a table of `rows`. */
+export function columnMaker<Row>(
+  rows: readonly Row[],
+): (title: string, cell: (row: Row) => string | undefined) => Column {
+  return (title, cell) => ({ title, cells: rows.map((row) => cell(row) ?? '') });
+}
+
+export const leftAligned = (column: Column): Column => ({ ...column, left: true });
+
+/** `text(value)`, for a value that may be missing. */
+export function ifSet(value: number | undefined, text: (value: number) => string): string | undefined {
+  return value === undefined ? undefined : text(value);
+}
+
+/** A column of raw figures, in which a `missing` one stands as that text. */
+export function figureColumn(title: string, values: (number | undefined)[], missing = ''): Column {
+  const text = figureAmong(values);
+  return { title, cells: values.map((value) => ifSet(value, text) ?? missing) };
+}
+
+export function titleOf({ problem, cases, better, scoring }: Basis): string {
+  const facts = [counted(cases, 'case'), `${better} is better`, ...(scoring === 'rank' ? ['rank scoring'] : [])];
+  return `${problem === undefined ? '' : `${problem}: `}${facts.join(', ')}`;
+}

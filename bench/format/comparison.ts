@@ -1,0 +1,117 @@
+import type { Cell } from '../core/csv.ts';
+import { figure, figureAmong, points, pValueText, whole } from '../core/wording.ts';
+import type { Comparison } from '../stats/compare.ts';
+import type { Pair } from '../stats/pair.ts';
+import { type Block, notesOf, render } from './blocks.ts';
+import { columnMaker, figureColumn, ifSet, leftAligned, titleOf } from './columns.ts';
+import type { Format } from './formats.ts';
+
+function csvRows({ pairs, strategies, cases }: Comparison): Cell[][] {
+  const chances = new Map(strategies.map(({ name, chanceBest }) => [name, chanceBest]));
+  const columns: Record<string, (pair: Pair) => Cell> = {
+    strategy: (pair) => pair.strategy,
+    other: (pair) => pair.other,
+    outcome: (pair) => pair.outcome,
+    cases: () => cases,
+    difference: (pair) => pair.difference.mean,
+    ci_low: (pair) => pair.difference.low,
+    ci_high: (pair) => pair.difference.high,
+    raw_difference: (pair) => pair.rawDifference?.mean,
+    raw_ci_low: (pair) => pair.rawDifference?.low,
+    raw_ci_high: (pair) => pair.rawDifference?.high,
+    wins: (pair) => pair.wins,
+    ties: (pair) => pair.ties,
+    losses: (pair) => pair.losses,
+    p: (pair) => pair.p,
+    corrected_p: (pair) => pair.correctedP,
+    more_cases: (pair) => pair.moreCases,
+    chance_best: (pair) => chances.get(pair.strategy),
+    other_chance_best: (pair) => chances.get(pair.other),
+  };
+  return [Object.keys(columns), ...pairs.map((pair) => Object.values(columns).map((cell) => cell(pair)))];
+}
+
+const signed = (text: (value: number) => string) => (value: number) => (value > 0 ? '+' : '') + text(value);
+
+function chanceText(chance: number): string {
+  if (chance < 0.001) return '<0.1%';
+  return chance > 0.999 ? '>99.9%' : `${(100 * chance).toFixed(1)}%`;
+}
+
+/** Long names would push the table of pairs past the terminal's edge; there, their ranks stand in. */
+const LONGEST_NAME = 16;
+
+function standings({ strategies }: Comparison): Block {
+  const column = columnMaker(strategies.map((row, place) => ({ ...row, rank: place + 1 })));
+  return {
+    columns: [
+      column('#', ({ rank }) => String(rank)),
+      leftAligned(column('strategy', ({ name }) => name)),
+      column('normalized', ({ normalized }) => whole(normalized)),
+      column('chance of being best', ({ chanceBest }) => ifSet(chanceBest, chanceText)),
+    ],
+  };
+}
+
+function pairTable({ pairs, family }: Comparison, short: (name: string) => string): Block {
+  const column = columnMaker(pairs);
+  const raw = figureAmong(pairs.map(({ rawDifference }) => rawDifference?.mean));
+  const interval = ({ difference: { low, high } }: Pair): string | undefined =>
+    low === undefined || high === undefined ? undefined : [low, high].map(signed(points)).join(' to ');
+  return {
+    columns: [
+      leftAligned(column('pair', ({ strategy, other }) => `${short(strategy)} vs ${short(other)}`)),
+      column('difference', ({ difference }) => signed(points)(difference.mean)),
+      column('95% interval', interval),
+      column('raw', ({ rawDifference }) => ifSet(rawDifference?.mean, signed(raw))),
+      column('win/tie/loss', ({ wins, ties, losses }) => `${wins}/${ties}/${losses}`),
+      column(family > 1 ? 'p (Holm)' : 'p', ({ correctedP }) => pValueText(correctedP)),
+      leftAligned(column('outcome', ({ outcome }) => outcome)),
+    ],
+  };
+}
+
+function differingCases({ strategy, other, differMost }: Pair, short: (name: string) => string): Block[] {
+  const column = columnMaker(differMost);
+  const features = new Set(differMost.flatMap((row) => Object.keys(row.features)));
+  const featureText = (value: number | string | undefined): string | undefined =>
+    typeof value === 'number' ? figure(value) : value;
+  const columns = [
+    leftAligned(column('case', (row) => row.case)),
+    ...[...features].map((name) => column(name, (row) => featureText(row.features[name]))),
+    figureColumn(
+      short(strategy),
+      differMost.map(({ score }) => score),
+      'failed',
+    ),
+    figureColumn(
+      short(other),
+      differMost.map(({ otherScore }) => otherScore),
+      'failed',
+    ),
+    column('difference', ({ difference }) => signed(points)(difference)),
+  ];
+  return [{ lines: [`Cases on which ${strategy} and ${other} differ most`] }, { columns }];
+}
+
+function blocksOf(comparison: Comparison): Block[] {
+  const { pairs, strategies, verdict } = comparison;
+  if (pairs.length === 0) return [notesOf(comparison), { lines: verdict }];
+  const useRanks = strategies.some(({ name }) => name.length > LONGEST_NAME);
+  const ranks = new Map(strategies.map(({ name }, place) => [name, `#${place + 1}`]));
+  const short = (name: string): string => (useRanks ? ranks.get(name) : undefined) ?? name;
+  const headline = pairs.find(({ differMost }) => differMost.length > 0);
+  return [
+    { lines: [titleOf(comparison)] },
+    standings(comparison),
+    pairTable(comparison, short),
+    ...(headline === undefined ? [] : differingCases(headline, short)),
+    notesOf(comparison),
+    { lines: verdict },
+  ];
+}
+
+/** The comparison as text that ends with the verdict and a line end. The `csv` form has a row for each pair. */
+export function formatComparison(comparison: Comparison, format: Format = 'table'): string {
+  return render(format, { data: comparison, rows: () => csvRows(comparison), blocks: () => blocksOf(comparison) });
+}

@@ -1,0 +1,80 @@
+import type { Cell } from '../core/csv.ts';
+import { formatDuration } from '../core/values.ts';
+import { timeText, whole } from '../core/wording.ts';
+import type { Leaderboard, Standing } from '../stats/leaderboard.ts';
+import { type Column, columnMaker, figureColumn, ifSet, leftAligned } from './columns.ts';
+
+/** The header and the rows of leaderboard.csv. With groups, there is a row for each group and strategy. */
+export function leaderboardCells(board: Leaderboard): Cell[][] {
+  const own: Record<string, (row: Standing, cases: number) => Cell> = {
+    rank: (row) => row.rank,
+    strategy: (row) => row.name,
+    normalized: (row) => row.normalized,
+    mean_score: (row) => row.meanScore,
+    ci_low: (row) => row.low,
+    ci_high: (row) => row.high,
+    cases: (_, cases) => cases,
+    left_out: () => board.leftOut,
+    wins: (row) => row.wins,
+    sole_wins: (row) => row.soleWins,
+    jobs: (row) => row.jobs,
+    failures: (row) => row.failures,
+    mean_ms: (row) => row.meanMs,
+    max_ms: (row) => row.maxMs,
+    label: (row) => row.label,
+    version: (row) => row.version,
+    budget: (row) => row.budget,
+    work: (row) => row.work,
+    hosts: (row) => row.hosts.join(' '),
+    note: (row) => row.note,
+  };
+  // A problem may call a feature or a measure `wins`.
+  const distinct = (prefix: string) => (name: string) => (Object.hasOwn(own, name) ? `${prefix}_${name}` : name);
+  const groups = board.by.length > 0 ? board.groups : [{ values: {}, cases: board.cases, rows: board.rows }];
+  return [
+    [...Object.keys(own), ...board.measures.map(distinct('judge')), ...board.by.map(distinct('case'))],
+    ...groups.flatMap(({ values, cases, rows }) =>
+      rows.map((row) => [
+        ...Object.values(own).map((cell) => cell(row, cases)),
+        ...board.measures.map((name) => row.measures[name]),
+        ...Object.values<Cell>(values),
+      ]),
+    ),
+  ];
+}
+
+function failuresOf({ failures, failuresBy }: Standing): string {
+  const statuses = Object.keys(failuresBy);
+  return statuses.length === 1 ? `${whole(failures)} ${statuses[0]}` : whole(failures);
+}
+
+function allowanceOf({ budget, work }: Standing): string | undefined {
+  return work === undefined ? ifSet(budget, formatDuration) : `work ${work}`;
+}
+
+/** The overall table. A column with nothing to say has only empty cells. */
+export function leaderboardColumns({ rows, measures }: Leaderboard): Column[] {
+  const column = columnMaker(rows);
+  const areBudgetsMixed = new Set(rows.map(allowanceOf).filter((text) => text !== undefined)).size > 1;
+  return [
+    column('#', (row) => String(row.rank)),
+    leftAligned(column('strategy', (row) => row.name)),
+    column('normalized', (row) => ifSet(row.normalized, whole)),
+    column('±95%', (row) => ifSet(row.margin, whole)),
+    figureColumn(
+      'mean score',
+      rows.map((row) => row.meanScore),
+    ),
+    ...measures.map((name) =>
+      figureColumn(
+        name,
+        rows.map((row) => row.measures[name]),
+      ),
+    ),
+    column('wins', (row) => whole(row.wins)),
+    column('failed', failuresOf),
+    column('time', (row) => ifSet(row.meanMs, timeText)),
+    column('max time', (row) => ifSet(row.maxMs, timeText)),
+    column('budget', (row) => (areBudgetsMixed ? allowanceOf(row) : undefined)),
+  ];
+}

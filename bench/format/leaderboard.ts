@@ -1,0 +1,48 @@
+import { whole } from '../core/wording.ts';
+import type { Leaderboard } from '../stats/leaderboard.ts';
+import { type Block, notesOf, render, WIDTH, widthOf } from './blocks.ts';
+import { type Column, columnMaker, leftAligned, titleOf } from './columns.ts';
+import type { Format } from './formats.ts';
+import { leaderboardCells, leaderboardColumns } from './leaderboard-columns.ts';
+
+/** A strategy with a longer name heads its column with its rank. */
+const LONGEST_TITLE = 20;
+
+/** A row for each group and a column for each strategy, in as many tables as the terminal's width asks for. */
+function byGroup({ rows, by, groups }: Leaderboard, width: number): Block[] {
+  const column = columnMaker(
+    groups.map((group) => ({ ...group, byName: new Map(group.rows.map((row) => [row.name, row])) })),
+  );
+  const keys = [
+    ...by.map((name) => leftAligned(column(name, ({ values }) => String(values[name])))),
+    column('cases', ({ cases }) => whole(cases)),
+  ];
+  const tables: Column[][] = [];
+  for (const { name, rank } of rows) {
+    const title = name.length > LONGEST_TITLE ? `#${rank}` : name;
+    const scores = column(`${title} `, ({ byName, rows: [best] }) => {
+      const normalized = byName.get(name)?.normalized ?? 0;
+      return `${whole(normalized)}${normalized === best.normalized && normalized > 0 ? '*' : ' '}`;
+    });
+    const last = tables.at(-1);
+    if (last !== undefined && widthOf([...last, scores]) <= width) last.push(scores);
+    else tables.push([...keys, scores]);
+  }
+  return [{ lines: [`Normalized score by ${by.join(', ')} (* best)`] }, ...tables.map((columns) => ({ columns }))];
+}
+
+function blocksOf(board: Leaderboard, format: Format): Block[] {
+  if (board.rows.length === 0) return [{ lines: ['No results.'] }, notesOf(board)];
+  if (board.cases === 0) {
+    const advice = board.baseline === undefined ? 'Pick some with --where strategy=A,B.' : 'Try another baseline.';
+    return [{ lines: [`The strategies share no case to rank them on. ${advice}`] }, notesOf(board)];
+  }
+  const title = titleOf(board) + (board.baseline === undefined ? '' : `, baseline ${board.baseline} = 1,000,000`);
+  const groups = board.by.length > 0 ? byGroup(board, format === 'table' ? WIDTH : Number.POSITIVE_INFINITY) : [];
+  return [{ lines: [title] }, { columns: leaderboardColumns(board) }, ...groups, notesOf(board)];
+}
+
+/** The leaderboard as text that ends with a line end. The `csv` form is leaderboard.csv, and has no room for notes. */
+export function formatLeaderboard(board: Leaderboard, format: Format = 'table'): string {
+  return render(format, { data: board, rows: () => leaderboardCells(board), blocks: () => blocksOf(board, format) });
+}

@@ -1,0 +1,160 @@
+import { type Result, STATUSES } from '../core/result.ts';
+import { allowanceColumns, keyOfPlayer, playerKey } from '../core/variant.ts';
+import { listed } from '../core/wording.ts';
+import { withNames } from '../stats/names.ts';
+import {
+  type Contestant,
+  type Identity,
+  type JobColumns,
+  OK,
+  plainLabel,
+  type ResultSet,
+} from '../stats/result-set.ts';
+import type { Manifest } from '../store/manifest.ts';
+import { CaseIndex } from './case-index.ts';
+
+/** A run gives up a strategy whose first jobs, this many, all fail. */
+export const FAILURES_TO_DROP = 10;
+
+interface Tally {
+  place: number;
+  identity: Identity;
+  hosts: Set<string>;
+  /** How many files hold it. */
+  files: number;
+  jobs: number;
+  failures: number;
+  /** How many jobs failed before the first valid one. */
+  openingFailures: number;
+  /** The earliest run that played it in its own right. */
+  origin?: Manifest;
+}
+
+const isSameAllowance = (one: Omit<Identity, 'strategy'>, other: Identity): boolean =>
+  one.budget === other.budget && one.work === other.work;
+
+/** A spreadsheet may have rewritten a label such as `007` or `=1+1`; the manifest has it as it was typed. */
+function exactLabel(result: Result, manifest: Manifest | undefined): string {
+  const fitting = (manifest?.strategies ?? []).filter(
+    (player) => player.version === result.version && isSameAllowance(allowanceColumns(player), result),
+  );
+  return fitting.length === 1 && manifest?.kind === 'batch' ? fitting[0].label : result.strategy;
+}
+
+/** Gathers the rows of one file after another into columns. */
+export class Collector {
+  private readonly cases: CaseIndex;
+  private readonly jobs: JobColumns;
+  private count = 0;
+  private readonly tallies = new Map<string, Tally>();
+  /** The strategies of the current file, by the label that it has for them. This spares building a key a row. */
+  private readonly byLabel = new Map<string, Tally[]>();
+  private run = -1;
+  private manifest?: Manifest;
+
+  /** Columns that grow row by row leave twice their size as garbage, so they start at the `expected` length. */
+  constructor(expected: number) {
+    this.cases = new CaseIndex(expected);
+    const column = (): number[] => new Array(expected);
+    this.jobs = {
+      strategy: column(),
+      case: column(),
+      run: column(),
+      repeat: column(),
+      status: column(),
+      score: column(),
+      ms: column(),
+      measures: {},
+    };
+  }
+
+  startFile(manifest: Manifest | undefined): void {
+    this.run++;
+    this.manifest = manifest;
+    this.byLabel.clear();
+    this.cases.startFile();
+  }
+
+  add(result: Result): void {
+    const { jobs } = this;
+    const tally = this.tallyOf(result);
+    const status = STATUSES.indexOf(result.status);
+    if (status !== OK && tally.failures++ === tally.jobs) tally.openingFailures++;
+    tally.jobs++;
+    const host = result.host ?? this.manifest?.host;
+    if (host !== undefined) tally.hosts.add(host);
+
+    const job = this.count++;
+    for (const name in result.measures) {
+      if (!Object.hasOwn(jobs.measures, name)) jobs.measures[name] = new Array(jobs.run.length).fill(Number.NaN);
+    }
+    for (const name in jobs.measures) jobs.measures[name][job] = result.measures[name] ?? Number.NaN;
+    jobs.strategy[job] = tally.place;
+    jobs.case[job] = this.cases.placeOf(result);
+    jobs.run[job] = this.run;
+    jobs.repeat[job] = result.repeat;
+    jobs.status[job] = status;
+    jobs.score[job] = result.score;
+    jobs.ms[job] = result.ms ?? Number.NaN;
+  }
+
+  finish(): Pick<ResultSet, 'strategies' | 'cases' | 'jobs'> {
+    const { measures, ...columns } = this.jobs;
+    for (const column of [...Object.values(columns), ...Object.values(measures)]) column.length = this.count;
+    const strategies = [...this.tallies.values()].map(
+      ({ identity, hosts, origin, jobs, failures, openingFailures }): Omit<Contestant, 'name'> => ({
+        ...identity,
+        note: origin?.note,
+        hosts: [...hosts].sort(),
+        // Jobs that were under way when it was dropped may still have succeeded.
+        dropped: (openingFailures >= FAILURES_TO_DROP && failures > jobs / 2) || undefined,
+      }),
+    );
+    return { strategies: withNames(strategies), cases: this.cases.finish(), jobs: this.jobs };
+  }
+
+  /** Warns of results that were merged by their label alone. */
+  notes(): string[] {
+    const merged = [...this.tallies.values()].filter(
+      ({ identity, files }) => identity.version === undefined && files > 1,
+    );
+    if (merged.length === 0) return [];
+    const labels = listed(merged.map(({ identity }) => identity.strategy));
+    return [`Several files have ${labels} with no version, taken to be the same code. If it is not, rename one.`];
+  }
+
+  private tallyOf(result: Result): Tally {
+    const namesakes = this.byLabel.get(result.strategy) ?? [];
+    for (const tally of namesakes) {
+      if (tally.identity.version === result.version && isSameAllowance(tally.identity, result)) return tally;
+    }
+    const tally = this.meet(result);
+    this.byLabel.set(result.strategy, [...namesakes, tally]);
+    return tally;
+  }
+
+  /** Finds or starts the tally of a strategy that is new to the current file. */
+  private meet(result: Result): Tally {
+    const { manifest } = this;
+    const { version, budget, work } = result;
+    const identity = { strategy: exactLabel(result, manifest), version, budget, work };
+    const key = playerKey({ ...identity, strategy: plainLabel(identity) });
+    const tally: Tally = this.tallies.get(key) ?? {
+      place: this.tallies.size,
+      identity,
+      hosts: new Set(),
+      files: 0,
+      jobs: 0,
+      failures: 0,
+      openingFailures: 0,
+    };
+    this.tallies.set(key, tally);
+    tally.files++;
+    if (identity.strategy === plainLabel(identity)) tally.identity = identity;
+    // A run's note is about what it tried, not about what it was measured against.
+    const rival = manifest?.against === undefined ? undefined : manifest.strategies[manifest.against];
+    const isOwn = manifest !== undefined && (rival === undefined || keyOfPlayer(rival) !== playerKey(identity));
+    if (isOwn && (tally.origin === undefined || manifest.startedAt < tally.origin.startedAt)) tally.origin = manifest;
+    return tally;
+  }
+}

@@ -1,0 +1,25 @@
+import type { Features } from '../../../problems/problem.ts';
+import type { Status } from '../../core/result.ts';
+
+/** One answer to the case, and how it was judged. */
+export interface Side {
+  /** A strategy's label or a file's name. */
+  label: string;
+  answer: string;
+  status: Status;
+  /** Set if the status is `ok`. */
+  score?: number;
+  /** Why it failed. */
+  reason?: string;
+  log?: string;
+}
+
+/** The data of a replay page. */
+export interface Recording {
+  problem: string;
+  caseName: string;
+  features: Features;
+  puzzle: unknown;
+  /** One, or two to compare. */
+  sides: Side[];
+}

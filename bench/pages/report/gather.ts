@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import { InputError } from '../../../problems/input-error.ts';
+import { printable } from '../../core/printable.ts';
+import { RUN_FILES } from '../../core/result.ts';
+import { type LoadOptions, loadResults } from '../../load/load.ts';
+import type { Source } from '../../load/sources.ts';
+import { featureColumn } from '../../stats/features.ts';
+import { findStrategy, type ResultSet } from '../../stats/result-set.ts';
+import { loadStudy } from '../../tune/summary/load.ts';
+import type { Contents, FigureChoices, StudyContents } from './contents.ts';
+import { readFailures, readStudyFailures } from './failures.ts';
+
+export interface GatherOptions extends LoadOptions {
+  /** The strategy whose scores the others are divided by, instead of the best. */
+  baseline?: string;
+  /** One or two features for the heat map, as in `n,colors`. Default: the first two that vary. */
+  by?: string;
+  /** The two strategies whose differences are drawn. Default: the best two. */
+  pair?: readonly string[];
+}
+
+function twoAtMost(flag: string, what: string, least: number, names: string[]): string[] {
+  if (names.length >= least && names.length <= 2 && names[0] !== names[1]) return names;
+  throw new InputError(`${flag} takes ${what}, got ${printable(names.join(', ')) || 'none'}`);
+}
+
+/** The options by their displayed names. With no result yet, there is nothing to check them against. */
+function resolveChoices(set: ResultSet, { baseline, by, pair }: GatherOptions): FigureChoices {
+  if (set.strategies.length === 0) return {};
+  const nameOf = (choice: string): string => set.strategies[findStrategy(set, choice)].name;
+  const features = by?.split(',').map((feature) => featureColumn(set, feature.trim()).name);
+  return {
+    baseline: baseline === undefined ? undefined : nameOf(baseline),
+    by: features && twoAtMost('--by', 'one or two different features', 1, features),
+    pair: pair && twoAtMost('--pair', 'two different strategies', 2, pair.map(nameOf)),
+  };
+}
+
+/** The path that stands for a source: a run that has no result yet has no file either. */
+function pathOf({ file, run }: Source): string {
+  return run !== undefined && basename(file) === RUN_FILES.results ? run.folder : file;
+}
+
+async function gatherStudy({ file, run }: Required<Source>): Promise<StudyContents> {
+  const summary = loadStudy(run.folder);
+  return { summary, failures: summary.failures > 0 && existsSync(file) ? await readStudyFailures(run.folder) : [] };
+}
+
+/** Reads all that a report shows. A study's trials play different cases, so its results join no leaderboard. */
+export async function gather(sources: readonly Source[], options: GatherOptions): Promise<Contents> {
+  const isStudy = (source: Source): source is Required<Source> => source.run?.manifest.kind === 'study';
+  const batches = sources.filter((source) => !isStudy(source));
+  const set = batches.length > 0 ? await loadResults(batches.map(pathOf), options) : undefined;
+  const studies = await Promise.all(sources.filter(isStudy).map(gatherStudy));
+  const problems = new Set([set?.problem, ...studies.map(({ summary }) => summary.problem)].filter(Boolean));
+  return {
+    title: [...problems].join(', ') || basename(sources[0].file),
+    set,
+    failures: set === undefined ? {} : await readFailures(set),
+    choices: set === undefined ? {} : resolveChoices(set, options),
+    studies,
+    runs: sources.map(({ file, run }) => ({
+      file,
+      folder: run?.folder,
+      startedAt: run?.manifest.startedAt,
+      note: run?.manifest.note,
+    })),
+    writtenAt: new Date().toISOString(),
+  };
+}

@@ -1,0 +1,197 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { knightStrategy, until, workspace } from '../../cli/cli.fixture.ts';
+import { describeInBrowser } from '../page/browser.fixture.ts';
+import { AWKWARD, DARTS, rowsOf, sampleCsv, TUNE_DARTS } from './report.fixture.ts';
+
+const oneLine = (text) => text.replace(/\s+/g, ' ').trim();
+const column = (page, card, place) => page.locator(`#${card} tbody td:nth-child(${place})`).allTextContents();
+
+async function saved(page, name) {
+  const [download] = await Promise.all([page.waitForEvent('download'), page.getByLabel(`Save ${name}`).click()]);
+  return readFileSync(await download.path(), 'utf8');
+}
+
+/** Reads an SVG file as a strict XML parser does. */
+function parsed(page, svg) {
+  return page.evaluate((text) => {
+    const file = new DOMParser().parseFromString(text, 'image/svg+xml');
+    return {
+      error: file.querySelector('parsererror')?.textContent,
+      namespace: file.documentElement.namespaceURI,
+      strangers: file.querySelectorAll('img, script, style').length,
+      texts: [...file.querySelectorAll('text')].map((node) => node.textContent),
+    };
+  }, svg);
+}
+
+describeInBrowser('the report page', (open) => {
+  async function opened(csv, flags = '--better higher', options = {}) {
+    const space = workspace({ 'r.csv': csv });
+    expect(await space.run(`report r.csv ${flags}`)).toMatchObject({ code: 0, stderr: '' });
+    return { ...space, page: await open(space.path('report.html'), options) };
+  }
+
+  it("gives the terminal's ranking and verdict, also under the reader's filters, and keeps them over a reload", async () => {
+    const { page, run } = await opened(sampleCsv());
+    const expectAsTerminal = async (...flags) => {
+      const print = async (command) =>
+        JSON.parse((await run([command, 'r.csv', '--better', 'higher', '--format', 'json', ...flags])).stdout);
+      const [{ rows }, { verdict }] = [await print('show'), await print('compare')];
+      await expect
+        .poll(() => column(page, 'leaderboard', 3), { timeout: 60_000 })
+        .toEqual(rows.map((row) => Math.round(row.normalized).toLocaleString('en')));
+      expect(await column(page, 'leaderboard', 2)).toEqual(rows.map(({ name }) => name));
+      expect(await page.locator('#summary .lead').allTextContents()).toEqual(verdict);
+    };
+    await expectAsTerminal();
+    expect(await page.locator('figure svg').count()).toBe(5);
+    await page.getByLabel('Only cases with').fill('n=8..9');
+    await page.getByRole('checkbox', { name: 'plain@1s' }).uncheck();
+    await page.getByLabel('Relative to').selectOption('deep@1s');
+    const flags = ['--where', 'n=8..9', '--where', 'strategy!=plain@1s', '--baseline', 'deep@1s'];
+    await expectAsTerminal(...flags);
+    await page.reload();
+    await expectAsTerminal(...flags);
+    await page.getByLabel('Only cases with').fill('size=3');
+    expect(await page.getByRole('alert').textContent()).toMatch(/unknown feature "size"/);
+  });
+
+  it('draws the features and the pair that are chosen', async () => {
+    const { page } = await opened(sampleCsv());
+    await page.locator('#down').selectOption('');
+    await page.locator('#heat').selectOption('winner');
+    const cells = await page.locator('#heat-map [aria-label=cell] title').allTextContents();
+    expect(cells.map((cell) => cell.split(': ')[1])).toEqual(
+      ['wide', 'wide', 'deep', 'deep', 'deep', 'deep'].map((name) => `${name}@1s`),
+    );
+    await page.locator('#across').selectOption('kind');
+    expect(await page.locator('#heat-map [aria-label="x-axis tick label"] text').allTextContents()).toEqual([
+      'maze',
+      'open',
+    ]);
+    await page.locator('#one').selectOption('plain@1s');
+    await page.locator('#other').selectOption('wide@100ms');
+    expect(await page.locator('#differences figcaption').textContent()).toMatch(/^wide@100ms is better than plain@1s/);
+    expect(await page.locator('#differences svg').textContent()).toContain('wide@100ms ahead (60)');
+  });
+
+  it('sorts, filters, pages and saves the cases', async () => {
+    const { page } = await opened(sampleCsv());
+    const cases = page.locator('#cases');
+    expect((await column(page, 'cases', 1)).slice(8, 11)).toEqual(['9', '10', '11']);
+    await cases.getByRole('button', { name: 'Last' }).click();
+    expect(await cases.getByRole('status').textContent()).toBe('41–60 of 60 cases');
+    for (const _ of ['up', 'down']) await cases.getByRole('button', { name: 'deep@1s' }).click();
+    expect((await column(page, 'cases', 1)).slice(0, 2)).toEqual(['60', '59']);
+    await page.getByLabel('Find').fill('n>=13');
+    await cases.getByText('of 10 cases').waitFor();
+    expect(
+      rowsOf(await saved(page, 'cases.csv'))
+        .map((row) => row.case)
+        .join(),
+    ).toBe('59,53,47,41,35,29,23,17,11,5');
+    await page.getByLabel('Find').fill('Crash');
+    await cases.getByText('of 1 case').waitFor();
+    expect(await column(page, 'cases', 1)).toEqual(['7']);
+  });
+
+  it('saves the same figures as the command line, as well-formed SVG in which labels stay text', async () => {
+    const { page, read } = await opened(
+      sampleCsv({ plain: AWKWARD }),
+      '--better higher --out report.html --figures out',
+      { colorScheme: 'dark' },
+    );
+    expect(await page.locator('img').count()).toBe(0);
+    expect(await column(page, 'leaderboard', 2)).toContain(`${AWKWARD.replace('\u0007', '\\u0007')}@1s`);
+    for (const name of ['leaderboard', 'heat-map', 'differences', 'budget', 'time']) {
+      const fromPage = await parsed(page, await saved(page, `${name}.svg`));
+      expect(fromPage).toMatchObject({ error: undefined, namespace: 'http://www.w3.org/2000/svg', strangers: 0 });
+      expect(fromPage.texts.join()).toContain('deep');
+      expect(await parsed(page, read(`out/${name}.svg`))).toEqual(fromPage);
+      expect(await saved(page, `${name}.csv`)).toBe(read(`out/${name}.csv`));
+    }
+    expect(rowsOf(read('out/time.csv')).at(-1).strategy).toBe(`'${AWKWARD}@100ms`);
+  });
+
+  it.each([
+    ['negative scores where lower is better', sampleCsv({ sign: -1 }), 5, 'deep@1s is the best'],
+    ['no feature, time or rival', 'strategy,case,status,score\na,1,ok,0\na,2,ok,0\n', 1, '1 strategy · 2 cases'],
+    [
+      'nothing but failures',
+      'strategy,case,n,status,score,ms\na,1,1,crash,-1,0\nb,1,1,timeout,-1,0\na,2,2,crash,-1,0\nb,2,2,memory,-1,0\n',
+      4,
+      'tied',
+    ],
+    ['no shared case', 'strategy,case,size,status,score\na,1,1,ok,1\nb,2,2,ok,1\n', 0, 'share no case'],
+    ['no result', 'strategy,case,status,score\n', 0, 'No results.'],
+  ])('copes with %s, on a narrow screen', async (_, csv, figures, words) => {
+    const { page } = await opened(csv, '--better lower', { viewport: { width: 360, height: 700 } });
+    expect(await page.locator('#summary').textContent()).toContain(words);
+    expect(await page.locator('figure svg').count()).toBe(figures);
+    expect(await page.locator('main').innerHTML()).not.toMatch(/NaN|undefined|Infinity|⚠/);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
+  });
+
+  it('shows why each job failed with its log, and does without the logs if they are gone', async () => {
+    const { run, path } = workspace({
+      'mine.ts': knightStrategy("console.log('<b>about to</b>'); throw new Error('<i>no luck</i>')"),
+    });
+    await run('run red-knight bfs ./mine.ts --seeds 1-2 --threads 1 --out r');
+    await run('report r');
+    const page = await open(path('report.html'));
+    await page.locator('#failures summary').first().click();
+    expect(oneLine(await page.locator('#failures summary').first().textContent())).toMatch(
+      /^case 1, .*<i>no luck<\/i>/,
+    );
+    expect(await page.locator('#failures pre').textContent()).toContain('<b>about to</b>');
+    rmSync(path('r/answers.jsonl.gz'));
+    await run('report r');
+    await page.reload();
+    expect(await page.locator('#failures').textContent()).toMatch(/Failures \(2\).*case 2.*does not hold every log/);
+  });
+
+  it("shows a study's validated result, progress, effects and failures", async () => {
+    const { run, read, path } = workspace(DARTS);
+    expect((await run(`${TUNE_DARTS} --out s`)).code).toBe(0);
+    expect((await run('report s --out report.html --figures out')).code).toBe(0);
+    const [{ statement, verdict, trials, effects }] = JSON.parse(read('s/study.json')).classes;
+    const page = await open(path('report.html'));
+    expect(await page.locator('.lead').textContent()).toBe(statement);
+    expect(await column(page, 'study-0-effects-0', 1)).toEqual(effects.map(({ axis }) => axis.name));
+    await page.locator('#study-0-failures summary').first().waitFor();
+    expect(await page.locator('#study-0-failures').textContent()).toContain('too far');
+    expect(await page.locator('main').innerHTML()).not.toMatch(/NaN|undefined|Infinity|⚠/);
+    expect(Number(rowsOf(read('out/study-validation.csv'))[0].gain)).toBe(verdict.gain.mean);
+    expect(rowsOf(read('out/study-progress.csv')).filter(({ series }) => series === 'trial')).toHaveLength(
+      trials.length,
+    );
+    for (const name of ['study-validation', 'study-progress', 'study-effects']) {
+      const fromPage = await parsed(page, await saved(page, `${name}.svg`));
+      expect(fromPage.texts.join()).toContain('%');
+      expect(await parsed(page, read(`out/${name}.svg`))).toEqual(fromPage);
+    }
+  });
+
+  it('follows a run by itself, and keeps the reader in place', async () => {
+    const held = knightStrategy(
+      "while (fs.existsSync('begun') && !fs.existsSync('go')) sleep(20); fs.writeFileSync('begun', '')",
+    );
+    const { start, rows, write, path } = workspace({ 'mine.ts': held });
+    start('run red-knight bfs ./mine.ts --seeds 1-6 --threads 1 --budget 10m --out r');
+    await until(() => rows('r').length >= 2);
+    const watch = start('report r --watch');
+    await until(() => watch.output.stderr.includes('Following'));
+    const page = await open(path('report.html'), { viewport: { width: 900, height: 400 } });
+    await page.locator('#other').waitFor();
+    await page.locator('#sort-0').click();
+    await page.evaluate(() => scrollTo(0, 300));
+    write('go', '');
+    await page.getByText('Following the run').waitFor({ state: 'detached' });
+    await page.getByText('of 6 cases').waitFor();
+    expect(await column(page, 'cases', 1)).toEqual(['6', '5', '4', '3', '2', '1']);
+    expect(await page.evaluate(() => document.activeElement.id)).toBe('sort-0');
+    // The browser may shift the page by a line, to keep in view what was in view.
+    await until(async () => Math.abs((await page.evaluate(() => scrollY)) - 300) < 100);
+  });
+});

@@ -1,0 +1,41 @@
+import { InputError } from '../../../problems/input-error.ts';
+import { openSources, type Source } from '../../load/sources.ts';
+import { renderPage } from '../page/page.ts';
+import { writePage } from '../page/write-page.ts';
+import type { Contents } from './contents.ts';
+import { type GatherOptions, gather } from './gather.ts';
+
+export interface ReportOptions extends GatherOptions {
+  /** The HTML file. */
+  out?: string;
+  /** A folder for each figure as SVG, with its data as CSV. */
+  figures?: string;
+}
+
+export function renderReport(contents: Contents): string {
+  const title = `${contents.title}: stratbench report`;
+  return renderPage({ title, scripts: ['bench/pages/report/view/report.page.ts'], data: contents });
+}
+
+/** Writes the page and the figures that the options ask for, and returns their files. */
+export async function writeFiles(contents: Contents, sources: Source[], options: ReportOptions): Promise<string[]> {
+  const { out, figures } = options;
+  const files: string[] = [];
+  if (out !== undefined) {
+    const inputs = sources.map(({ file }) => file);
+    writePage(out, renderReport(contents), inputs);
+    files.push(out);
+  }
+  if (figures !== undefined) {
+    const { writeFigures } = await import('./write-figures.ts');
+    files.push(...writeFigures(contents, figures));
+  }
+  return files;
+}
+
+/** Writes the report of runs' folders and results.csv files, and returns the files that it wrote. */
+export async function writeReport(paths: string | readonly string[], options: ReportOptions): Promise<string[]> {
+  const sources = openSources([paths].flat());
+  if (sources.length === 0) throw new InputError("a report needs a run's folder or a results.csv, got none");
+  return writeFiles(await gather(sources, options), sources, options);
+}

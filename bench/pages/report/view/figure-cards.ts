@@ -1,0 +1,116 @@
+// The cards that draw a batch's results, each with the controls of its figure.
+
+import { leaderboardColumns } from '../../../format/leaderboard-columns.ts';
+import type { Comparison } from '../../../stats/compare.ts';
+import type { Leaderboard } from '../../../stats/leaderboard.ts';
+import type { ResultSet } from '../../../stats/result-set.ts';
+import type { FigureChoices } from '../contents.ts';
+import { budgetFigure } from '../figures/budget.ts';
+import { differencesFigure } from '../figures/differences.ts';
+import { varyingFeatures } from '../figures/heat-grid.ts';
+import { type HeatValue, heatMapFigure } from '../figures/heat-map.ts';
+import { leaderboardFigure } from '../figures/leaderboard.ts';
+import { timeFigure } from '../figures/time.ts';
+import { figureCard, table } from './card.ts';
+import { menu } from './controls.ts';
+import { settingAmong } from './settings.ts';
+
+const NO_SHARED_CASE = 'The strategies share no case. Leave some out above.';
+const NONE = '';
+const HEAT_VALUES: [HeatValue, string][] = [
+  ['normalized', 'normalized'],
+  ['winner', 'winner'],
+  ['score', 'raw score'],
+  ['time', 'time'],
+  ['failures', 'failures'],
+];
+const BUDGET_VALUES = [
+  ['normalized', 'normalized score'],
+  ['score', 'raw score'],
+] as const;
+
+/** The results that the reader has kept, and what the terminal's own code makes of them. */
+export interface Analysis {
+  set: ResultSet;
+  board: Leaderboard;
+  comparison: Comparison;
+  choices: FigureChoices;
+}
+
+/** The first of `wishes` that is allowed, or else the first that is allowed at all. */
+function firstAllowed(key: string, allowed: string[], ...wishes: (string | undefined)[]): string {
+  return (
+    settingAmong(key, allowed) ?? wishes.find((wish) => wish !== undefined && allowed.includes(wish)) ?? allowed[0]
+  );
+}
+
+export function leaderboardCard({ board }: Analysis): HTMLElement {
+  return figureCard('leaderboard', 'Leaderboard', () => ({
+    figure: leaderboardFigure(board),
+    otherwise: NO_SHARED_CASE,
+    below: [board.cases > 0 && table(leaderboardColumns(board))],
+  }));
+}
+
+export function heatMapCard({ set, board, choices }: Analysis): HTMLElement {
+  const features = [...new Set([...varyingFeatures(set), ...(choices.by ?? [])])];
+  const names = board.rows.map(({ name }) => name);
+  return figureCard('heat-map', 'Where each strategy is strong', (redraw) => {
+    if (features.length === 0) return { otherwise: 'These cases differ in no feature, so there is no heat map.' };
+    const across = firstAllowed('across', features, choices.by?.[0]);
+    const others = features.filter((feature) => feature !== across);
+    const down = firstAllowed('down', [...others, NONE], choices.by && (choices.by[1] ?? NONE));
+    const values = HEAT_VALUES.map(([value]) => value);
+    const value = settingAmong('heat', values) ?? (names.length > 1 ? 'normalized' : 'score');
+    const strategy = settingAmong('heat-of', names);
+    const by = down === NONE ? [across] : [across, down];
+    return {
+      controls: [
+        menu({ key: 'heat', label: 'Show', options: HEAT_VALUES, value }, redraw),
+        value !== 'winner' &&
+          names.length > 1 &&
+          menu(
+            { key: 'heat-of', label: 'of', options: [[NONE, 'the best'], ...names], value: strategy ?? NONE },
+            redraw,
+          ),
+        menu({ key: 'across', label: 'by', options: features, value: across }, redraw),
+        others.length > 0 &&
+          menu({ key: 'down', label: 'and', options: [...others, [NONE, 'nothing']], value: down }, redraw),
+      ],
+      figure: heatMapFigure(set, { by, value, strategy, baseline: board.baseline }),
+      otherwise: NO_SHARED_CASE,
+    };
+  });
+}
+
+export function differencesCard({ set, comparison, choices }: Analysis): HTMLElement {
+  const names = comparison.strategies.map(({ name }) => name);
+  return figureCard('differences', 'Two strategies, case by case', (redraw) => {
+    if (names.length < 2) return { otherwise: 'This needs two strategies that share a case.' };
+    const one = firstAllowed('one', names, choices.pair?.[0]);
+    const rivals = names.filter((name) => name !== one);
+    const other = firstAllowed('other', rivals, choices.pair?.[1], choices.baseline);
+    return {
+      controls: [
+        menu({ key: 'one', label: 'Set', options: names, value: one }, redraw),
+        menu({ key: 'other', label: 'against', options: rivals, value: other }, redraw),
+      ],
+      figure: differencesFigure(set, { pair: [one, other], comparison }),
+    };
+  });
+}
+
+export function budgetCard({ board }: Analysis): HTMLElement {
+  return figureCard('budget', 'Score against budget', (redraw) => {
+    const value = settingAmong('against-budget', ['normalized', 'score']) ?? 'normalized';
+    return {
+      controls: [menu({ key: 'against-budget', label: 'Show', options: BUDGET_VALUES, value }, redraw)],
+      figure: budgetFigure(board, value),
+      otherwise: 'This needs shared cases under several budgets, as from run --budget 100ms,300ms,1s.',
+    };
+  });
+}
+
+export function timeCard({ set, board }: Analysis): HTMLElement {
+  return figureCard('time', 'Time used', () => ({ figure: timeFigure(set, board), otherwise: 'No job has a time.' }));
+}

@@ -1,0 +1,94 @@
+// Follows runs in progress: the page is rewritten as results arrive, and reloads itself until the last version.
+import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { InputError } from '../../../problems/input-error.ts';
+import { replaceFile } from '../../core/replace-file.ts';
+import type { Reporter } from '../../core/reporter.ts';
+import { openSources, type Source } from '../../load/sources.ts';
+import { isBeingWritten } from '../../store/lock.ts';
+import type { Contents } from './contents.ts';
+import { gather } from './gather.ts';
+import { type ReportOptions, renderReport, writeFiles } from './report.ts';
+
+const POLL_MS = 250;
+const LEAST_GAP_MS = 1000;
+/** The watcher rests this many times as long as it worked, so that it takes little from timed jobs. */
+const REST = 10;
+/** A run that was started in the same breath gets this long to make its folder. */
+const START_MS = 10_000;
+
+export interface WatchOptions extends ReportOptions {
+  out: string;
+  reporter: Reporter;
+  /** Ends the watch early, with a last page that no longer reloads. */
+  signal?: AbortSignal;
+}
+
+async function openWhenThere(paths: readonly string[], { signal, reporter }: WatchOptions): Promise<Source[]> {
+  const deadline = performance.now() + START_MS;
+  for (let tries = 0; ; tries++) {
+    try {
+      return openSources(paths);
+    } catch (error) {
+      if (!(error instanceof InputError) || signal?.aborted || performance.now() > deadline) throw error;
+    }
+    if (tries === 0) reporter.message('Waiting for the run to start.');
+    await setTimeout(POLL_MS);
+  }
+}
+
+/** Changes when any file of the runs does. Claims, which begin with a dot, are touched all the time. */
+function stampOf(sources: readonly Source[]): string {
+  const filesOf = (folder: string): string[] =>
+    readdirSync(folder).flatMap((name) => (/^[^.].*\.(csv|jsonl?)$/.test(name) ? join(folder, name) : []));
+  const files = sources.flatMap(({ file, run }) => (run === undefined ? file : filesOf(run.folder)));
+  return files.map((file) => statSync(file, { throwIfNoEntry: false })?.size).join();
+}
+
+/** A strategy that an option names may have no result yet; so far, that is only a note in the page. */
+async function gatherSoFar(sources: Source[], options: ReportOptions): Promise<Contents> {
+  try {
+    return await gather(sources, options);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const contents = await gather(sources, { better: options.better, scoring: options.scoring });
+    contents.set?.notes.push(`The command's options do not fit the results so far: ${error.message}`);
+    return contents;
+  }
+}
+
+/** Keeps the report up to date until no process writes to its runs, and returns the files of the last version. */
+export async function watchReport(paths: readonly string[], options: WatchOptions): Promise<string[]> {
+  const { out, signal, reporter } = options;
+  const target = statSync(out, { throwIfNoEntry: false });
+  if (target !== undefined && !target.isFile())
+    throw new InputError(`--watch rewrites a plain file, and ${out} is none`);
+  const sources = await openWhenThere(paths, options);
+  if (options.figures !== undefined) (await import('./write-figures.ts')).requireNoRunIn(options.figures);
+  const isGoing = (): boolean => !signal?.aborted && sources.some(({ run }) => run && isBeingWritten(run.folder));
+  if (!isGoing()) {
+    reporter.message('No run is in progress, so the report is written once.');
+    return writeFiles(await gather(sources, options), sources, options);
+  }
+
+  let stamp = stampOf(sources);
+  let contents = await gatherSoFar(sources, options);
+  await writeFiles({ ...contents, isLive: true }, sources, { out });
+  reporter.message(`Following the run: open ${out}. Ctrl-C ends the watch, and leaves the run alone.`);
+  const page = realpathSync(out);
+  try {
+    for (let due = performance.now() + LEAST_GAP_MS; isGoing(); await setTimeout(POLL_MS)) {
+      const start = performance.now();
+      if (start < due || stamp === stampOf(sources)) continue;
+      stamp = stampOf(sources);
+      contents = await gatherSoFar(sources, options);
+      replaceFile(page, renderReport({ ...contents, isLive: true }));
+      due = performance.now() + Math.max(LEAST_GAP_MS, REST * (performance.now() - start));
+    }
+    contents = await gather(sources, options);
+  } finally {
+    replaceFile(page, renderReport(contents));
+  }
+  return [out, ...(await writeFiles(contents, sources, { figures: options.figures }))];
+}

@@ -1,0 +1,85 @@
+import { chmodSync, rmSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { registry } from '../../../strategies/registry.ts';
+import { workspace } from '../../cli/cli.fixture.ts';
+import { batch, example } from '../examples.fixture.ts';
+
+const CONFIG = 'stratbench.config.ts';
+
+describe('new', () => {
+  test.each(registry.map(({ problem }) => problem.name))('writes a working strategy for %s', async (name) => {
+    const space = workspace();
+    expect((await space.run(`new ${name}`)).stdout).toContain(`stratbench run ${name} ./mine.ts`);
+    const { rows } = await batch(space, `${name} ./mine.ts --seeds 1 --work 1 --budget 100s`);
+    expect(rows).toMatchObject([{ status: 'ok' }]);
+  });
+
+  test('never overwrites', async () => {
+    const space = workspace({ 'mine.ts': 'mine' });
+    expect(await space.run('new red-knight mine')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('exists already'),
+    });
+    expect(space.read('mine.ts')).toBe('mine');
+  });
+
+  test("outlines a strategy for a config's problem, which lacks only its answer", async () => {
+    const space = example('typescript');
+    await space.run('new tour ideas/first.ts');
+    space.write('ideas/first.ts', space.read('ideas/first.ts').replace(/throw .*/, 'return puzzle.keys();'));
+    expect((await batch(space, 'tour ideas/first.ts --seeds 1 --work 5 --budget 60s')).rows).toMatchObject([
+      { status: 'ok' },
+    ]);
+  });
+});
+
+describe('init', () => {
+  function withoutConfig(name, files) {
+    const space = example(name, files);
+    rmSync(space.path(CONFIG));
+    return space;
+  }
+
+  test('finds AtCoder tools and the solver, and its config plays', async () => {
+    const space = withoutConfig('atcoder');
+    const { stdout } = await space.run('init atcoder --name ahc --better lower --budget 1m');
+    expect(stdout).not.toContain('Not found');
+    expect((await batch(space, 'ahc --seeds 0')).rows).toMatchObject([
+      { strategy: 'main', status: 'ok', budget: '60000' },
+    ]);
+    const written = space.read(CONFIG);
+    expect((await space.run('init topcoder')).code).toBe(2);
+    expect(space.read(CONFIG)).toBe(written);
+  });
+
+  test('finds an interactive tester in Rust, and builds it with the solver', async () => {
+    const space = workspace({
+      'tools/src/bin/gen.rs': '',
+      'tools/src/bin/tester.rs': '',
+      "it's.cpp": '',
+      'plot.py': '',
+    });
+    await space.run('init atcoder --name ahc');
+    expect(space.read(CONFIG)).toContain("tester: 'tools/target/release/tester {solver}'");
+    expect(space.read(CONFIG)).toMatch(/build: "cargo build [^&]*tools\/Cargo.toml[^&]* && g\+\+ [^&]*it's.cpp/);
+    expect(await space.run('list ahc')).toMatchObject({ code: 0, stdout: expect.stringContaining("it's.out") });
+  });
+
+  test('finds a TopCoder jar, and its config plays', async () => {
+    // The jar is a script, which this `java` hands to Node.
+    const space = withoutConfig('topcoder', {
+      'My Vis.jar': "import('./tester.mjs')",
+      'bin/java': '#!/bin/sh\nshift; exec node "$@"',
+    });
+    chmodSync(space.path('bin/java'), 0o755);
+    await space.run('init topcoder --name mm --budget 1m');
+    await space.run('run mm --seeds 1 --out out', { env: { PATH: `${space.path('bin')}:${process.env.PATH}` } });
+    expect(space.rows('out')).toMatchObject([{ status: 'ok' }]);
+  });
+
+  test.each(['atcoder', 'topcoder'])('%s in an empty folder says what is missing', async (contest) => {
+    const space = workspace();
+    expect((await space.run(`init ${contest}`)).stdout.match(/Not found/g)).toHaveLength(2);
+    expect((await space.run('list')).stdout).toContain('main.out');
+  });
+});

@@ -1,0 +1,102 @@
+// Finds a contest's tools and the user's solver in the current folder.
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, extname, join, parse } from 'node:path';
+import { commandLine } from '../../session/failure-note.ts';
+
+/** A program, and the command that makes it. */
+export interface Program {
+  command: string;
+  build?: string;
+}
+
+export interface Survey<Found> {
+  found: Found;
+  /** What the config assumes without having seen it. */
+  missing: string[];
+}
+
+const INTERPRETERS: Record<string, string> = { '.py': 'python3', '.mjs': 'node', '.js': 'node', '.sh': 'sh' };
+const COMPILERS: Record<string, string[]> = {
+  '.cpp': ['g++', '-std=c++20', '-O2'],
+  '.cc': ['g++', '-std=c++20', '-O2'],
+  '.rs': ['rustc', '--edition', '2021', '-O'],
+  '.go': ['go', 'build'],
+};
+const TOOL_FOLDERS = ['tools', '.', 'tester'];
+const TOOL_NAMES = /^(gen|vis|score|tester|stratbench\.config)$/;
+const SOLVER_NAMES = /^(main|a|sol|solver|solution)$/i;
+
+function filesIn(folder: string): string[] {
+  const isFolder = statSync(folder, { throwIfNoEntry: false })?.isDirectory();
+  const entries = isFolder ? readdirSync(folder, { withFileTypes: true }) : [];
+  return entries
+    .filter((entry) => !entry.isDirectory() && !entry.name.startsWith('.'))
+    .map(({ name }) => join(folder, name))
+    .sort();
+}
+
+function cargoProgram(folder: string, binary: string): Program {
+  const target = join(folder, 'target');
+  const manifest = ['--manifest-path', join(folder, 'Cargo.toml'), '--target-dir', target];
+  return {
+    command: commandLine([join(target, 'release', binary)]),
+    build: commandLine(['cargo', 'build', '--release', '--quiet', ...manifest]),
+  };
+}
+
+/** How to run a source file or a binary. */
+function programOf(file: string): Program {
+  const { dir, name, ext } = parse(file);
+  if (ext in INTERPRETERS) return { command: commandLine([INTERPRETERS[ext], file]) };
+  if (ext === '.java') return { command: commandLine(['java', `./${file}`]) };
+  if (!(ext in COMPILERS)) return { command: commandLine([`./${file}`]) };
+  const binary = `./${join(dir, name)}.out`;
+  return { command: commandLine([binary]), build: commandLine([...COMPILERS[ext], '-o', binary, `./${file}`]) };
+}
+
+/** One of AtCoder's tools: as the Rust source that it comes in, or else as a binary or a script. */
+function findTool(name: string): Program | undefined {
+  const crate = TOOL_FOLDERS.find((folder) => existsSync(join(folder, 'src/bin', `${name}.rs`)));
+  if (crate !== undefined) return cargoProgram(crate, name);
+  const file = [...TOOL_FOLDERS, 'tools/target/release']
+    .flatMap(filesIn)
+    .find((path) => parse(path).name === name && ['', '.exe', ...Object.keys(INTERPRETERS)].includes(extname(path)));
+  return file === undefined ? undefined : programOf(file);
+}
+
+export interface AtCoderTools {
+  generator?: Program;
+  /** Set in place of a generator. */
+  cases?: string;
+  scorer: Program;
+  isInteractive: boolean;
+}
+
+export function findAtCoderTools(): Survey<AtCoderTools> {
+  const [gen, tester, judge] = [findTool('gen'), findTool('tester'), findTool('score') ?? findTool('vis')];
+  const cases = gen ? undefined : ['tools/in', 'in'].find((folder) => filesIn(folder).length > 0);
+  const generator = cases ? undefined : (gen ?? cargoProgram('tools', 'gen'));
+  const scorer = tester ?? judge ?? cargoProgram('tools', 'vis');
+  const missing = (gen || cases) && (tester || judge) ? [] : ["the contest's local tools: unzip them here, as tools/"];
+  return { found: { generator, cases, scorer, isInteractive: tester !== undefined }, missing };
+}
+
+export function findJar(): Survey<string> {
+  const jars = TOOL_FOLDERS.flatMap(filesIn).filter((path) => extname(path) === '.jar');
+  const jar = jars.find((path) => /(tester|vis)[^/]*$/i.test(path)) ?? jars[0];
+  return { found: jar ?? 'tester.jar', missing: jar ? [] : ["the contest's tester: save it here as tester.jar"] };
+}
+
+export function findSolver(): Survey<Program> {
+  if (existsSync('Cargo.toml') && existsSync('src/main.rs')) {
+    const name = /^name\s*=\s*["'](.+?)["']/m.exec(readFileSync('Cargo.toml', 'utf8'))?.[1];
+    if (name !== undefined) return { found: cargoProgram('.', name), missing: [] };
+  }
+  // The order of the languages decides among several files, such as a solver and a script that plots.
+  const sources = [...Object.keys(COMPILERS), '.java', ...Object.keys(INTERPRETERS)].flatMap((ending) =>
+    ['.', 'src'].flatMap(filesIn).filter((path) => extname(path) === ending && !TOOL_NAMES.test(parse(path).name)),
+  );
+  const source =
+    sources.find((path) => SOLVER_NAMES.test(parse(path).name)) ?? sources.find((path) => dirname(path) === '.');
+  return { found: programOf(source ?? 'main.cpp'), missing: source ? [] : ['your solver: write main.cpp'] };
+}

@@ -1,0 +1,227 @@
+import { messageOf } from '../../../problems/input-error.ts';
+import type { Reporter } from '../../core/reporter.ts';
+import type { RunFolder } from '../../store/run-folder.ts';
+import type { Runner, Unit } from '../runner.ts';
+import type { Address } from './address.ts';
+import { BEAT_MS } from './keys.ts';
+import { checked, type Outcome, outcome, playedOf } from './messages.ts';
+import { OutageWatch } from './outage.ts';
+import { type Order, type Ticket, Tickets } from './pending-tasks.ts';
+import { RunQueue } from './run-queue.ts';
+import { answered, connect, PARTING_MS } from './server.ts';
+import { Roster } from './worker-list.ts';
+
+/** How often results are asked for while none come. */
+const POLL_MS = 50;
+/** After the server has been silent for this long, the run is left to `resume`. */
+const PATIENCE_MS = 30_000;
+/** A refused command or an unreadable result ends the run when it has happened this many times running. */
+const MOST_TRIES = 3;
+/** A batch queues this many units more than the workers need. A study does not: it chooses better the later it does. */
+const SPARE_UNITS = 32;
+/** However large units are, each worker needs one in play and one to follow. */
+const UNITS_A_WORKER = 2;
+
+/** Has the workers of a queue play a run's units. One loop does all the talking, so its steps never cross. */
+export class QueueRunner implements Runner {
+  private readonly run: RunFolder;
+  private readonly server: string;
+  private readonly reporter: Reporter;
+  private readonly queue: RunQueue;
+  private readonly roster: Roster;
+  private readonly outage: OutageWatch;
+  private readonly tickets = new Tickets();
+  private readonly waitingForRoom: (() => void)[] = [];
+  private unsent: Order[] = [];
+  private nextBeat = 0;
+  private jobsThisBeat = 0;
+  private jobsLastBeat = 0;
+  private loop?: Promise<void>;
+  private wake?: () => void;
+  private failure?: Error;
+  private isClosed = false;
+
+  private constructor(run: RunFolder, queue: RunQueue, server: string, reporter: Reporter) {
+    this.run = run;
+    this.queue = queue;
+    this.server = server;
+    this.reporter = reporter;
+    this.roster = new Roster(reporter, server);
+    this.outage = new OutageWatch(reporter, server, (ms) => {
+      if (ms >= PATIENCE_MS) this.fail(new Error(`the server at ${server} has not answered for ${ms / 1000} s`));
+    });
+  }
+
+  static async open(run: RunFolder, address: Address, reporter: Reporter): Promise<QueueRunner> {
+    const queue = new RunQueue(await connect(address), run);
+    const runner = new QueueRunner(run, queue, address.shown, reporter);
+    try {
+      const opening = queue.open((report) => runner.isOver || runner.roster.hear(report));
+      for (const task of await answered(opening, PATIENCE_MS)) runner.tickets.inherit(task);
+    } catch (error) {
+      runner.outage.stop();
+      queue.disconnect();
+      throw runner.serverError(error);
+    }
+    runner.loop = runner.exchangeUntilOver();
+    return runner;
+  }
+
+  /** It changes as workers come and go. */
+  get slots(): number {
+    return Math.max(1, this.roster.threads);
+  }
+
+  async room(): Promise<void> {
+    // After a failure, the next `play` passes it on.
+    if (!this.isOver && !this.hasRoom()) await new Promise<void>((resolve) => this.waitingForRoom.push(resolve));
+  }
+
+  play(unit: Unit, record: Ticket['record']): Promise<void> {
+    return new Promise((resolve, reject) => {
+      if (this.isClosed || unit.players.length === 0) return resolve();
+      if (this.failure) return reject(this.failure);
+      this.unsent.push(this.tickets.add({ unit, record, resolve, reject }));
+      this.wake?.();
+    });
+  }
+
+  /** Whether the run is finished or interrupted, its keys go. Only results that could not be written stay. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    for (const ticket of this.tickets.clear()) ticket.resolve();
+    this.wakeAll();
+    this.outage.stop();
+    try {
+      await answered(this.loop as Promise<void>, PARTING_MS);
+      if (this.flush()) await answered(this.queue.withdraw(), PATIENCE_MS);
+    } catch (error) {
+      if (!this.failure) this.reporter.message(`The run's keys stay on ${this.server}: ${messageOf(error)}`);
+    }
+    this.queue.disconnect();
+  }
+
+  private get isOver(): boolean {
+    return this.isClosed || this.failure !== undefined;
+  }
+
+  /** Each thread needs a job in play and one waiting. Short jobs need as many more as end while one travels. */
+  private hasRoom(): boolean {
+    const isStudy = this.run.manifest.kind === 'study';
+    // A study sizes its first round by the slots.
+    if (isStudy && !this.roster.isCalled) return false;
+    const spare = isStudy ? 0 : SPARE_UNITS;
+    const { orders, jobs } = this.tickets;
+    return orders.size < UNITS_A_WORKER * this.roster.workers + spare || jobs < 2 * this.slots + this.jobsLastBeat;
+  }
+
+  private wakeAll(): void {
+    this.wake?.();
+    for (const wake of this.waitingForRoom.splice(0)) wake();
+  }
+
+  private fail(error: Error): void {
+    this.failure ??= error;
+    for (const ticket of this.tickets.clear()) ticket.reject(this.failure);
+    this.wakeAll();
+  }
+
+  private serverError(error: unknown): Error {
+    return new Error(`the server at ${this.server} refuses the run: ${messageOf(error)}`);
+  }
+
+  /** Returns whether all that was recorded is on disk. */
+  private flush(): boolean {
+    try {
+      this.run.flush();
+      return true;
+    } catch (error) {
+      this.fail(error as Error);
+      return false;
+    }
+  }
+
+  private async exchangeUntilOver(): Promise<void> {
+    for (let errors = 0; !this.isOver; ) {
+      try {
+        await this.exchange();
+        errors = 0;
+      } catch (error) {
+        // A restart of the server fails the commands that were under way.
+        this.queue.isDoubtful = true;
+        this.nextBeat = 0;
+        if (++errors === MOST_TRIES) this.fail(this.serverError(error));
+      }
+      this.outage.heard();
+      if (this.hasRoom()) this.wakeAll();
+      await this.rest();
+    }
+  }
+
+  /** Until there is something to send, or it is time to ask again. The planner first adds all that there is room for. */
+  private async rest(): Promise<void> {
+    if (this.unsent.length === 0 && !this.isOver) {
+      await new Promise<void>((resolve) => {
+        const timer = setTimeout(resolve, POLL_MS);
+        this.wake = () => {
+          clearTimeout(timer);
+          resolve();
+        };
+      });
+    }
+    await new Promise(setImmediate);
+  }
+
+  private async exchange(): Promise<void> {
+    if (performance.now() >= this.nextBeat) await this.beat();
+    await this.queue.send(this.unsent.splice(0));
+    const fetched = await this.queue.fetch((id) => this.tickets.orders.has(id));
+    if (fetched.length === 0) return;
+    for (const { id, returned } of fetched) {
+      const order = this.tickets.orders.get(id);
+      if (order) this.settle(order, returned);
+    }
+    if (this.flush()) await this.queue.remove(fetched.map(({ id }) => id));
+  }
+
+  private async beat(): Promise<void> {
+    if (await this.queue.announce()) this.unsent = [...this.tickets.orders.values()];
+    this.nextBeat = performance.now() + BEAT_MS;
+    [this.jobsLastBeat, this.jobsThisBeat] = [this.jobsThisBeat, 0];
+    const refusal = this.roster.beat();
+    if (refusal) this.fail(refusal);
+  }
+
+  /** The order's outcome, if it is sound. If not, the order is sent again. */
+  private read(order: Order, returned: unknown): Outcome | undefined {
+    const what = `the result of case ${order.task.case.name}`;
+    try {
+      const read = checked(outcome, what, returned);
+      if (read.rows.length === order.task.entries.length) return read;
+      throw new Error(`${what} must have a row for each strategy, got ${read.rows.length} from ${read.host}`);
+    } catch (error) {
+      if (++order.badOutcomes === MOST_TRIES) this.fail(error as Error);
+      else this.reporter.message(`Playing it again, as ${messageOf(error)}`);
+      this.unsent.push(order);
+      return undefined;
+    }
+  }
+
+  private settle(order: Order, returned: unknown): void {
+    const read = this.read(order, returned);
+    if (read === undefined) return;
+    this.tickets.remove(order);
+    this.jobsThisBeat += order.task.entries.length;
+    for (const { ticket, places } of order.claims) {
+      const { unit, record, resolve, reject } = ticket;
+      try {
+        for (const [index, player] of unit.players.entries()) {
+          record(playedOf(unit, player, read.host, read.rows[places[index]]), player);
+        }
+        resolve();
+      } catch (error) {
+        reject(error);
+      }
+    }
+  }
+}

@@ -1,0 +1,143 @@
+// One sitting of a batch or a study: from opening the runner until the work is done, fails, or is interrupted.
+
+import { InputError, messageOf } from '../../problems/input-error.ts';
+import type { Case } from '../core/case.ts';
+import { type Reporter, SILENT } from '../core/reporter.ts';
+import type { Player } from '../core/variant.ts';
+import { Watch } from '../project/code/watch.ts';
+import type { Runner } from '../runners/runner.ts';
+import type { Played } from '../store/answers.ts';
+import type { RunFolder } from '../store/run-folder.ts';
+import { commandLine } from './failure-note.ts';
+import { openRunner } from './open-runner.ts';
+
+export interface SessionOptions {
+  /** Default: one a physical core, or on `resume` as many as before. */
+  threads?: string | number;
+  /** The URL of a Redis or Valkey server, through which other machines play the jobs. */
+  queue?: string;
+  /** Interrupts the run, which `resume` can then finish. */
+  signal?: AbortSignal;
+  /** Default: silence. */
+  reporter?: Reporter;
+}
+
+export class Session {
+  readonly run: RunFolder;
+  readonly reporter: Reporter;
+  private readonly runner: Runner;
+  private readonly watch = new Watch();
+  private readonly plays = new Set<Promise<void>>();
+  private closing?: Promise<void>;
+  private error?: Error;
+
+  private constructor(run: RunFolder, runner: Runner, reporter: Reporter) {
+    this.run = run;
+    this.runner = runner;
+    this.reporter = reporter;
+  }
+
+  /**
+   * Lets `work` play jobs. When this ends, all that was played is written and no process is left. If the session
+   * ended early, it throws the cause with the way to go on.
+   */
+  static async hold(run: RunFolder, options: SessionOptions, work: (session: Session) => Promise<void>): Promise<void> {
+    const { signal, reporter = SILENT } = options;
+    const session = new Session(run, await openRunner(run, options), reporter);
+    const fail = (error: unknown): void => session.fail(error);
+    const interrupt = (): void => fail(new Error('interrupted'));
+    run.onError = fail;
+    signal?.addEventListener('abort', interrupt);
+    try {
+      if (signal?.aborted) interrupt();
+      await work(session);
+      await session.drain();
+    } catch (error) {
+      fail(error);
+    }
+    await session.stop();
+    signal?.removeEventListener('abort', interrupt);
+    reporter.finish();
+    try {
+      run.flush();
+    } catch (error) {
+      session.error ??= error as Error;
+    }
+    if (session.error === undefined) return;
+    if (session.error instanceof InputError) throw session.error;
+    const advice = `What was recorded is kept. Go on with: ${commandLine(['stratbench', 'resume', run.path])}`;
+    throw new Error(`${session.error.message}\n${advice}`, { cause: session.error });
+  }
+
+  /** How many jobs can be played at once. */
+  get slots(): number {
+    return this.runner.slots;
+  }
+
+  /** Set once nothing more will be played: after `stop`, an error or an interruption. */
+  get isOver(): boolean {
+    return this.closing !== undefined;
+  }
+
+  /** Whether it is over because of an error or an interruption. */
+  get hasFailed(): boolean {
+    return this.error !== undefined;
+  }
+
+  /** Resolves when another case is needed to keep every slot busy, or the session is over. */
+  room(): Promise<void> {
+    return this.runner.room();
+  }
+
+  /**
+   * Plays a case with each player, records each job, and then passes it to `onJob`. It never rejects: an error ends
+   * the session. Once the session is over it resolves with jobs unplayed.
+   */
+  play(
+    source: Case,
+    repeat: number,
+    players: readonly Player[],
+    onJob: (job: Played, player: Player) => void,
+  ): Promise<void> {
+    if (this.isOver) return Promise.resolve();
+    const record = (job: Played, player: Player): void => {
+      if (this.isOver) return;
+      // Checked after the job, so that no result of changed code is ever recorded.
+      this.requireUnchanged(player);
+      this.run.record(job);
+      onJob(job, player);
+    };
+    const done = (): void => void this.plays.delete(playing);
+    const playing = this.runner
+      .play({ stage: this.run.stage, case: source, repeat, players }, record)
+      .then(done, (error) => {
+        done();
+        this.fail(error);
+      });
+    this.plays.add(playing);
+    return playing;
+  }
+
+  /** Throws if a file that the player reads is not as it was when the run began. */
+  requireUnchanged({ label, watched }: Player): void {
+    const file = this.watch.changed(watched);
+    if (file === undefined) return;
+    throw new Error(`${file} has changed since the run began, so ${label} can't go on: restore it, or start a new run`);
+  }
+
+  /** Resolves when all that was passed to `play` has ended. */
+  async drain(): Promise<void> {
+    while (this.plays.size > 0) await Promise.all(this.plays);
+  }
+
+  /** Ends the session without an error. Jobs in progress are dropped. */
+  stop(): Promise<void> {
+    this.closing ??= this.runner.close();
+    return this.closing;
+  }
+
+  private fail(error: unknown): void {
+    this.error ??= error instanceof Error ? error : new Error(messageOf(error));
+    this.stop();
+  }
+}

@@ -1,0 +1,39 @@
+// The runs that were started from the current folder, wherever `--out` put them.
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import { type Manifest, readManifest } from './manifest.ts';
+
+export const RUNS_FOLDER = 'runs';
+const OWN_FOLDER = '.stratbench';
+/** Lists the runs that lie outside `RUNS_FOLDER`, one path a line. */
+const INDEX = join(OWN_FOLDER, 'runs.txt');
+
+export interface KnownRun {
+  folder: string;
+  manifest: Manifest;
+}
+
+export function rememberRun(folder: string): void {
+  if (dirname(resolve(folder)) === resolve(RUNS_FOLDER)) return;
+  try {
+    if (mkdirSync(OWN_FOLDER, { recursive: true })) writeFileSync(join(OWN_FOLDER, '.gitignore'), '*\n');
+    appendFileSync(INDEX, `${folder}\n`);
+  } catch {
+    // A run started from a read-only folder works; it is only missing from that folder's history.
+  }
+}
+
+/** The newest first. Folders that are gone, or hold no readable run, are passed over. */
+export function knownRuns(): KnownRun[] {
+  const inside = existsSync(RUNS_FOLDER) ? readdirSync(RUNS_FOLDER).map((name) => join(RUNS_FOLDER, name)) : [];
+  const outside = existsSync(INDEX) ? readFileSync(INDEX, 'utf8').split('\n').filter(Boolean) : [];
+  const folders = new Map([...inside, ...outside].map((folder) => [relative('.', folder), folder]));
+  const runs = [...folders.values()].flatMap((folder) => {
+    try {
+      return [{ folder, manifest: readManifest(folder) }];
+    } catch {
+      return [];
+    }
+  });
+  return runs.sort((a, b) => Date.parse(b.manifest.startedAt) - Date.parse(a.manifest.startedAt));
+}

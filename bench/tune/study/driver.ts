@@ -1,0 +1,194 @@
+// A study in its folder: restores it, plays what is left, and keeps its summary up to date.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../../../problems/input-error.ts';
+import { loadCase } from '../../core/case.ts';
+import type { Result } from '../../core/result.ts';
+import { formatDuration } from '../../core/values.ts';
+import { fitsPreset, type Player } from '../../core/variant.ts';
+import { counted } from '../../core/wording.ts';
+import { contestOfRun } from '../../project/setup.ts';
+import { chosenQueue } from '../../runners/queue/address.ts';
+import { failureNote } from '../../session/failure-note.ts';
+import { Session, type SessionOptions } from '../../session/session.ts';
+import { discardSplit } from '../../session/split-cases.ts';
+import type { Played } from '../../store/answers.ts';
+import type { RunFolder } from '../../store/run-folder.ts';
+import { STUDY_FILES, type StudySettings } from '../settings.ts';
+import { clamp } from '../space.ts';
+import { writeBest, writeSummary } from '../summary/files.ts';
+import { loadStudy } from '../summary/load.ts';
+import { summarize } from '../summary/summarize.ts';
+import type { StudySummary } from '../summary/summary.ts';
+import { Candidates } from './candidates.ts';
+import { openJournal } from './journal.ts';
+import type { Play } from './schedule.ts';
+import { Study } from './study.ts';
+
+/** A study stops if this many jobs have failed and none has not. */
+const HOPELESS_JOBS = 32;
+const FAILURES_TOLD = 2;
+/** The summary also holds the study's clock, so a kill loses at most the time between two writes. */
+const SUMMARY_SHARE = 0.01;
+const [LEAST_SUMMARY_MS, MOST_SUMMARY_MS] = [1000, 10_000];
+
+export interface StudyOutcome {
+  kind: 'study';
+  folder: string;
+  study: StudySummary;
+}
+
+function scoreOf({ status, score }: Result): number {
+  return status === 'ok' ? score : Number.NaN;
+}
+
+class Sitting {
+  readonly study: Study;
+  readonly candidates: Candidates;
+  /** The note on the first failure. */
+  cause?: string;
+  private readonly run: RunFolder;
+  private told = 0;
+
+  constructor(run: RunFolder, study: Study, cause?: string) {
+    this.run = run;
+    this.study = study;
+    this.candidates = new Candidates(run.manifest.strategies[0], study.parts.settings);
+    this.cause = cause;
+  }
+
+  get isHopeless(): boolean {
+    return this.study.failures >= HOPELESS_JOBS && this.study.failures === this.study.jobs;
+  }
+
+  restore(result: Result): void {
+    const play = this.study.schedule.find(result.case, result.repeat);
+    const place = this.candidates.playersOf(play.heat).findIndex(({ label }) => label === result.strategy);
+    if (place < 0 || play.scores[place] !== undefined) {
+      throw new InputError(
+        `${result.strategy} on case ${result.case} is not a job of this study: was the file edited?`,
+      );
+    }
+    this.study.record(play, place, scoreOf(result), result.ms);
+  }
+
+  save(state: StudySummary['state']): StudySummary {
+    // The summary never tells of results that a kill could still lose.
+    this.run.flush();
+    const summary = { ...summarize(this.run.manifest, this.study, this.candidates, state), cause: this.cause };
+    if (state === 'finished') writeBest(this.run.path, this.run.manifest, summary);
+    writeSummary(this.run.path, summary);
+    return summary;
+  }
+
+  /** Keeps the runner full until the study is done or its time is up. `unfinished` were open when it was stopped. */
+  async play(session: Session, unfinished: Play[]): Promise<void> {
+    const { study } = this;
+    const { clock, settings } = study.parts;
+    session.requireUnchanged(this.run.manifest.strategies[0]);
+    const summaryMs = clamp(SUMMARY_SHARE * (settings.forMs ?? 0), LEAST_SUMMARY_MS, MOST_SUMMARY_MS);
+    const timers = [setInterval(() => this.saveInBackground(), summaryMs)];
+    if (study.deadlineMs !== undefined) timers.push(setTimeout(() => session.stop(), study.deadlineMs - clock()));
+    let wake = (): void => {};
+    try {
+      this.report(session);
+      for (await session.room(); !session.isOver; await session.room()) {
+        const next = unfinished.shift() ?? study.next(session.slots);
+        if (next === 'done') await session.stop();
+        else if (next === 'wait') await new Promise<void>((resolve) => (wake = resolve));
+        else this.handOut(session, next).then(() => wake());
+      }
+    } finally {
+      for (const timer of timers) clearTimeout(timer);
+    }
+  }
+
+  saveInBackground(): void {
+    try {
+      this.save('unfinished');
+    } catch (error) {
+      this.run.onError(error as Error);
+    }
+  }
+
+  private handOut(session: Session, play: Play): Promise<void> {
+    const players = this.candidates.playersOf(play.heat);
+    const missing = players.filter((_, place) => play.scores[place] === undefined);
+    return session.play(play.case, play.repeat, missing, (job, player) => {
+      const place = players.indexOf(player);
+      this.study.record(play, place, scoreOf(job.result), job.result.ms);
+      if (job.result.status !== 'ok') this.tell(session, job, player);
+      this.report(session);
+      if (this.isHopeless) session.stop();
+    });
+  }
+
+  private tell({ reporter }: Session, job: Played, player: Player): void {
+    if (this.told++ >= FAILURES_TOLD) return;
+    this.cause ??= `${job.result.status}: ${job.transcript.reason}`;
+    reporter.message(failureNote(this.run.path, this.run.manifest, player, job));
+  }
+
+  private report({ reporter }: Session): void {
+    const { jobs, parts, schedule } = this.study;
+    const { forMs, jobs: mostJobs } = parts.settings;
+    const stage = schedule.heats.at(-1)?.plan.stage ?? 'search';
+    if (forMs === undefined) reporter.progress(jobs, mostJobs as number, `${stage}: ${jobs}/${mostJobs} jobs`);
+    else reporter.progress(parts.clock(), forMs, `${stage}: ${jobs} jobs`);
+  }
+}
+
+async function restore(run: RunFolder, before: StudySummary, startedAt: number, isQueued: boolean): Promise<Sitting> {
+  const { problem: record, strategies, repeats, rngSeed, study: settings } = run.manifest;
+  const journal = openJournal(join(run.path, STUDY_FILES.journal));
+  const earlierMs = Math.max(before.elapsedMs, journal.past.findLast((entry) => 'atMs' in entry)?.atMs ?? 0);
+  const { problem } = await contestOfRun(record, run.stage.codeFolder);
+  const study = new Study({
+    settings: settings as StudySettings,
+    rule: record,
+    allowance: strategies[0],
+    repeats,
+    rngSeed,
+    cases: run.cases,
+    belongs: (source, caseClass) =>
+      Object.keys(caseClass.when).length === 0 ||
+      fitsPreset(caseClass, loadCase(problem, source, run.cases.choice).features),
+    journal,
+    clock: () => earlierMs + performance.now() - startedAt,
+  });
+  const sitting = new Sitting(run, study, before.cause);
+  await run.readBack((result) => sitting.restore(result));
+  if (before.state === 'finished' || study.schedule.open.size === 0) return sitting;
+  const isOpen = (result: Result): boolean => study.schedule.isOpen(result.case, result.repeat);
+  return (await discardSplit(run, isQueued, isOpen)) > 0 ? restore(run, before, startedAt, isQueued) : sitting;
+}
+
+/** Finishes a study, new or interrupted, and writes its best.json. Its clock runs from `startedAt`. */
+export async function finishStudy(
+  run: RunFolder,
+  options: SessionOptions,
+  startedAt: number = performance.now(),
+): Promise<StudyOutcome> {
+  const folder = run.path;
+  const stored = loadStudy(folder);
+  const sitting = await restore(run, stored, startedAt, chosenQueue(options.queue, run.manifest) !== undefined);
+  const { study } = sitting;
+  if (stored.state === 'finished' && stored.jobs === study.jobs && existsSync(join(folder, STUDY_FILES.best))) {
+    return { kind: 'study', folder, study: stored };
+  }
+  if (!study.isOutOfTime && !sitting.isHopeless) {
+    sitting.save('unfinished');
+    const unfinished = [...study.schedule.open.values()];
+    await Session.hold(run, options, (session) => sitting.play(session, unfinished)).catch((error) => {
+      sitting.saveInBackground();
+      throw error;
+    });
+  }
+  if (study.failures < study.jobs) return { kind: 'study', folder, study: sitting.save('finished') };
+  sitting.save('failed');
+  throw new Error(
+    study.jobs === 0
+      ? `no job ended within ${formatDuration(study.parts.settings.forMs ?? 0)}: tune for longer, or at a shorter --budget`
+      : `the study stopped, as all of its ${counted(study.jobs, 'job')} failed; the first with ${sitting.cause ?? 'the cause that `stratbench log` shows'}`,
+  );
+}
