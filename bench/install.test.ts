@@ -1,5 +1,6 @@
 // Installs the package as users do. All work is on a copy of the files as they are now, committed or not, so the
 // checkout's dist/ and node_modules stay as the other tests need them.
+
 import { execFile } from 'node:child_process';
 import {
   cpSync,
@@ -17,10 +18,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { packageFile } from '../strategies/package-file.ts';
 import { registry } from '../strategies/registry.ts';
+import { csvRecords } from './store/read-csv.ts';
 
 /** npm installs and builds the whole project for a git URL. */
 const SLOW = 1_200_000;
@@ -33,6 +34,7 @@ const inherited = Object.entries(process.env).filter(
 const env = {
   ...Object.fromEntries(inherited),
   npm_config_audit: 'false',
+  npm_config_allow_git: 'all',
   npm_config_fund: 'false',
   npm_config_prefer_offline: 'true',
 };
@@ -61,7 +63,7 @@ async function expectToPlay(folder) {
     await stratbench('run', problem.name, strategies[0].name, file, ...'--seeds 1 --work 5 --budget 100s'.split(' '));
   }
   const rows = readdirSync(join(folder, 'runs')).flatMap((run) =>
-    parse(readFileSync(join(folder, 'runs', run, 'results.csv')), { columns: true }),
+    csvRecords(readFileSync(join(folder, 'runs', run, 'results.csv'))),
   );
   expect(rows.map(({ status }) => status)).toEqual(Array(2 * registry.length).fill('ok'));
   return stratbench;
@@ -91,6 +93,8 @@ test('the tarball plays, scripts and has working types', { timeout: SLOW }, asyn
     ),
   );
   const stratbench = await expectToPlay(folder);
+  const notices = readFileSync(join(folder, 'node_modules/stratbench/dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
+  expect(notices).toMatch(/@observablehq\/plot .*Permission to use.*yargs /s);
 
   const run = readdirSync(join(folder, 'runs')).find((name) => name.startsWith('red-knight'));
   await stratbench('replay', join('runs', run), './red-knight.ts', '--case', '1', '--out', 'replay.html');

@@ -1,3 +1,6 @@
+export const EXIT_UNFINISHED = 1;
+export const EXIT_BAD_INPUT = 2;
+
 /** A user's mistake. The command line prints its message without a stack trace and exits with status 2. */
 export class InputError extends Error {
   override name = 'InputError';

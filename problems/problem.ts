@@ -47,7 +47,7 @@ export interface ToolOutput {
 }
 
 /** One case played through a tester. */
-export interface Match {
+export interface TesterRun {
   /** The shell command that plays it. It gets the case on stdin. */
   command: string;
   /** Call it once, when the command has ended. Tells of the solver alone: its time, its stderr and its exit status. */
@@ -59,7 +59,7 @@ export interface Match {
 /** A contest's own program that starts the solver, talks to it and scores it. */
 export interface Tester {
   /** `solver` is a shell command to run in `folder`. */
-  begin(job: { solver: string; folder: string; caseText: string; seed: number | undefined }): Match;
+  begin(job: { solver: string; folder: string; caseText: string; seed: number | undefined }): TesterRun;
   /** Time that the tester needs for itself, allowed on top of the budget. */
   overheadMs: number;
 }

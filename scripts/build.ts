@@ -1,10 +1,12 @@
-// Builds dist/: the WebAssembly kernels, the Node bundles, the browser bundles, the types and the code hashes.
+// Builds dist/: the WebAssembly kernels, the Node bundles, the browser bundles, their notices, the types and
+// the code hashes.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { build } from 'esbuild';
+import { build, type Metafile } from 'esbuild';
 import { globSync } from 'tinyglobby';
+import { noticesOf } from './notices.ts';
 
 const NOT_SHIPPED = ['**/*.test.ts', '**/*.fixture.ts', '**/*.page.ts', '**/replay/**', '**/starter.ts', '**/*.md'];
 
@@ -27,9 +29,9 @@ async function buildKernel(config: string): Promise<void> {
   writeFileSync(stamp, hash);
 }
 
-async function buildNodeBundles(): Promise<void> {
+async function buildNodeBundles(): Promise<Metafile> {
   rmSync('dist/chunks', { recursive: true, force: true });
-  await build({
+  const { metafile } = await build({
     entryPoints: {
       index: 'bench/index.ts',
       ...Object.fromEntries(globSync('bench/**/*.main.ts').map((file) => [basename(file, '.main.ts'), file])),
@@ -37,6 +39,7 @@ async function buildNodeBundles(): Promise<void> {
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
+    metafile: true,
     splitting: true,
     platform: 'node',
     format: 'esm',
@@ -52,18 +55,25 @@ async function buildNodeBundles(): Promise<void> {
     logLevel: 'warning',
   });
   for (const bin of globSync('dist/cli.js')) chmodSync(bin, 0o755);
+  return metafile;
 }
 
-async function buildPages(): Promise<void> {
-  await build({
+/** A page is mailed alone, so each script has its own notices to go with it. */
+async function buildPages(): Promise<Metafile> {
+  const { metafile } = await build({
     entryPoints: globSync('{bench,problems}/**/*.page.ts'),
     outdir: 'dist/pages',
     outbase: '.',
     bundle: true,
+    metafile: true,
     minify: true,
     format: 'iife',
     logLevel: 'warning',
   });
+  for (const [file, output] of Object.entries(metafile.outputs)) {
+    if (file.endsWith('.js')) writeFileSync(file.replace(/js$/, 'txt'), noticesOf([output]));
+  }
+  return metafile;
 }
 
 function buildTypes(): void {
@@ -76,15 +86,17 @@ function buildTypes(): void {
 }
 
 /** `stratbench/browser`, which the notebooks import. */
-async function buildBrowserApi(): Promise<void> {
-  await build({
+async function buildBrowserApi(): Promise<Metafile> {
+  const { metafile } = await build({
     entryPoints: ['bench/pages/report/browser.ts'],
     outdir: 'dist',
     bundle: true,
+    metafile: true,
     minify: true,
     format: 'esm',
     logLevel: 'warning',
   });
+  return metafile;
 }
 
 /** Results record these, so that those of different code are never merged. */
@@ -97,6 +109,7 @@ function writeCodeHashes(): void {
 
 mkdirSync('dist/kernels', { recursive: true });
 for (const config of globSync('strategies/*/kernel/asconfig.json')) await buildKernel(config);
-await Promise.all([buildNodeBundles(), buildPages(), buildBrowserApi()]);
+const bundles = await Promise.all([buildNodeBundles(), buildPages(), buildBrowserApi()]);
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesOf(bundles.flatMap(({ outputs }) => Object.values(outputs))));
 buildTypes();
 writeCodeHashes();

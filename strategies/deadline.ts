@@ -1,5 +1,5 @@
 /** How much a job may spend: time, or with `work` a counted amount that repeats exactly. */
-export interface Allowance {
+export interface Budget {
   /** With `work`, only the time after which the job counts as stuck. */
   budgetMs: number;
   work?: number;
@@ -7,8 +7,8 @@ export interface Allowance {
 
 /** The share of the budget that `progress` holds back for writing the answer, and the bounds on it. */
 const RESERVE_SHARE = 0.02;
-const LEAST_RESERVE_MS = 5;
-const MOST_RESERVE_MS = 200;
+const MIN_RESERVE_MS = 5;
+const MAX_RESERVE_MS = 200;
 
 /** A strategy's only clock. It starts when it is made. */
 export class Deadline {
@@ -23,12 +23,12 @@ export class Deadline {
   private readonly usableMs: number;
   private spent = 0;
 
-  constructor({ budgetMs, work }: Allowance, now: () => number = () => performance.now()) {
+  constructor({ budgetMs, work }: Budget, now: () => number = () => performance.now()) {
     this.budgetMs = budgetMs;
     this.work = work;
     this.now = now;
     this.start = now();
-    const reserve = Math.min(MOST_RESERVE_MS, Math.max(LEAST_RESERVE_MS, budgetMs * RESERVE_SHARE));
+    const reserve = Math.min(MAX_RESERVE_MS, Math.max(MIN_RESERVE_MS, budgetMs * RESERVE_SHARE));
     this.usableMs = Math.max(budgetMs - reserve, budgetMs / 2);
   }
 
@@ -41,7 +41,7 @@ export class Deadline {
     return this.budgetMs - this.elapsedMs();
   }
 
-  /** How much of the allowance is used, from 0 to 1: by the clock, or by the units passed to `expired`. */
+  /** How much of the budget is used, from 0 to 1: by the clock, or by the units passed to `expired`. */
   progress(): number {
     return Math.min(1, this.work === undefined ? this.elapsedMs() / this.usableMs : this.spent / this.work);
   }

@@ -14,12 +14,12 @@ import { monteCarlo } from './square-remover/monte-carlo.ts';
 import type { Strategy } from './strategy.ts';
 
 /** A problem with the strategies that compete on it, the strongest first. */
-export interface Entry {
+export interface RegisteredProblem {
   problem: Problem;
   strategies: readonly Strategy[];
 }
 
-export const registry: readonly Entry[] = [
+export const registry: readonly RegisteredProblem[] = [
   { problem: squareRemover, strategies: [squareBeam, monteCarlo, greedy] },
   { problem: chameleon, strategies: [chameleonBeam, exact, snake, rowSweep] },
   { problem: redKnight, strategies: [direct, bfs] },

@@ -1,22 +1,20 @@
 import { join } from 'node:path';
 import { InputError } from '../../problems/input-error.ts';
+import { FAILURES_TO_DROP, type JobResult } from '../core/job.ts';
 import { replaceFile } from '../core/replace-file.ts';
 import { SILENT } from '../core/reporter.ts';
-import { RUN_FILES } from '../core/result.ts';
-import type { Player } from '../core/variant.ts';
-import { allowanceColumns } from '../core/variant.ts';
+import { type Result, RUN_FILES } from '../core/result.ts';
+import { identityOf, type Variant } from '../core/variant.ts';
 import { formatLeaderboard } from '../format/leaderboard.ts';
-import { FAILURES_TO_DROP } from '../load/collector.ts';
 import { loadResults } from '../load/load.ts';
 import { chosenQueue } from '../runners/queue/address.ts';
 import { failureNote } from '../session/failure-note.ts';
 import { Session, type SessionOptions } from '../session/session.ts';
-import { discardSplitCases } from '../session/split-cases.ts';
+import { discardSplit } from '../session/split-cases.ts';
 import { type Comparison, compare } from '../stats/compare.ts';
 import { type Leaderboard, leaderboard } from '../stats/leaderboard.ts';
-import type { Played } from '../store/answers.ts';
 import type { RunFolder } from '../store/run-folder.ts';
-import { Standings } from './progress.ts';
+import { Progress } from './progress.ts';
 import { reuseResults } from './reuse.ts';
 
 /** Each strategy's first failures are told as they happen; `log` lists them all. */
@@ -30,45 +28,57 @@ export interface BatchOutcome {
   comparison?: Comparison;
 }
 
-async function readStandings(run: RunFolder): Promise<Standings> {
-  const standings = new Standings(run);
+async function readProgress(run: RunFolder): Promise<Progress> {
+  const progress = new Progress(run);
   await run.readBack((result) => {
-    const place = standings.placeOf(result);
-    if (place === undefined) {
+    const variantIndex = progress.indexOf(result);
+    if (variantIndex === undefined) {
       throw new InputError(`${result.strategy} on case ${result.case} is not a job of this run: was the file edited?`);
     }
-    standings.add(result, place);
+    progress.add(result, variantIndex);
   });
-  return standings;
+  return progress;
+}
+
+/** Takes out the cases that an interruption split between machines. The results of a strategy that plays no more stay. */
+async function discardSplitCases(run: RunFolder, progress: Progress, isQueued: boolean): Promise<number> {
+  const { recorded, planned, winner } = progress;
+  if (recorded === 0 || recorded >= planned || winner !== undefined) return 0;
+  const playing = [...run.manifest.strategies.keys()].filter((index) => progress.isPlaying(index));
+  const isOpen = (result: Result): boolean =>
+    progress.isPlaying(progress.indexOf(result) as number) &&
+    playing.some((index) => !progress.isDone(run.cases.indexOf(result.case), result.repeat, index));
+  return discardSplit(run, isQueued, isOpen);
 }
 
 /** Hands out the jobs that are not done yet, case by case, so that all strategies meet the same conditions. */
-async function playMissing(session: Session, standings: Standings): Promise<void> {
+async function playMissing(session: Session, progress: Progress): Promise<void> {
   const { run, reporter } = session;
   const { strategies, repeats } = run.manifest;
   const told = strategies.map(() => 0);
-  const onJob = (job: Played, player: Player): void => {
-    const place = strategies.indexOf(player);
-    const wasPlaying = standings.isPlaying(place);
-    standings.add(job.result, place);
-    if (job.result.status !== 'ok' && told[place]++ < FAILURES_TOLD) {
-      reporter.message(failureNote(run.path, run.manifest, player, job));
+  const onJob = (job: JobResult, variant: Variant): void => {
+    const variantIndex = strategies.indexOf(variant);
+    const wasPlaying = progress.isPlaying(variantIndex);
+    progress.add(job.result, variantIndex);
+    if (job.result.status !== 'ok' && told[variantIndex]++ < FAILURES_TOLD) {
+      reporter.message(failureNote(run.path, run.manifest, variant, job));
     }
-    if (wasPlaying && standings.isDropped(place)) {
+    if (wasPlaying && progress.isDropped(variantIndex)) {
       reporter.message(
-        `${player.label} is dropped: its first ${FAILURES_TO_DROP} jobs all failed (${job.transcript.reason})`,
+        `${variant.label} is dropped: its first ${FAILURES_TO_DROP} jobs all failed (${job.transcript.reason})`,
       );
     }
-    reporter.progress(standings.recorded, standings.planned);
-    if (standings.winner !== undefined) session.stop();
+    reporter.progress(progress.recorded, progress.planned);
+    if (progress.winner !== undefined) session.stop();
   };
 
-  for (const [place, player] of strategies.entries()) if (standings.isPlaying(place)) session.requireUnchanged(player);
-  reporter.progress(standings.recorded, standings.planned);
+  for (const [variantIndex, variant] of strategies.entries())
+    if (progress.isPlaying(variantIndex)) session.requireUnchanged(variant);
+  reporter.progress(progress.recorded, progress.planned);
   for (let index = 0; index < run.cases.count; index++) {
     for (let repeat = 0; repeat < repeats; repeat++) {
-      const isMissing = (_: Player, place: number): boolean =>
-        standings.isPlaying(place) && !standings.isDone(index, repeat, place);
+      const isMissing = (_: Variant, variantIndex: number): boolean =>
+        progress.isPlaying(variantIndex) && !progress.isDone(index, repeat, variantIndex);
       if (!strategies.some(isMissing)) continue;
       await session.room();
       if (session.isOver) return;
@@ -81,8 +91,8 @@ async function conclude({ path: folder, manifest }: RunFolder, isClear: boolean)
   const results = await loadResults([folder]);
   const board = leaderboard(results);
   replaceFile(join(folder, RUN_FILES.leaderboard), formatLeaderboard(board, 'csv'));
-  const rival = manifest.strategies[manifest.against ?? -1];
-  const baseline = rival && { strategy: rival.label, version: rival.version, ...allowanceColumns(rival) };
+  const against = manifest.strategies[manifest.against ?? -1];
+  const baseline = against && identityOf(against);
   const comparison = baseline || isClear ? compare(results, { baseline }) : undefined;
   return { kind: 'batch', folder, leaderboard: board, comparison };
 }
@@ -92,18 +102,18 @@ export async function finishBatch(run: RunFolder, options: SessionOptions): Prom
   const { reporter = SILENT } = options;
   const { strategies, against } = run.manifest;
   const isQueued = chosenQueue(options.queue, run.manifest) !== undefined;
-  let standings = await readStandings(run);
-  if ((await discardSplitCases(run, standings, isQueued)) > 0) standings = await readStandings(run);
+  let progress = await readProgress(run);
+  if ((await discardSplitCases(run, progress, isQueued)) > 0) progress = await readProgress(run);
   if (against !== undefined) {
-    const reused = await reuseResults(run, standings, isQueued);
+    const reused = await reuseResults(run, progress, isQueued);
     if (reused > 0) reporter.message(`Reused ${reused} stored ${reused === 1 ? 'result' : 'results'}.`);
   }
-  if (standings.recorded < standings.planned && standings.winner === undefined) {
-    await Session.hold(run, options, (session) => playMissing(session, standings));
+  if (progress.recorded < progress.planned && progress.winner === undefined) {
+    await Session.hold(run, options, (session) => playMissing(session, progress));
   }
-  if (standings.winner !== undefined) {
-    const { recorded, planned, winner } = standings;
+  if (progress.winner !== undefined) {
+    const { recorded, planned, winner } = progress;
     reporter.message(`${strategies[winner].label} is clearly best after ${recorded} of ${planned} jobs.`);
   }
-  return conclude(run, standings.winner !== undefined);
+  return conclude(run, progress.winner !== undefined);
 }

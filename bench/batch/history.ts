@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { RUN_FILES } from '../core/result.ts';
-import type { Player, Source } from '../core/variant.ts';
+import type { Source, Variant } from '../core/variant.ts';
 import { SOURCE_FOLDER } from '../project/code/snapshot.ts';
 import { type KnownRun, knownRuns } from '../store/known-runs.ts';
 
 /** One version of a strategy, as a stored batch knows it. */
 export interface Version extends KnownRun {
-  player: Player;
+  variant: Variant;
   /** The note of the first run that had it and a note. */
   note?: string;
   /** All batches in which it competed, the newest first. */
@@ -23,8 +23,8 @@ export function snapshotOf(source: Source): string | undefined {
 }
 
 /** The folder that holds a version's files as they were. Built-in code has none. */
-export function sourceFolder({ folder, player }: Version): string | undefined {
-  const snapshot = snapshotOf(player.source);
+export function sourceFolder({ folder, variant }: Version): string | undefined {
+  const snapshot = snapshotOf(variant.source);
   return snapshot && join(folder, RUN_FILES.code, snapshot, SOURCE_FOLDER);
 }
 
@@ -34,12 +34,12 @@ export function versions(problem: string): Version[] {
   for (const run of knownRuns()) {
     const { kind, strategies, against, note } = run.manifest;
     if (kind !== 'batch' || run.manifest.problem.name !== problem) continue;
-    // The rival of `--against` is not what the run, or its note, was about.
-    for (const player of strategies.filter((_, place) => place !== against)) {
-      const key = `${player.version} ${lineageOf(player.source)}`;
+    // The baseline of `--against` is not what the run, or its note, was about.
+    for (const variant of strategies.filter((_, index) => index !== against)) {
+      const key = `${variant.version} ${lineageOf(variant.source)}`;
       const later = found.get(key);
       const runs = [...new Set([...(later?.runs ?? []), run.folder])];
-      found.set(key, { ...run, player, note: note ?? later?.note, runs });
+      found.set(key, { ...run, variant, note: note ?? later?.note, runs });
     }
   }
   return [...found.values()];

@@ -1,57 +1,165 @@
-import { InputError } from '../../problems/input-error.ts';
-import { chooseCases } from '../core/case-set.ts';
+import { InputError, unknownName } from '../../problems/input-error.ts';
+import type { Strategy } from '../../strategies/strategy.ts';
+import { loadCase } from '../core/case.ts';
+import { type CaseSet, chooseCases } from '../core/case-set.ts';
 import { SILENT } from '../core/reporter.ts';
-import { keyOfPlayer } from '../core/variant.ts';
-import { build, findContest } from '../project/setup.ts';
-import { beginRun, type CommonOptions, parseRepeats } from '../session/plan.ts';
-import type { Manifest } from '../store/manifest.ts';
-import { requireNoRun } from '../store/run-folder.ts';
-import { findRival } from './against.ts';
+import { splitAssignment, splitList } from '../core/values.ts';
+import { keyOfVariant } from '../core/variant.ts';
+import type { ProblemSetup } from '../project/setup.ts';
+import {
+  type BudgetRequest,
+  makeVariant,
+  parseBudgets,
+  parsePrograms,
+  parseSpec,
+  type ResolvedStrategy,
+  resolveStrategy,
+  withParams,
+} from '../project/strategies.ts';
+import { type CommonOptions, type Plan, planCommon, startRun } from '../session/plan.ts';
+import { findBaseline } from './against.ts';
 import { type BatchOutcome, finishBatch } from './batch.ts';
-import { type LineUpRequest, lineUp } from './variants.ts';
 
-const MOST_JOBS = 100_000_000;
+const MAX_VARIANTS = 1000;
+/** Whether a strategy suits a run is judged on this many of its first cases. */
+const SUITS_SAMPLE = 10_000;
 
-export interface RunOptions extends CommonOptions, LineUpRequest {
+export interface VariantsRequest extends BudgetRequest {
+  /** As on the command line: `beam`, `beam:width=200`, `./mine.ts`, `study/best.json`. */
+  strategies?: readonly string[];
+  /** Programs, each as `label=command`. */
+  exec?: readonly string[];
+  /** Parameters with the values to try, each as `width=100,200,400`. */
+  sweep?: readonly string[];
+}
+
+function suits({ problem }: ProblemSetup, strategy: Strategy, cases: CaseSet): boolean {
+  for (let index = 0; strategy.suits && index < Math.min(cases.count, SUITS_SAMPLE); index++) {
+    if (!strategy.suits(loadCase(problem, cases.at(index), cases.choice).puzzle)) return false;
+  }
+  return true;
+}
+
+function everyone(setup: ProblemSetup, cases: CaseSet): string[] {
+  const strategies = setup.strategies.filter((strategy) => suits(setup, strategy, cases));
+  const names = [...strategies.map(({ name }) => name), ...Object.keys(setup.programs)];
+  if (names.length > 0) return names;
+  throw new InputError(
+    `${setup.problem.name} has no strategy for these cases: name a file, or use --exec label=command`,
+  );
+}
+
+function checkSize(count: number): void {
+  if (count > MAX_VARIANTS) {
+    throw new InputError(
+      `a run takes at most ${MAX_VARIANTS} strategies, counting swept values and budgets; got ${count} or more`,
+    );
+  }
+}
+
+/** A sweep multiplies every program, and every strategy that has the parameter. */
+function sweep(resolvedStrategies: ResolvedStrategy[], flag: string): ResolvedStrategy[] {
+  const [name, list] = splitAssignment(flag, '--sweep name=value,value,...');
+  const values = splitList(list);
+  if (values.length === 0) throw new InputError(`--sweep ${name} lists no values`);
+  const takesIt = ({ strategy }: ResolvedStrategy): boolean =>
+    strategy === undefined || Object.hasOwn(strategy.params, name);
+  const swept = resolvedStrategies.filter(takesIt).length;
+  if (swept === 0) {
+    throw unknownName('parameter', name, [
+      ...new Set(resolvedStrategies.flatMap(({ strategy }) => Object.keys(strategy?.params ?? {}))),
+    ]);
+  }
+  checkSize(swept * values.length);
+  return resolvedStrategies.flatMap((resolved) => {
+    if (!takesIt(resolved)) return [resolved];
+    const typed = parseSpec(resolved.label).given;
+    if (Object.hasOwn(typed, name))
+      throw new InputError(`${resolved.label} already sets ${name}, so it can't be swept`);
+    const start = `${resolved.label}${Object.keys(typed).length > 0 ? ',' : ':'}${name}=`;
+    return values.map((value) => ({ ...withParams(resolved, { [name]: value }), label: start + value }));
+  });
+}
+
+async function chooseVariants(
+  setup: ProblemSetup,
+  cases: CaseSet,
+  request: VariantsRequest,
+): Promise<Pick<Plan, 'variants' | 'snapshots'>> {
+  const budgets = parseBudgets(setup.problem, request);
+  const programs = parsePrograms(request.exec);
+  const typed = request.strategies ?? [];
+  const clash = programs.find(
+    ({ name }) => typed.includes(name) && setup.strategies.some((known) => known.name === name),
+  );
+  if (clash) throw new InputError(`"${clash.name}" is both a strategy and an --exec label: choose another label`);
+  const unnamed = programs.filter(({ name }) => !typed.some((spec) => spec === name || spec.startsWith(`${name}:`)));
+  const specs = [...typed, ...unnamed.map(({ name }) => name)];
+  checkSize(specs.length);
+
+  const found: ResolvedStrategy[] = [];
+  for (const spec of specs.length > 0 ? specs : everyone(setup, cases))
+    found.push(await resolveStrategy(setup, spec, programs));
+  const resolvedStrategies = (request.sweep ?? []).reduce(sweep, found);
+  checkSize(resolvedStrategies.length * budgets.length);
+  const variants = resolvedStrategies.flatMap((resolved) =>
+    budgets.map((budget) => makeVariant(setup, resolved, budget)),
+  );
+  return {
+    variants: [...new Map(variants.map((variant) => [keyOfVariant(variant), variant])).values()],
+    snapshots: found.flatMap(({ snapshots }) => snapshots),
+  };
+}
+
+const MAX_JOBS = 100_000_000;
+
+export interface RunOptions extends CommonOptions, VariantsRequest {
   /** `previous`, `best`, a version from the history, or any strategy. Stored results are then reused. */
   against?: string;
   /** Ends the batch as soon as one strategy is clearly best. */
   stopWhenClear?: boolean;
 }
 
-/** Plays a batch and stores it in a new folder. The options are those of `stratbench run`. */
-export async function run(options: RunOptions): Promise<BatchOutcome> {
+async function planBatch(options: RunOptions): Promise<Plan> {
   const { against, stopWhenClear, reporter = SILENT } = options;
-  if (options.out !== undefined) requireNoRun(options.out);
-  const contest = await findContest(options.problem, options.config);
-  build(contest);
-  const cases = chooseCases(contest.problem, options);
-  const entered = await lineUp(contest, cases, options);
-  const { players } = entered;
-  const own: Partial<Manifest> = { stopWhenClear };
+  const common = await planCommon(options);
+  const { setup } = common;
+  const cases = chooseCases(setup.problem, options);
+  const { variants, snapshots } = await chooseVariants(setup, cases, options);
+  const details: Plan['details'] = { kind: 'batch', stopWhenClear };
 
-  const rival = against === undefined ? undefined : await findRival(contest, entered, against, options.exec);
-  if (rival) {
-    own.against = players.map(keyOfPlayer).indexOf(keyOfPlayer(rival.player));
-    if (own.against < 0) own.against = players.push(rival.player) - 1;
-    entered.snapshots.push(...rival.snapshots);
-    if (rival.isStoredOnly) {
-      own.storedOnly = [own.against];
+  const baseline = against === undefined ? undefined : await findBaseline(setup, variants, against, options.exec);
+  if (baseline) {
+    details.against = variants.map(keyOfVariant).indexOf(keyOfVariant(baseline.variant));
+    if (details.against < 0) details.against = variants.push(baseline.variant) - 1;
+    snapshots.push(...baseline.snapshots);
+    if (baseline.isStoredOnly) {
+      details.storedOnly = [details.against];
       reporter.message(
-        `${rival.player.label} can't be played again, as its files have changed: only its stored results count.`,
+        `${baseline.variant.label} can't be played again, as its files have changed: only its stored results count.`,
       );
     }
-  } else if (against !== undefined) reporter.message(`${players[0].label} has no earlier version to be compared with.`);
+  } else if (against !== undefined)
+    reporter.message(`${variants[0].label} has no earlier version to be compared with.`);
 
-  const jobs = cases.count * players.length * parseRepeats(options.repeats);
-  if (jobs > MOST_JOBS) throw new InputError(`a run takes at most ${MOST_JOBS} jobs, got ${jobs}`);
-  if (stopWhenClear && players.length < 2) throw new InputError('--stop-when-clear needs two strategies or more');
+  const plan = { ...common, cases, variants, snapshots, details };
+  if (jobsOf(plan) > MAX_JOBS) throw new InputError(`a run takes at most ${MAX_JOBS} jobs, got ${jobsOf(plan)}`);
+  if (stopWhenClear && variants.length < 2) throw new InputError('--stop-when-clear needs two strategies or more');
+  return plan;
+}
 
-  const folder = await beginRun(contest, cases, entered, options, { kind: 'batch', ...own });
-  try {
-    reporter.message(`${contest.problem.name}: ${jobs} ${jobs === 1 ? 'job' : 'jobs'}, into ${folder.path}`);
-    return await finishBatch(folder, options);
-  } finally {
-    folder.close();
-  }
+function jobsOf({ cases, variants, repeats }: Plan): number {
+  return cases.count * variants.length * repeats;
+}
+
+/** Plays a batch and stores it in a new folder. The options are those of `stratbench run`. */
+export async function run(options: RunOptions): Promise<BatchOutcome> {
+  const plan = await planBatch(options);
+  const jobs = jobsOf(plan);
+  return startRun(plan, (folder) => {
+    options.reporter?.message(
+      `${plan.setup.problem.name}: ${jobs} ${jobs === 1 ? 'job' : 'jobs'}, into ${folder.path}`,
+    );
+    return finishBatch(folder, options);
+  });
 }

@@ -1,12 +1,13 @@
 // Drives the built command line in a folder of its own, as a user would.
+
 import { spawn } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { parse } from 'csv-parse/sync';
 import { onTestFinished } from 'vitest';
 import { packageFile } from '../../strategies/package-file.ts';
+import { csvRecords } from '../store/read-csv.ts';
 
 export const CLI = packageFile('dist/cli.js');
 
@@ -76,7 +77,7 @@ export function workspace(files = {}) {
   const rows = (name) => {
     const file = name.endsWith('.csv') ? name : join(name, 'results.csv');
     const text = existsSync(path(file)) ? read(file) : '';
-    return parse(text.slice(0, text.lastIndexOf('\n') + 1), { columns: true });
+    return csvRecords(text.slice(0, text.lastIndexOf('\n') + 1));
   };
 
   for (const [name, content] of Object.entries(files)) write(name, content);

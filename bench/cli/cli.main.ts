@@ -1,23 +1,17 @@
 #!/usr/bin/env node
 import yargs from 'yargs';
 import packageJson from '../../package.json' with { type: 'json' };
-import { InputError, messageOf } from '../../problems/input-error.ts';
-import { EXIT_BAD_INPUT, EXIT_UNFINISHED } from '../core/exit-status.ts';
+import { EXIT_BAD_INPUT, EXIT_UNFINISHED, InputError, messageOf } from '../../problems/input-error.ts';
 import { printableLines } from '../core/printable.ts';
-import { compareCommand } from './commands/compare.ts';
-import { genCommand } from './commands/gen.ts';
 import { historyCommand } from './commands/history.ts';
 import { initCommand } from './commands/init.ts';
-import { judgeCommand } from './commands/judge.ts';
-import { listCommand } from './commands/list.ts';
 import { logCommand } from './commands/log.ts';
 import { newCommand } from './commands/new.ts';
+import { genCommand, judgeCommand, listCommand, solveCommand } from './commands/one-case.ts';
 import { replayCommand } from './commands/replay.ts';
 import { reportCommand } from './commands/report.ts';
-import { resumeCommand } from './commands/resume.ts';
-import { runCommand } from './commands/run.ts';
-import { showCommand } from './commands/show.ts';
-import { solveCommand } from './commands/solve.ts';
+import { compareCommand, showCommand } from './commands/results.ts';
+import { resumeCommand, runCommand } from './commands/run.ts';
 import { tuneCommand } from './commands/tune.ts';
 import { workerCommand } from './commands/worker.ts';
 import { declaredFlags } from './flags.ts';

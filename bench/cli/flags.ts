@@ -1,5 +1,4 @@
-// Flags that several commands share. Numbers are read as text, so that errors can quote what was typed.
-import type { Argv } from 'yargs';
+import type { ArgumentsCamelCase, Argv, CommandModule } from 'yargs';
 import type { CaseOptions } from '../core/case-options.ts';
 
 export function text(describe: string): { type: 'string'; requiresArg: true; describe: string } {
@@ -15,7 +14,7 @@ export const PROBLEM = { type: 'string', demandOption: true, describe: 'See `str
 
 export const CONFIG_FLAG = { config: text('Your own problems (default: ./stratbench.config.ts)') };
 
-export const ALLOWANCE_FLAGS = {
+export const BUDGET_FLAGS = {
   budget: text("Time for each job, as in 250ms or 30s (default: the problem's limit)"),
   work: text('Fixed work in place of a clock: results repeat exactly'),
   'rng-seed': text("Seeds the strategies' randomness (default: 0)"),
@@ -30,7 +29,7 @@ export const SESSION_FLAGS = {
 export const COMMON_FLAGS = {
   seeds: text('Generated cases, as in 1-100,250 (default: 1-10)'),
   cases: text('A folder of case files, in place of seeds'),
-  ...ALLOWANCE_FLAGS,
+  ...BUDGET_FLAGS,
   exec: texts('A program as a strategy: label=command'),
   repeats: text('Times that each case is played (default: 1)'),
   out: text('The folder for the results (default: a new one in ./runs)'),
@@ -57,4 +56,17 @@ export function withCaseOptions<Args>(yargs: Argv<Args>): Argv<Args & { caseOpti
       const typed = Object.entries(args).filter(([name]) => !known.has(plain(name)) && known.add(plain(name)));
       Object.assign(args, { caseOptions: Object.fromEntries(typed.map(([name, value]) => [name, String(value)])) });
     }) as Argv<Args & { caseOptions: CaseOptions }>;
+}
+
+/**
+ * Declares a command, with its arguments typed from `builder`. Every start loads every command's file, so `handler`
+ * imports the code that does the work with `await import()`.
+ */
+export function defineCommand<Args>(command: {
+  command: string;
+  describe: string;
+  builder(yargs: Argv): Argv<Args>;
+  handler(args: ArgumentsCamelCase<Args>): Promise<void>;
+}): CommandModule {
+  return command as unknown as CommandModule;
 }

@@ -7,7 +7,7 @@ import { columnMaker, ifSet, leftAligned, titleOf } from '../format/columns.ts';
 import { loadResults } from '../load/load.ts';
 import { leaderboard } from '../stats/leaderboard.ts';
 
-function isOf({ player: { label, source } }: Version, strategy: string): boolean {
+function isOf({ variant: { label, source } }: Version, strategy: string): boolean {
   return label === strategy || (source.kind === 'file' ? source.file === resolve(strategy) : source.name === strategy);
 }
 
@@ -20,17 +20,17 @@ export async function historyTable(problem: string, strategy?: string): Promise<
   const board = leaderboard(await loadResults(listed.flatMap(({ runs }) => runs)));
   const column = columnMaker(listed);
   const columns = [
-    leftAligned(column('version', ({ player }) => player.version)),
+    leftAligned(column('version', ({ variant }) => variant.version)),
     leftAligned(column('first run', ({ manifest }) => new Date(manifest.startedAt).toLocaleString('sv').slice(0, -3))),
-    leftAligned(column('strategy', ({ player }) => player.label)),
-    column('normalized', ({ player }) =>
-      ifSet(board.rows.find((row) => row.version === player.version)?.normalized, whole),
+    leftAligned(column('strategy', ({ variant }) => variant.label)),
+    column('normalized', ({ variant }) =>
+      ifSet(board.rows.find((row) => row.version === variant.version)?.normalized, whole),
     ),
     leftAligned(column('note', ({ note }) => note)),
   ];
   const blocks = [{ lines: [titleOf(board)] }, { columns }, notesOf(board)];
   const sources = listed.flatMap((version) =>
-    sourceFolder(version) ? [`${version.player.version}  ${sourceFolder(version)}`] : [],
+    sourceFolder(version) ? [`${version.variant.version}  ${sourceFolder(version)}`] : [],
   );
   const table = render('table', { data: undefined, rows: () => [], blocks: () => blocks });
   return sources.length === 0

@@ -3,7 +3,7 @@ import type { Strategy } from '../../strategies/strategy.ts';
 import { describeOption } from '../core/case-options.ts';
 import { printableLines } from '../core/printable.ts';
 import { formatDuration } from '../core/values.ts';
-import { type Contest, findContest, loadContests } from '../project/setup.ts';
+import { findSetup, loadSetups, type ProblemSetup } from '../project/setup.ts';
 
 function about(text: string | undefined): string {
   return text ? `  ${text}` : '';
@@ -28,7 +28,7 @@ function strategyLines({ name, about: text, params }: Strategy, nameWidth: numbe
   ];
 }
 
-function contestLines({ problem, strategies, programs }: Contest): string[] {
+function setupLines({ problem, strategies, programs }: ProblemSetup): string[] {
   const { name, about: text, better, budgetMs, memoryMb, options = {} } = problem;
   const names = [...strategies.map((strategy) => strategy.name), ...Object.keys(programs)];
   const width = Math.max(...names.map(({ length }) => length));
@@ -44,6 +44,6 @@ function contestLines({ problem, strategies, programs }: Contest): string[] {
 
 /** The problems, or one of them, with their generators' flags and their strategies' parameters and defaults. */
 export async function listing(problem?: string, config?: string): Promise<string> {
-  const contests = problem === undefined ? await loadContests(config) : [await findContest(problem, config)];
-  return printableLines(contests.map((contest) => contestLines(contest).join('\n')).join('\n\n')).replace(/ +$/gm, '');
+  const setups = problem === undefined ? await loadSetups(config) : [await findSetup(problem, config)];
+  return printableLines(setups.map((setup) => setupLines(setup).join('\n')).join('\n\n')).replace(/ +$/gm, '');
 }

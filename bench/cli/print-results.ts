@@ -21,7 +21,7 @@ async function printStudy(folder: string, args: ResultsArguments & LeaderboardOp
   const flag = (['by', 'where', 'baseline', 'scoring', 'better'] as const).find((name) => args[name] !== undefined);
   if (flag !== undefined) throw new InputError(`${folder} is a tuning study, whose summary takes no --${flag}`);
   const { formatStudy } = await import('../tune/summary/format.ts');
-  const { loadStudy } = await import('../tune/summary/load.ts');
+  const { loadStudy } = await import('../tune/summary/files.ts');
   print(formatStudy(loadStudy(folder), args.format), args.format, []);
 }
 

@@ -1,7 +1,7 @@
 import type { Argv } from 'yargs';
 import type { Direction } from '../../problems/problem.ts';
+import type { Scoring } from '../core/manifest.ts';
 import { FORMATS, type Format } from '../format/formats.ts';
-import type { Scoring } from '../store/manifest.ts';
 
 /** What the commands that read results have in common. */
 export interface ResultsSelection {

@@ -1,7 +1,7 @@
 // The terminal's side of a long command: progress on stderr, and Ctrl-C.
 import { SingleBar } from 'cli-progress';
 import prettyMs from 'pretty-ms';
-import { EXIT_UNFINISHED } from '../core/exit-status.ts';
+import { EXIT_UNFINISHED } from '../../problems/input-error.ts';
 import { printableLines } from '../core/printable.ts';
 import type { Reporter } from '../core/reporter.ts';
 

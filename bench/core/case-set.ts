@@ -2,16 +2,16 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../problems/input-error.ts';
 import { ANY_CASE, type CaseChoice, type Problem, type Range } from '../../problems/problem.ts';
-import type { CasesRecord } from '../store/manifest.ts';
 import { type Case, seedCase } from './case.ts';
 import { type CaseOptions, parseChoice } from './case-options.ts';
-import { MB, MOST_CASE_BYTES, readText, within } from './text.ts';
+import type { CasesRecord } from './manifest.ts';
+import { MAX_CASE_BYTES, MB, readText, within } from './text.ts';
 import { parseRange, parseWhole, splitList } from './values.ts';
 
 const DEFAULT_SEEDS = '1-10';
 const LAST_SEED = 2 ** 32 - 1;
-const MOST_SEEDS = 10_000_000;
-const MOST_FOLDER_BYTES = 256 * MB;
+const MAX_SEEDS = 10_000_000;
+const MAX_FOLDER_BYTES = 256 * MB;
 
 /** The cases of a run, in order. Seeds are not listed one by one, so a million cost no memory. */
 export interface CaseSet {
@@ -70,8 +70,8 @@ export function parseSeeds(problem: Problem, text: string | number): Range[] {
     else ranges.push([low, high]);
   }
   const count = ranges.reduce((sum, [low, high]) => sum + high - low + 1, 0);
-  if (count === 0 || count > MOST_SEEDS) {
-    throw new InputError(`--seeds must name 1 to ${MOST_SEEDS} seeds, as in 1-100,250; got ${count}`);
+  if (count === 0 || count > MAX_SEEDS) {
+    throw new InputError(`--seeds must name 1 to ${MAX_SEEDS} seeds, as in 1-100,250; got ${count}`);
   }
   return ranges;
 }
@@ -87,11 +87,11 @@ function readCaseFiles(problem: Problem, path: string): CaseSet {
     .map((name) => ({ name, stats: within(join(folder, name), () => statSync(join(folder, name))) }))
     .filter(({ stats }) => stats.isFile());
   if (entries.length === 0) throw new InputError(`--cases: ${path} holds no files`);
-  if (entries.reduce((sum, { stats }) => sum + stats.size, 0) > MOST_FOLDER_BYTES) {
-    throw new InputError(`--cases: ${path} is larger than the limit of ${MOST_FOLDER_BYTES / MB} MB`);
+  if (entries.reduce((sum, { stats }) => sum + stats.size, 0) > MAX_FOLDER_BYTES) {
+    throw new InputError(`--cases: ${path} is larger than the limit of ${MAX_FOLDER_BYTES / MB} MB`);
   }
   const files = entries.map(({ name }): Case => {
-    const text = readText(join(folder, checkedName('a file name', name)), MOST_CASE_BYTES);
+    const text = readText(join(folder, checkedName('a file name', name)), MAX_CASE_BYTES);
     within(join(folder, name), () => problem.parse(text));
     return { name, text };
   });

@@ -39,6 +39,8 @@ export interface Transcript {
   log: string;
   /** Why the job failed, in one line. */
   reason?: string;
+  /** The exit status of a program that crashed. It is not stored. */
+  exitCode?: number;
 }
 
 /**
@@ -57,6 +59,15 @@ export const TRAILING_COLUMNS = [
   'answer_at',
   'answer_bytes',
 ] as const;
+
+/** Whether a first line, up to its line feed, is as we write it. A spreadsheet's seldom is. */
+export function isOwnHeader(line: string): boolean {
+  return (
+    line.startsWith(`${LEADING_COLUMNS},`) &&
+    line.includes(`,${MIDDLE_COLUMNS},`) &&
+    line.endsWith(`,${TRAILING_COLUMNS}`)
+  );
+}
 
 /** The files of a run's folder. */
 export const RUN_FILES = {

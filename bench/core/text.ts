@@ -2,8 +2,8 @@ import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { InputError, messageOf } from '../../problems/input-error.ts';
 
 export const MB = 2 ** 20;
-export const MOST_CASE_BYTES = 16 * MB;
-export const MOST_ANSWER_BYTES = 64 * MB;
+export const MAX_CASE_BYTES = 16 * MB;
+export const MAX_ANSWER_BYTES = 64 * MB;
 
 function tooLarge(name: string, limit: number): InputError {
   return new InputError(`${name} is larger than the limit of ${limit / MB} MB`);

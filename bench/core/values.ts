@@ -46,6 +46,23 @@ export function parseRange(name: string, text: string, parseEnd: (end: string) =
   return [low, high];
 }
 
+/** Undefined for a word. */
+export function numberIn(text: string): number | undefined {
+  const value = parseNumber(text);
+  return Number.isFinite(value) ? value : undefined;
+}
+
+/** Reads `8`, `8..11` or `8-11`. Undefined for a word. */
+export function rangeIn(text: string): Range | undefined {
+  const range = parseRange('a range', text, parseNumber);
+  return range.every(Number.isFinite) ? range : undefined;
+}
+
+/** `X=2` as typed and the number 2 are one value. Any other spelling, such as `02`, stays a text. */
+export function plainValue(text: string): number | string {
+  return String(numberIn(text) ?? 0) === text ? Number(text) : text;
+}
+
 /** The items of a list with commas. */
 export function splitList(text: string | number): string[] {
   return String(text)

@@ -2,7 +2,7 @@ import type { Features, Range } from '../../problems/problem.ts';
 import type { ParamValues } from '../../strategies/params.ts';
 import { shortHash } from './hash.ts';
 
-/** Where a player's code comes from. */
+/** Where a variant's code comes from. */
 export type Source =
   /** The registry or the user's config. */
   | { kind: 'registered'; name: string }
@@ -18,7 +18,7 @@ export interface Preset {
 }
 
 /** A strategy as entered in a run: its code, every parameter, and what each of its jobs may spend. */
-export interface Player {
+export interface Variant {
   /** The `strategy` column of its results. */
   label: string;
   source: Source;
@@ -36,34 +36,39 @@ export interface Player {
   work?: number;
 }
 
-/** Completes a player, or brings its version up to date after a change: `versioned({ ...player, params })`. */
-export function versioned(player: Omit<Player, 'version'>): Player {
-  const params = Object.entries(player.params)
+/** Completes a variant, or brings its version up to date after a change: `versioned({ ...variant, params })`. */
+export function versioned(variant: Omit<Variant, 'version'>): Variant {
+  const params = Object.entries(variant.params)
     // The content of a file counts, as part of `code`; where it lies does not.
-    .map(([name, value]) => [name, typeof value === 'string' ? (player.watched[value] ?? value) : value])
+    .map(([name, value]) => [name, typeof value === 'string' ? (variant.watched[value] ?? value) : value])
     .sort();
-  return { ...player, version: shortHash(JSON.stringify([player.code, params, player.presets])) };
+  return { ...variant, version: shortHash(JSON.stringify([variant.code, params, variant.presets])) };
 }
 
-/** The `budget` and `work` columns of a player's results. */
-export function allowanceColumns({ budgetMs, work }: Player): { budget?: number; work?: number } {
+/** The `budget` and `work` columns of a variant's results. */
+export function budgetColumns({ budgetMs, work }: Variant): { budget?: number; work?: number } {
   return work === undefined ? { budget: budgetMs } : { work };
 }
 
-type Columns = { version?: string; budget?: number; work?: number };
+type VariantColumns = { version?: string; budget?: number; work?: number };
 
-/** What makes two players' results interchangeable, whatever their labels. */
-export function kindOf({ version, budget, work }: Columns): string {
+/** What makes two variants' results interchangeable, whatever their labels. */
+export function kindOf({ version, budget, work }: VariantColumns): string {
   return `${version} ${budget} ${work}`;
 }
 
-/** Tells the players of a run apart, given a player's or a result's columns. */
-export function playerKey(of: Columns & { strategy: string }): string {
+/** Tells the variants of a run apart, given a variant's or a result's columns. */
+export function variantKey(of: VariantColumns & { strategy: string }): string {
   return `${kindOf(of)} ${of.strategy}`;
 }
 
-export function keyOfPlayer(player: Player): string {
-  return playerKey({ strategy: player.label, version: player.version, ...allowanceColumns(player) });
+/** The columns by which a variant's results name it. */
+export function identityOf(variant: Variant): VariantColumns & { strategy: string } {
+  return { strategy: variant.label, version: variant.version, ...budgetColumns(variant) };
+}
+
+export function keyOfVariant(variant: Variant): string {
+  return variantKey(identityOf(variant));
 }
 
 export function fitsPreset({ when }: Pick<Preset, 'when'>, features: Features): boolean {
@@ -75,7 +80,7 @@ export function fitsPreset({ when }: Pick<Preset, 'when'>, features: Features): 
   });
 }
 
-export function paramsFor({ params, presets }: Player, features: Features): ParamValues {
+export function paramsFor({ params, presets }: Variant, features: Features): ParamValues {
   const preset = presets?.find((candidate) => fitsPreset(candidate, features));
   return preset === undefined ? params : { ...params, ...preset.params };
 }

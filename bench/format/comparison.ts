@@ -41,8 +41,8 @@ function chanceText(chance: number): string {
 /** Long names would push the table of pairs past the terminal's edge; there, their ranks stand in. */
 const LONGEST_NAME = 16;
 
-function standings({ strategies }: Comparison): Block {
-  const column = columnMaker(strategies.map((row, place) => ({ ...row, rank: place + 1 })));
+function progress({ strategies }: Comparison): Block {
+  const column = columnMaker(strategies.map((row, index) => ({ ...row, rank: index + 1 })));
   return {
     columns: [
       column('#', ({ rank }) => String(rank)),
@@ -98,12 +98,12 @@ function blocksOf(comparison: Comparison): Block[] {
   const { pairs, strategies, verdict } = comparison;
   if (pairs.length === 0) return [notesOf(comparison), { lines: verdict }];
   const useRanks = strategies.some(({ name }) => name.length > LONGEST_NAME);
-  const ranks = new Map(strategies.map(({ name }, place) => [name, `#${place + 1}`]));
+  const ranks = new Map(strategies.map(({ name }, index) => [name, `#${index + 1}`]));
   const short = (name: string): string => (useRanks ? ranks.get(name) : undefined) ?? name;
   const headline = pairs.find(({ differMost }) => differMost.length > 0);
   return [
     { lines: [titleOf(comparison)] },
-    standings(comparison),
+    progress(comparison),
     pairTable(comparison, short),
     ...(headline === undefined ? [] : differingCases(headline, short)),
     notesOf(comparison),

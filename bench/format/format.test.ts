@@ -1,9 +1,9 @@
-import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { unescapeCell } from '../core/csv.ts';
 import { compare } from '../stats/compare.ts';
 import { leaderboard } from '../stats/leaderboard.ts';
 import { rowsOf, scoresSet, setOf } from '../stats/results.fixture.ts';
+import { csvRecords, csvRows } from '../store/read-csv.ts';
 import { formatComparison } from './comparison.ts';
 import { FORMATS } from './formats.ts';
 import { formatLeaderboard } from './leaderboard.ts';
@@ -37,13 +37,13 @@ test('the terminal table', () => {
 });
 
 test('leaderboard.csv has plain numbers at full precision, and a row for each group if there are groups', () => {
-  const rows = parse(formatLeaderboard(leaderboard(SET), 'csv'));
+  const rows = csvRows(formatLeaderboard(leaderboard(SET), 'csv'));
   expect(rows.map((row) => row.slice(0, 4))).toEqual([
     ['rank', 'strategy', 'normalized', 'mean_score'],
     ['1', 'beam', '1000000', String(7000 / 3)],
     ['2', 'greedy', expect.stringMatching(/^444444\.444444/), '1250'],
   ]);
-  const grouped = parse(formatLeaderboard(leaderboard(SET, { by: 'n' }), 'csv'), { columns: true });
+  const grouped = csvRecords(formatLeaderboard(leaderboard(SET, { by: 'n' }), 'csv'));
   expect(grouped.map(({ n, strategy }) => `${n} ${strategy}`)).toEqual(['8 beam', '8 greedy', '9 beam', '9 greedy']);
 });
 
@@ -56,7 +56,7 @@ test("users' text stays text in every format", () => {
   expect(text('markdown')).toContain(String.raw`\=a\|b\\u001b\[2J\\u009b\\u000a\<i\>\_\\x{%\&`);
   expect(text('latex')).toContain(String.raw`\textless{}i\textgreater{}\_\textbackslash{}x\{\%\&`);
   expect(JSON.parse(formatLeaderboard(leaderboard(set), 'json')).rows[0].name).toBe(label);
-  const cell = parse(formatLeaderboard(leaderboard(set), 'csv'))[1][1];
+  const cell = csvRows(formatLeaderboard(leaderboard(set), 'csv'))[1][1];
   expect([cell[0], unescapeCell(cell)]).toEqual(["'", label]);
 });
 

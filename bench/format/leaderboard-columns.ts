@@ -48,14 +48,14 @@ function failuresOf({ failures, failuresBy }: Standing): string {
   return statuses.length === 1 ? `${whole(failures)} ${statuses[0]}` : whole(failures);
 }
 
-function allowanceOf({ budget, work }: Standing): string | undefined {
+function budgetText({ budget, work }: Standing): string | undefined {
   return work === undefined ? ifSet(budget, formatDuration) : `work ${work}`;
 }
 
 /** The overall table. A column with nothing to say has only empty cells. */
 export function leaderboardColumns({ rows, measures }: Leaderboard): Column[] {
   const column = columnMaker(rows);
-  const areBudgetsMixed = new Set(rows.map(allowanceOf).filter((text) => text !== undefined)).size > 1;
+  const areBudgetsMixed = new Set(rows.map(budgetText).filter((text) => text !== undefined)).size > 1;
   return [
     column('#', (row) => String(row.rank)),
     leftAligned(column('strategy', (row) => row.name)),
@@ -75,6 +75,6 @@ export function leaderboardColumns({ rows, measures }: Leaderboard): Column[] {
     column('failed', failuresOf),
     column('time', (row) => ifSet(row.meanMs, timeText)),
     column('max time', (row) => ifSet(row.maxMs, timeText)),
-    column('budget', (row) => (areBudgetsMixed ? allowanceOf(row) : undefined)),
+    column('budget', (row) => (areBudgetsMixed ? budgetText(row) : undefined)),
   ];
 }

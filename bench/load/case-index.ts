@@ -2,21 +2,21 @@ import type { Features } from '../../problems/problem.ts';
 import type { Result } from '../core/result.ts';
 import type { CaseColumns } from '../stats/result-set.ts';
 
-/** Places that share a key, as a linked list for each key: an array for each would outweigh the results. */
+/** Indices that share a key, as a linked list for each key: an array for each would outweigh the results. */
 class Chains {
   private readonly latest = new Map<string, number>();
   private readonly earlier = new Map<number, number>();
 
-  add(key: string, place: number): void {
+  add(key: string, index: number): void {
     const previous = this.latest.get(key);
-    if (previous !== undefined) this.earlier.set(place, previous);
-    this.latest.set(key, place);
+    if (previous !== undefined) this.earlier.set(index, previous);
+    this.latest.set(key, index);
   }
 
-  find(key: string, fits: (place: number) => boolean): number | undefined {
-    let place = this.latest.get(key);
-    while (place !== undefined && !fits(place)) place = this.earlier.get(place);
-    return place;
+  find(key: string, fits: (index: number) => boolean): number | undefined {
+    let index = this.latest.get(key);
+    while (index !== undefined && !fits(index)) index = this.earlier.get(index);
+    return index;
   }
 }
 
@@ -41,25 +41,25 @@ export class CaseIndex {
   }
 
   startFile(): void {
-    for (let place = this.localNames.length; place < this.count; place++) {
-      const input = this.columns.input[place];
-      if (input !== null) this.byInput.add(input, place);
+    for (let index = this.localNames.length; index < this.count; index++) {
+      const input = this.columns.input[index];
+      if (input !== null) this.byInput.add(input, index);
     }
     this.localNames = new Array(this.count);
     this.renamed.clear();
   }
 
-  /** The place of a result's case in `columns`, which gain whatever the result adds to what is known of it. */
-  placeOf(result: Result): number {
-    const place = this.findByName(result) ?? this.findByInput(result) ?? this.add(result.case);
-    if (place < this.localNames.length) this.localNames[place] = result.case;
+  /** The index of a result's case in `columns`, which gain whatever the result adds to what is known of it. */
+  indexOf(result: Result): number {
+    const index = this.findByName(result) ?? this.findByInput(result) ?? this.add(result.case);
+    if (index < this.localNames.length) this.localNames[index] = result.case;
     const { name, input, features } = this.columns;
-    input[place] ??= result.input ?? null;
+    input[index] ??= result.input ?? null;
     for (const feature in result.features) {
       if (!Object.hasOwn(features, feature)) features[feature] = new Array(name.length).fill(null);
-      features[feature][place] ??= result.features[feature];
+      features[feature][index] ??= result.features[feature];
     }
-    return place;
+    return index;
   }
 
   finish(): CaseColumns {
@@ -69,37 +69,37 @@ export class CaseIndex {
   }
 
   private findByName({ case: name, input, features }: Result): number | undefined {
-    return this.byName.find(name, (place) => {
-      if ((this.localNames[place] ?? name) !== name) return false;
-      const known = this.columns.input[place];
-      return known !== null && input !== undefined ? known === input : this.agrees(place, features);
+    return this.byName.find(name, (index) => {
+      if ((this.localNames[index] ?? name) !== name) return false;
+      const known = this.columns.input[index];
+      return known !== null && input !== undefined ? known === input : this.agrees(index, features);
     });
   }
 
   private findByInput({ case: name, input }: Result): number | undefined {
     if (input === undefined || this.localNames.length === 0) return undefined;
     const key = `${input} ${name}`;
-    const place = this.renamed.get(key) ?? this.byInput.find(input, (at) => this.localNames[at] === undefined);
-    if (place !== undefined) this.renamed.set(key, place);
-    return place;
+    const index = this.renamed.get(key) ?? this.byInput.find(input, (at) => this.localNames[at] === undefined);
+    if (index !== undefined) this.renamed.set(key, index);
+    return index;
   }
 
   /** A feature that either side lacks does not count: a failed job misses those that only the judge learns. */
-  private agrees(place: number, features: Features): boolean {
+  private agrees(index: number, features: Features): boolean {
     for (const feature in features) {
-      const known = this.columns.features[feature]?.[place] ?? features[feature];
+      const known = this.columns.features[feature]?.[index] ?? features[feature];
       if (!isSameValue(known, features[feature])) return false;
     }
     return true;
   }
 
   private add(name: string): number {
-    const place = this.count++;
-    this.byName.add(name, place);
-    this.columns.name[place] = name;
-    this.columns.input[place] = null;
-    for (const feature in this.columns.features) this.columns.features[feature][place] = null;
-    return place;
+    const index = this.count++;
+    this.byName.add(name, index);
+    this.columns.name[index] = name;
+    this.columns.input[index] = null;
+    for (const feature in this.columns.features) this.columns.features[feature][index] = null;
+    return index;
   }
 }
 

@@ -1,42 +1,39 @@
+import { DropRule } from '../core/job.ts';
+import type { Manifest } from '../core/manifest.ts';
 import { type Result, STATUSES } from '../core/result.ts';
-import { allowanceColumns, keyOfPlayer, playerKey } from '../core/variant.ts';
+import { budgetColumns, keyOfVariant, variantKey } from '../core/variant.ts';
 import { listed } from '../core/wording.ts';
 import { withNames } from '../stats/names.ts';
 import {
-  type Contestant,
   type Identity,
   type JobColumns,
+  type NamedVariant,
   OK,
   plainLabel,
   type ResultSet,
 } from '../stats/result-set.ts';
-import type { Manifest } from '../store/manifest.ts';
 import { CaseIndex } from './case-index.ts';
 
-/** A run gives up a strategy whose first jobs, this many, all fail. */
-export const FAILURES_TO_DROP = 10;
-
 interface Tally {
-  place: number;
+  index: number;
   identity: Identity;
   hosts: Set<string>;
   /** How many files hold it. */
   files: number;
   jobs: number;
   failures: number;
-  /** How many jobs failed before the first valid one. */
-  openingFailures: number;
+  drop: DropRule;
   /** The earliest run that played it in its own right. */
   origin?: Manifest;
 }
 
-const isSameAllowance = (one: Omit<Identity, 'strategy'>, other: Identity): boolean =>
+const isSameBudget = (one: Omit<Identity, 'strategy'>, other: Identity): boolean =>
   one.budget === other.budget && one.work === other.work;
 
 /** A spreadsheet may have rewritten a label such as `007` or `=1+1`; the manifest has it as it was typed. */
 function exactLabel(result: Result, manifest: Manifest | undefined): string {
   const fitting = (manifest?.strategies ?? []).filter(
-    (player) => player.version === result.version && isSameAllowance(allowanceColumns(player), result),
+    (variant) => variant.version === result.version && isSameBudget(budgetColumns(variant), result),
   );
   return fitting.length === 1 && manifest?.kind === 'batch' ? fitting[0].label : result.strategy;
 }
@@ -79,7 +76,8 @@ export class Collector {
     const { jobs } = this;
     const tally = this.tallyOf(result);
     const status = STATUSES.indexOf(result.status);
-    if (status !== OK && tally.failures++ === tally.jobs) tally.openingFailures++;
+    if (status !== OK) tally.failures++;
+    tally.drop.add(result.status);
     tally.jobs++;
     const host = result.host ?? this.manifest?.host;
     if (host !== undefined) tally.hosts.add(host);
@@ -89,8 +87,8 @@ export class Collector {
       if (!Object.hasOwn(jobs.measures, name)) jobs.measures[name] = new Array(jobs.run.length).fill(Number.NaN);
     }
     for (const name in jobs.measures) jobs.measures[name][job] = result.measures[name] ?? Number.NaN;
-    jobs.strategy[job] = tally.place;
-    jobs.case[job] = this.cases.placeOf(result);
+    jobs.strategy[job] = tally.index;
+    jobs.case[job] = this.cases.indexOf(result);
     jobs.run[job] = this.run;
     jobs.repeat[job] = result.repeat;
     jobs.status[job] = status;
@@ -102,12 +100,12 @@ export class Collector {
     const { measures, ...columns } = this.jobs;
     for (const column of [...Object.values(columns), ...Object.values(measures)]) column.length = this.count;
     const strategies = [...this.tallies.values()].map(
-      ({ identity, hosts, origin, jobs, failures, openingFailures }): Omit<Contestant, 'name'> => ({
+      ({ identity, hosts, origin, jobs, failures, drop }): Omit<NamedVariant, 'name'> => ({
         ...identity,
         note: origin?.note,
         hosts: [...hosts].sort(),
         // Jobs that were under way when it was dropped may still have succeeded.
-        dropped: (openingFailures >= FAILURES_TO_DROP && failures > jobs / 2) || undefined,
+        dropped: (drop.isDropped && failures > jobs / 2) || undefined,
       }),
     );
     return { strategies: withNames(strategies), cases: this.cases.finish(), jobs: this.jobs };
@@ -126,7 +124,7 @@ export class Collector {
   private tallyOf(result: Result): Tally {
     const namesakes = this.byLabel.get(result.strategy) ?? [];
     for (const tally of namesakes) {
-      if (tally.identity.version === result.version && isSameAllowance(tally.identity, result)) return tally;
+      if (tally.identity.version === result.version && isSameBudget(tally.identity, result)) return tally;
     }
     const tally = this.meet(result);
     this.byLabel.set(result.strategy, [...namesakes, tally]);
@@ -138,22 +136,22 @@ export class Collector {
     const { manifest } = this;
     const { version, budget, work } = result;
     const identity = { strategy: exactLabel(result, manifest), version, budget, work };
-    const key = playerKey({ ...identity, strategy: plainLabel(identity) });
+    const key = variantKey({ ...identity, strategy: plainLabel(identity) });
     const tally: Tally = this.tallies.get(key) ?? {
-      place: this.tallies.size,
+      index: this.tallies.size,
       identity,
       hosts: new Set(),
       files: 0,
       jobs: 0,
       failures: 0,
-      openingFailures: 0,
+      drop: new DropRule(),
     };
     this.tallies.set(key, tally);
     tally.files++;
     if (identity.strategy === plainLabel(identity)) tally.identity = identity;
     // A run's note is about what it tried, not about what it was measured against.
-    const rival = manifest?.against === undefined ? undefined : manifest.strategies[manifest.against];
-    const isOwn = manifest !== undefined && (rival === undefined || keyOfPlayer(rival) !== playerKey(identity));
+    const baseline = manifest?.against === undefined ? undefined : manifest.strategies[manifest.against];
+    const isOwn = manifest !== undefined && (baseline === undefined || keyOfVariant(baseline) !== variantKey(identity));
     if (isOwn && (tally.origin === undefined || manifest.startedAt < tally.origin.startedAt)) tally.origin = manifest;
     return tally;
   }

@@ -75,13 +75,13 @@ test('a job that two runs hold counts once, and one played again is a repeat', a
   expect(leaderboard(await load(files, ['a', 'b'])).rows).toMatchObject([{ jobs: 3, meanScore: 12.5 }]);
 });
 
-test('versions and budgets stand side by side, and a rival is the version that it was', async () => {
-  const rival = { label: 'mine@vvvv', version: 'vvvv', budgetMs: 1000 };
+test('versions and budgets stand side by side, and a baseline is the version that it was', async () => {
+  const earlier = { label: 'mine@vvvv', version: 'vvvv', budgetMs: 1000 };
   const files = {
     ...runFiles('first', [job()], { note: 'plain' }),
-    ...runFiles('second', [job({ strategy: rival.label }), job({ version: 'wwww' })], {
+    ...runFiles('second', [job({ strategy: earlier.label }), job({ version: 'wwww' })], {
       note: 'wider',
-      strategies: [rival],
+      strategies: [earlier],
       against: 0,
     }),
     ...runFiles('longer', [job({ budget: 2500 }), job({ budget: undefined, work: 50 })]),
@@ -89,7 +89,7 @@ test('versions and budgets stand side by side, and a rival is the version that i
   const set = await load(files, ['second', 'first']);
   expect(names(set)).toEqual(['mine@vvvv (plain)', 'mine@wwww (wider)']);
   expect(set.jobs.score).toHaveLength(2);
-  for (const baseline of ['mine@vvvv', 'vvvv', { strategy: rival.label, version: 'vvvv' }]) {
+  for (const baseline of ['mine@vvvv', 'vvvv', { strategy: earlier.label, version: 'vvvv' }]) {
     expect(leaderboard(set, { baseline }).baseline).toBe('mine@vvvv (plain)');
   }
   expect(() => leaderboard(set, { baseline: 'mine' })).toThrow('fits several strategies');

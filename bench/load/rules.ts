@@ -1,11 +1,11 @@
 import { InputError } from '../../problems/input-error.ts';
 import { ANY_CASE, type Direction, type Problem } from '../../problems/problem.ts';
+import type { Scoring } from '../core/manifest.ts';
 import type { ResultSet } from '../stats/result-set.ts';
-import type { Scoring } from '../store/manifest.ts';
-import type { Source } from './sources.ts';
+import type { ResultsFile } from './sources.ts';
 
 /** A source, with the names of the features that its rows have. */
-export interface ReadSource extends Source {
+export interface ReadFile extends ResultsFile {
   features: string[];
   isEmpty: boolean;
 }
@@ -27,7 +27,7 @@ function refuseMixed(found: { file: string; problem: string }[]): void {
 }
 
 /** Refuses runs that can't stand in one table, before any row is read. */
-export function checkRuns(sources: readonly Source[], { better }: RuleOptions): void {
+export function checkRuns(sources: readonly ResultsFile[], { better }: RuleOptions): void {
   const runs = sources.flatMap(({ run }) => (run === undefined ? [] : { file: run.folder, ...run.manifest.problem }));
   refuseMixed(runs.map(({ file, name }) => ({ file, problem: name })));
   refuseMixed(runs.map((run) => ({ file: run.file, problem: `${run.name} where ${run.better} is better` })));
@@ -51,10 +51,10 @@ async function problemWith(features: string[]): Promise<Problem | undefined> {
 }
 
 /** Finds the problem and its direction: in a manifest, in the options, or by the columns, which is noted. */
-export async function rulesOf(sources: readonly ReadSource[], options: RuleOptions): Promise<Rules> {
+export async function rulesOf(sources: readonly ReadFile[], options: RuleOptions): Promise<Rules> {
   const runs = sources.flatMap(({ run, file, features }) => (run === undefined ? [] : { ...run, file, features }));
   const known = new Set(runs.flatMap(({ features }) => features));
-  const guesses: { source: ReadSource; problem: Problem }[] = [];
+  const guesses: { source: ReadFile; problem: Problem }[] = [];
   // Columns are asked for the direction, or to keep problems apart.
   for (const source of options.better === undefined || sources.length > 1 ? sources : []) {
     if (source.run !== undefined || source.features.every((feature) => known.has(feature))) continue;

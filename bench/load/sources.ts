@@ -1,14 +1,15 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../problems/input-error.ts';
+import type { Manifest } from '../core/manifest.ts';
 import { printable } from '../core/printable.ts';
 import { RUN_FILES } from '../core/result.ts';
 import { listed } from '../core/wording.ts';
 import { knownRuns, RUNS_FOLDER } from '../store/known-runs.ts';
-import { type Manifest, readManifest } from '../store/manifest.ts';
+import { readManifest } from '../store/manifest.ts';
 
 /** A file of results, with the run that it belongs to, if any. */
-export interface Source {
+export interface ResultsFile {
   file: string;
   run?: { folder: string; manifest: Manifest };
 }
@@ -16,7 +17,7 @@ export interface Source {
 const hasManifest = (folder: string): boolean => existsSync(join(folder, RUN_FILES.manifest));
 
 /** The run in a folder that may hold anything, such as the manifest.json of another program. */
-function runIfAny(folder: string): Source['run'] {
+function runIfAny(folder: string): ResultsFile['run'] {
   try {
     return { folder, manifest: readManifest(folder) };
   } catch (error) {
@@ -42,7 +43,7 @@ export function runsUnder(folder: string): string[] {
     .filter(hasManifest);
 }
 
-function openSource(path: string): Source {
+function openSource(path: string): ResultsFile {
   if (!existsSync(path)) throw new InputError(`${path} does not exist: name a run's folder or a ${RUN_FILES.results}`);
   const isFolder = statSync(path).isDirectory();
   const folder = isFolder ? path : dirname(path);
@@ -56,8 +57,8 @@ function openSource(path: string): Source {
 }
 
 /** Opens each path, and a file that is named twice once. */
-export function openSources(paths: readonly string[]): Source[] {
-  const identify = ({ file }: Source): string =>
+export function openSources(paths: readonly string[]): ResultsFile[] {
+  const identify = ({ file }: ResultsFile): string =>
     statSync(file, { throwIfNoEntry: false })?.isFile() ? realpathSync(file) : file;
   return [...new Map(paths.map(openSource).map((source) => [identify(source), source])).values()];
 }

@@ -13,10 +13,10 @@ function now(): number {
 }
 
 /**
- * Memory that a worker shares with its host: what it is doing, until when it may, and the end of the job's log.
- * The host can read it while the worker spins, and after it has died.
+ * Memory that a worker shares with its supervisor: what it is doing, until when it may, and the end of the job's log.
+ * The supervisor can read it while the worker spins, and after it has died.
  */
-export class Slate {
+export class JobState {
   readonly buffer: SharedArrayBuffer;
   private readonly fields: Float64Array;
   private readonly bytes: Buffer;

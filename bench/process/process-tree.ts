@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 
-/** Every process that a host starts inherits this variable, which finds it even after it leaves its group. */
-export const FAMILY_VARIABLE = 'STRATBENCH_FAMILY';
+/** Every process that a supervisor starts inherits this variable, which finds it even after it leaves its group. */
+export const TREE_VARIABLE = 'STRATBENCH_TREE';
 
 const HAS_PROC = process.platform === 'linux';
 /** How often to ask for the memory in use: /proc is cheap, and `ps` is not. */
@@ -31,14 +31,14 @@ export function kill(pid: number): void {
   } catch {}
 }
 
-/** The processes that descend from one host, other than the caller. */
-export class Family {
+/** The processes that descend from one supervisor, other than the caller. */
+export class ProcessTree {
   private readonly mark: string;
   /** Processes that were seen not to belong. Each is looked at once. */
   private strangers = new Set<string>();
 
   constructor(id: string) {
-    this.mark = `${FAMILY_VARIABLE}=${id}\0`;
+    this.mark = `${TREE_VARIABLE}=${id}\0`;
   }
 
   /** Those that carry the mark, or are in the session that `leader` began. */

@@ -1,15 +1,15 @@
 import { closeSync, existsSync, openSync, readSync, statSync, truncateSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ParamValues } from '../../strategies/params.ts';
-import { MB, MOST_ANSWER_BYTES } from '../core/text.ts';
-import type { Player } from '../core/variant.ts';
-import { type Failure, GRACE_MS, overBudget, overMemory } from '../runners/local/protocol.ts';
-import { LOG_BYTES, type Slate } from './job-state.ts';
-import { type Family, MEMORY_POLL_MS } from './process-tree.ts';
+import { type Failure, GRACE_MS, overBudget, overMemory } from '../core/job.ts';
+import { MAX_ANSWER_BYTES, MB } from '../core/text.ts';
+import type { Variant } from '../core/variant.ts';
+import { type JobState, LOG_BYTES } from './job-state.ts';
+import { MEMORY_POLL_MS, type ProcessTree } from './process-tree.ts';
 import { type Exit, Shell, shellWord } from './shell.ts';
 
 /** Once a program's stderr is this large, its end moves to the log and the file is emptied. */
-const MOST_ERROR_BYTES = 16 * MB;
+const MAX_ERROR_BYTES = 16 * MB;
 
 export interface Launch {
   command: string;
@@ -29,11 +29,11 @@ export interface Ending extends Exit {
   stdout: string;
   ms: number;
   /** Set if it passed a limit. */
-  stopped?: Pick<Failure, 'status' | 'reason'>;
+  stopped?: Failure;
 }
 
 /** What a program learns of its job. A flag is 1 or 0. */
-export function programVariables({ budgetMs, work }: Player, params: ParamValues, seed: number): Launch['env'] {
+export function programVariables({ budgetMs, work }: Variant, params: ParamValues, seed: number): Launch['env'] {
   const values = { ...params, STRATBENCH_BUDGET_MS: budgetMs, STRATBENCH_WORK: work ?? '', STRATBENCH_SEED: seed };
   return Object.fromEntries(
     Object.entries(values).map(([name, value]) => [name, String(typeof value === 'boolean' ? Number(value) : value)]),
@@ -62,33 +62,33 @@ function scriptOf({ folder, env, command }: Launch): string {
   return `cd ${shellWord(folder)} && export ${variables.join(' ')} && eval ${shellWord(command)}`;
 }
 
-/** Runs a shell command within its limits, with stderr going to the slate's log. Its whole family ends with it. */
-export async function runProgram(launch: Launch, slate: Slate, family: Family): Promise<Ending> {
+/** Runs a shell command within its limits, with stderr going to the job state's log. Its whole process tree ends with it. */
+export async function runProgram(launch: Launch, state: JobState, tree: ProcessTree): Promise<Ending> {
   // Files, because Node's pipes are sockets, which a program can't open as /dev/stdin.
   const [input, output, errors] = ['stdin', 'stdout', 'stderr'].map((name) => join(launch.scratch, name));
   if (!shell?.isAlive) shell = new Shell();
   const leader = shell.pid;
-  slate.group = leader;
+  state.group = leader;
   writeFileSync(input, launch.input);
 
   let stopped: Ending['stopped'];
-  const stop = (status: Failure['status'], reason: string): void => {
-    stopped ??= { status, reason };
-    family.end(leader);
+  const stop = (failure: Failure): void => {
+    stopped ??= failure;
+    tree.end(leader);
   };
   const checkOutput = (): void => {
-    if (sizeOf(output) > MOST_ANSWER_BYTES)
-      stop('invalid', `it printed more than the limit of ${MOST_ANSWER_BYTES / MB} MB`);
+    if (sizeOf(output) > MAX_ANSWER_BYTES)
+      stop({ status: 'invalid', reason: `it printed more than the limit of ${MAX_ANSWER_BYTES / MB} MB` });
   };
   const limitMs = launch.budgetMs + launch.overheadMs + GRACE_MS;
-  const timer = setTimeout(() => stop('timeout', overBudget(launch.budgetMs)), limitMs);
+  const timer = setTimeout(() => stop(overBudget(launch.budgetMs)), limitMs);
   const poll = setInterval(() => {
     checkOutput();
-    if (sizeOf(errors) > MOST_ERROR_BYTES) {
-      slate.write(endOf(errors, LOG_BYTES));
+    if (sizeOf(errors) > MAX_ERROR_BYTES) {
+      state.write(endOf(errors, LOG_BYTES));
       truncateSync(errors);
     }
-    if (family.memoryKb(leader) > launch.memoryMb * 1024) stop('memory', overMemory(launch.memoryMb));
+    if (tree.memoryKb(leader) > launch.memoryMb * 1024) stop(overMemory(launch.memoryMb));
   }, MEMORY_POLL_MS);
 
   const start = performance.now();
@@ -98,13 +98,13 @@ export async function runProgram(launch: Launch, slate: Slate, family: Family): 
   clearInterval(poll);
   checkOutput();
   // The shell serves the next job only if nothing of this one is left beside it.
-  if (stopped || !shell.isAlive || !family.isAlone(leader)) {
-    family.end(leader);
+  if (stopped || !shell.isAlive || !tree.isAlone(leader)) {
+    tree.end(leader);
     shell = undefined;
-    slate.group = 0;
+    state.group = 0;
   }
-  slate.write(endOf(errors, LOG_BYTES));
-  const stdout = new TextDecoder().decode(endOf(output, stopped?.status === 'invalid' ? 0 : MOST_ANSWER_BYTES));
+  state.write(endOf(errors, LOG_BYTES));
+  const stdout = new TextDecoder().decode(endOf(output, stopped?.status === 'invalid' ? 0 : MAX_ANSWER_BYTES));
   // Emptying a file for the next job would make ext4 write it to the disk first.
   for (const file of [input, output, errors]) if (existsSync(file)) unlinkSync(file);
   return { ...exit, stdout, ms, stopped };

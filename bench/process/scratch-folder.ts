@@ -16,7 +16,7 @@ function holds(folder: string, path: string): boolean {
 }
 
 /** A temporary folder for one call of a tool. */
-export class Workplace {
+export class ScratchFolder {
   /** Where the command starts. */
   readonly start: string;
   /** The likenesses of the folders that the command would write into. They are empty at first. */

@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { constants } from 'node:os';
+import { quote } from 'shell-quote';
 
 /** A shell reports a death by signal n as this plus n. */
 const SIGNAL_BASE = 128;
@@ -12,6 +13,11 @@ export interface Exit {
 /** One word for a POSIX shell, whatever it holds. */
 export function shellWord(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/** A command for the shell, with quotes only where they are needed. */
+export function commandLine(words: string[]): string {
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quote([word]))).join(' ');
 }
 
 function exitOf(status: number): Exit {

@@ -5,16 +5,15 @@ import { registry } from '../../strategies/registry.ts';
 import { within } from '../core/text.ts';
 import { placeholdersIn } from '../process/template.ts';
 import { checkedProblem } from './checked-problem.ts';
-import type { Config, ProblemConfig } from './config.ts';
+import type { CommandSettings, Config, ProblemConfig, Role } from './config.ts';
 import { check, commandsSchema, configSchema, problemSchema } from './schema.ts';
 import { type CommandProblem, rulesOf } from './tools/command-problem.ts';
-import { Toolbox } from './tools/external-tools.ts';
-import type { CommandSettings, Role } from './tools/settings.ts';
+import { ExternalTools } from './tools/external-tools.ts';
 
 /** A config's entry, checked and ready to play. */
 export interface OwnProblem extends ProblemConfig {
   /** Set if the problem is made of commands. */
-  tools?: Toolbox;
+  tools?: ExternalTools;
 }
 
 /** For each command, the placeholders of which it needs one, and the others that it may have. */
@@ -58,7 +57,7 @@ function readProblem(problem: Problem, place: string, folder: string): Pick<OwnP
   const { commands } = problem as CommandProblem;
   check(commandsSchema, commands, place);
   within(problem.name, () => checkCommands(commands));
-  const tools = new Toolbox(commands, folder);
+  const tools = new ExternalTools(commands, folder);
   return { problem: { ...problem, ...rulesOf(tools) }, tools };
 }
 
@@ -66,7 +65,7 @@ function repeated(names: string[]): string | undefined {
   return names.find((name, index) => names.indexOf(name) < index);
 }
 
-function checkPlayers({ problem, strategies = [], programs = {} }: ProblemConfig): void {
+function checkStrategies({ problem, strategies = [], programs = {} }: ProblemConfig): void {
   for (const { name, problem: solved, params } of strategies) {
     if (solved !== problem.name) throw new InputError(`the strategy ${name} solves ${solved}, not ${problem.name}`);
     if (problem.tester) throw new InputError(`a tester takes programs only, got the strategy ${name}`);
@@ -94,6 +93,6 @@ export function readConfig(exported: unknown, folder: string): OwnProblem[] {
   );
   const twice = repeated(entries.map(({ problem }) => problem.name));
   if (twice !== undefined) throw new InputError(`two problems have the name "${twice}"`);
-  for (const entry of entries) within(entry.problem.name, () => checkPlayers(entry));
+  for (const entry of entries) within(entry.problem.name, () => checkStrategies(entry));
   return entries;
 }

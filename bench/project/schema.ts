@@ -6,7 +6,7 @@ import { InputError } from '../../problems/input-error.ts';
 
 const DAY_MS = 24 * 3_600_000;
 /** Less than the time after which a worker counts as stuck. */
-const MOST_TOOL_MS = 500_000;
+const MAX_TOOL_MS = 500_000;
 
 /** An object without further fields, so that a mistyped one is named. */
 function fields<Shape extends z.ZodRawShape>(shape: Shape, rule: string): z.ZodObject<Shape> {
@@ -95,7 +95,7 @@ export const commandsSchema = fields(
     firstWords: names.optional(),
     features: names.optional(),
     watch: z.array(text('a path'), 'a list of files').optional(),
-    toolLimitMs: whole(1, MOST_TOOL_MS).optional(),
+    toolLimitMs: whole(1, MAX_TOOL_MS).optional(),
     overheadMs: whole(1, DAY_MS).optional(),
   },
   'an object',

@@ -7,25 +7,25 @@ import { packageFile } from '../../strategies/package-file.ts';
 import { registry } from '../../strategies/registry.ts';
 import type { Strategy } from '../../strategies/strategy.ts';
 import { shortHash } from '../core/hash.ts';
+import type { ProblemRecord } from '../core/manifest.ts';
 import { within } from '../core/text.ts';
-import type { ProblemRecord } from '../store/manifest.ts';
 import { loadModule } from './code/compile.ts';
 import { type Exports, importSaved, type Snapshot } from './code/snapshot.ts';
 import type { ProblemConfig } from './config.ts';
 import type { OwnProblem } from './read-config.ts';
-import type { Toolbox } from './tools/external-tools.ts';
+import type { ExternalTools } from './tools/external-tools.ts';
 
 export const CONFIG_FILE = 'stratbench.config.ts';
 
 /** A problem as the workbench meets it: the registry's entry together with what the user's config adds. */
-export interface Contest {
+export interface ProblemSetup {
   problem: Problem;
   /** The strongest first. */
   strategies: readonly Strategy[];
   programs: Record<string, string>;
   build?: string;
   /** Set if the problem is made of commands. */
-  tools?: Toolbox;
+  tools?: ExternalTools;
   /** Where `programs` and `build` run. */
   folder: string;
   record: ProblemRecord;
@@ -45,7 +45,7 @@ async function ownProblems({ file, exports }: LoadedConfig): Promise<OwnProblem[
   return within(file, () => readConfig(exports.default, dirname(file)));
 }
 
-async function contestsWith(config?: LoadedConfig): Promise<Contest[]> {
+async function setupsWith(config?: LoadedConfig): Promise<ProblemSetup[]> {
   const builtInCode: Record<string, string> = JSON.parse(readFileSync(packageFile('dist/code-hashes.json'), 'utf8'));
   const folder = config ? dirname(config.file) : process.cwd();
   const configured = config ? await ownProblems(config) : [];
@@ -72,32 +72,32 @@ async function contestsWith(config?: LoadedConfig): Promise<Contest[]> {
   });
 }
 
-function pick(contests: Contest[], name: string): Contest {
-  const names = contests.map(({ problem }) => problem.name);
+function pick(setups: ProblemSetup[], name: string): ProblemSetup {
+  const names = setups.map(({ problem }) => problem.name);
   if (!names.includes(name)) throw unknownName('problem', name, names);
-  return contests[names.indexOf(name)];
+  return setups[names.indexOf(name)];
 }
 
 /** The built-in problems, and those of the given config or else of the one in the current folder. */
-export async function loadContests(configFile?: string): Promise<Contest[]> {
-  if (configFile === undefined && !existsSync(CONFIG_FILE)) return contestsWith();
+export async function loadSetups(configFile?: string): Promise<ProblemSetup[]> {
+  if (configFile === undefined && !existsSync(CONFIG_FILE)) return setupsWith();
   const file = configFile ?? CONFIG_FILE;
   const { snapshot, exports } = await loadModule(file);
-  return contestsWith({ file: resolve(file), bundle: snapshot.id, exports, snapshots: [snapshot] });
+  return setupsWith({ file: resolve(file), bundle: snapshot.id, exports, snapshots: [snapshot] });
 }
 
-export async function findContest(name: string, configFile?: string): Promise<Contest> {
-  return pick(await loadContests(configFile), name);
+export async function findSetup(name: string, configFile?: string): Promise<ProblemSetup> {
+  return pick(await loadSetups(configFile), name);
 }
 
 /** A run's problem, with the config as it was then. Built-in code is today's: see `requireSameCode`. */
-export async function contestOfRun({ name, config }: ProblemRecord, codeFolder: string): Promise<Contest> {
+export async function setupOfRun({ name, config }: ProblemRecord, codeFolder: string): Promise<ProblemSetup> {
   const loaded = config && { ...config, exports: await importSaved(codeFolder, config.bundle), snapshots: [] };
-  return pick(await contestsWith(loaded), name);
+  return pick(await setupsWith(loaded), name);
 }
 
 /** Refuses to add results of today's built-in code, or today's tools, to a run that began with others. */
-export function requireSameCode({ record, tools }: Contest, began: ProblemRecord): void {
+export function requireSameCode({ record, tools }: ProblemSetup, began: ProblemRecord): void {
   if (record.code === began.code) return;
   if (tools) {
     throw new Error(
@@ -112,7 +112,7 @@ export function requireSameCode({ record, tools }: Contest, began: ProblemRecord
 }
 
 /** Runs the config's build command, if it has one. Its output goes to stderr. */
-export function build({ build: command, folder, tools, record }: Contest): void {
+export function build({ build: command, folder, tools, record }: ProblemSetup): void {
   if (command === undefined) return;
   const { status } = spawnSync(command, { shell: true, cwd: folder, stdio: ['ignore', 2, 2] });
   if (status !== 0) throw new InputError(`the build command failed: ${command}`);

@@ -2,24 +2,26 @@
 import { readFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { InputError, unknownName } from '../../problems/input-error.ts';
-import type { ParamValues } from '../../strategies/params.ts';
+import type { Problem } from '../../problems/problem.ts';
+import type { Budget } from '../../strategies/deadline.ts';
+import { type ParamValues, resolveParams } from '../../strategies/params.ts';
 import { registry } from '../../strategies/registry.ts';
 import type { Strategy } from '../../strategies/strategy.ts';
 import { checkedName } from '../core/case-set.ts';
 import { shortHash } from '../core/hash.ts';
-import { MB } from '../core/text.ts';
-import { splitAssignment, splitList } from '../core/values.ts';
-import type { Preset, Source } from '../core/variant.ts';
+import { MB, within } from '../core/text.ts';
+import { parseDuration, parseWhole, plainValue, splitAssignment, splitList } from '../core/values.ts';
+import { type Preset, type Source, type Variant, versioned } from '../core/variant.ts';
 import { loadModule } from './code/compile.ts';
 import { type Exports, type Snapshot, sourceFiles } from './code/snapshot.ts';
 import { filesNamedBy, hashFiles } from './code/watch.ts';
-import type { Contest } from './setup.ts';
+import type { ProblemSetup } from './setup.ts';
 
 /** A run keeps a copy of a program's files up to this size, for the history. */
-const MOST_KEPT_BYTES = 4 * MB;
+const MAX_KEPT_BYTES = 4 * MB;
 
-/** A strategy whose code is found and loaded, but whose parameters and allowance are still open. */
-export interface Entrant {
+/** A strategy whose code is found and loaded, but whose parameters and budget are still open. */
+export interface ResolvedStrategy {
   label: string;
   source: Source;
   /** Unset for a program. */
@@ -58,16 +60,16 @@ export function exportedStrategy(exports: Exports, file: string): Strategy {
   return found[0];
 }
 
-type Code = Omit<Entrant, 'label' | 'given'> & Partial<Pick<Entrant, 'given'>>;
+type Code = Omit<ResolvedStrategy, 'label' | 'given'> & Partial<Pick<ResolvedStrategy, 'given'>>;
 
-function programCode({ build = '', folder }: Contest, source: ProgramSource): Code {
+function programCode({ build = '', folder }: ProblemSetup, source: ProgramSource): Code {
   const paths = filesNamedBy(source.command, source.folder);
   const watched = hashFiles(paths);
   const code = shortHash(JSON.stringify([source.command, paths.map((path) => watched[path])]));
   // What the build command names is the source of a compiled program.
   const kept = [...paths, ...filesNamedBy(build, folder)]
     .map((path) => [path, readFileSync(path)] as const)
-    .filter(([, { length }]) => length <= MOST_KEPT_BYTES);
+    .filter(([, { length }]) => length <= MAX_KEPT_BYTES);
   return {
     source: { ...source, snapshot: code },
     code,
@@ -76,7 +78,7 @@ function programCode({ build = '', folder }: Contest, source: ProgramSource): Co
   };
 }
 
-async function fileCode({ problem }: Contest, file: string): Promise<Code> {
+async function fileCode({ problem }: ProblemSetup, file: string): Promise<Code> {
   const { snapshot, exports } = await loadModule(file);
   const strategy = exportedStrategy(exports, file);
   if (strategy.problem !== problem.name)
@@ -85,31 +87,31 @@ async function fileCode({ problem }: Contest, file: string): Promise<Code> {
   return { source, strategy, code: snapshot.id, watched: {}, snapshots: [snapshot] };
 }
 
-async function tunedCode(contest: Contest, file: string): Promise<Code> {
+async function tunedCode(setup: ProblemSetup, file: string): Promise<Code> {
   const { readBestFile } = await import('./best-file.ts');
   const { problem, strategy: name, command, folder = '.', params, presets } = readBestFile(file);
-  if (problem !== contest.problem.name)
-    throw new InputError(`${file} is tuned for ${problem}, not ${contest.problem.name}`);
+  if (problem !== setup.problem.name)
+    throw new InputError(`${file} is tuned for ${problem}, not ${setup.problem.name}`);
   const beside = (path: string): string => resolve(dirname(file), path);
   const code =
     command === undefined
-      ? await (isModule(name) ? fileCode(contest, relative('.', beside(name))) : registeredCode(contest, name, []))
-      : programCode(contest, { kind: 'program', name, command, folder: beside(folder) });
+      ? await (isModule(name) ? fileCode(setup, relative('.', beside(name))) : registeredCode(setup, name, []))
+      : programCode(setup, { kind: 'program', name, command, folder: beside(folder) });
   return { ...code, given: params, presets };
 }
 
-function registeredCode(contest: Contest, name: string, labels: string[]): Code {
-  const strategy = contest.strategies.find((known) => known.name === name);
+function registeredCode(setup: ProblemSetup, name: string, labels: string[]): Code {
+  const strategy = setup.strategies.find((known) => known.name === name);
   if (strategy === undefined) {
     throw unknownName('strategy', name, [
-      ...contest.strategies.map((known) => known.name),
+      ...setup.strategies.map((known) => known.name),
       ...labels,
       'a .ts or .js file',
       'a best.json',
     ]);
   }
   const isBuiltIn = registry.some(({ strategies }) => strategies.includes(strategy));
-  const code = isBuiltIn ? name : `${name} ${contest.record.config?.bundle}`;
+  const code = isBuiltIn ? name : `${name} ${setup.record.config?.bundle}`;
   return { source: { kind: 'registered', name }, strategy, code, watched: {}, snapshots: [] };
 }
 
@@ -127,30 +129,95 @@ export function parseSpec(spec: string): { name: string; given: ParamValues } {
 }
 
 /** `programs` are those of `--exec`; the config's are found too. */
-export async function findEntrant(contest: Contest, spec: string, programs: ProgramSource[] = []): Promise<Entrant> {
+export async function resolveStrategy(
+  setup: ProblemSetup,
+  spec: string,
+  programs: ProgramSource[] = [],
+): Promise<ResolvedStrategy> {
   const label = checkedName('a strategy', spec.trim());
-  const { folder } = contest;
+  const { folder } = setup;
   const known = [
     ...programs,
-    ...Object.entries(contest.programs).map(
+    ...Object.entries(setup.programs).map(
       ([name, command]): ProgramSource => ({ kind: 'program', name, command, folder }),
     ),
   ];
   const labels = known.map((program) => program.name);
   const { name, given } = labels.includes(label) ? { name: label, given: {} } : parseSpec(label);
   let code: Code;
-  if (labels.includes(name)) code = programCode(contest, known[labels.indexOf(name)]);
-  else if (isModule(name)) code = await fileCode(contest, name);
-  else if (/\.json$/i.test(name)) code = await tunedCode(contest, name);
-  else code = registeredCode(contest, name, labels);
-  if (code.strategy && contest.problem.tester) {
-    throw new InputError(`${contest.problem.name} is scored by its tester, which takes programs only: use --exec`);
+  if (labels.includes(name)) code = programCode(setup, known[labels.indexOf(name)]);
+  else if (isModule(name)) code = await fileCode(setup, name);
+  else if (/\.json$/i.test(name)) code = await tunedCode(setup, name);
+  else code = registeredCode(setup, name, labels);
+  if (code.strategy && setup.problem.tester) {
+    throw new InputError(`${setup.problem.name} is scored by its tester, which takes programs only: use --exec`);
   }
   return withParams({ ...code, label, given: code.given ?? {} }, given);
 }
 
-/** The entrant with these parameters fixed, for every class of cases. */
-export function withParams(entrant: Entrant, fixed: ParamValues): Entrant {
-  const presets = entrant.presets?.map(({ when, params }) => ({ when, params: { ...params, ...fixed } }));
-  return { ...entrant, given: { ...entrant.given, ...fixed }, presets };
+/** The strategy with these parameters fixed, for every class of cases. */
+export function withParams(resolved: ResolvedStrategy, fixed: ParamValues): ResolvedStrategy {
+  const presets = resolved.presets?.map(({ when, params }) => ({ when, params: { ...params, ...fixed } }));
+  return { ...resolved, given: { ...resolved.given, ...fixed }, presets };
+}
+
+const LAST_RNG_SEED = 2 ** 32 - 1;
+const MAX_WORK = 100_000_000;
+/** Under fixed work without a budget, a job counts as stuck after the problem's limit and this much time a unit. */
+const STUCK_MS_PER_UNIT = 10;
+
+export interface BudgetRequest {
+  /** As in `30s`; a batch takes a list, `1s,3s,10s`. Default: the problem's limit. */
+  budget?: string;
+  /** Fixed work in place of a clock; a batch takes a list. */
+  work?: string | number;
+}
+
+/** One budget for each listed budget or amount of work. */
+export function parseBudgets(problem: Problem, { budget, work }: BudgetRequest): Budget[] {
+  const listed = (text: string | number): string[] => (splitList(text).length > 0 ? splitList(text) : ['']);
+  const budgets = budget === undefined ? [] : listed(budget).map((text) => parseDuration('--budget', text));
+  if (work === undefined) return (budgets.length > 0 ? budgets : [problem.budgetMs]).map((budgetMs) => ({ budgetMs }));
+  if (budgets.length > 1) throw new InputError('with --work, --budget is one time limit, not a list');
+  return listed(work).map((text) => {
+    const units = parseWhole('--work', text, 1, MAX_WORK);
+    return { budgetMs: budgets[0] ?? problem.budgetMs + STUCK_MS_PER_UNIT * units, work: units };
+  });
+}
+
+export function parseBudget(problem: Problem, request: BudgetRequest): Budget {
+  const [budget, ...others] = parseBudgets(problem, request);
+  if (others.length > 0) throw new InputError('only `run` takes a list of budgets');
+  return budget;
+}
+
+export function parseRngSeed(given: string | number = 0): number {
+  return parseWhole('--rng-seed', given, 0, LAST_RNG_SEED);
+}
+
+/** A program takes any parameter that can be an environment variable. */
+function checkedParams({ strategy }: ResolvedStrategy, given: ParamValues): ParamValues {
+  if (strategy !== undefined) return resolveParams(strategy.params, given);
+  const bad = Object.keys(given).find((name) => !/^[A-Za-z_]\w*$/.test(name));
+  if (bad !== undefined) throw new InputError(`"${bad}" can't be the name of an environment variable`);
+  return Object.fromEntries(
+    Object.entries(given).map(([name, value]) => [name, typeof value === 'string' ? plainValue(value) : value]),
+  );
+}
+
+/** Checks a strategy's parameters and makes it a variant. */
+export function makeVariant(setup: ProblemSetup, resolved: ResolvedStrategy, budget: Budget): Variant {
+  return within(resolved.label, () => {
+    const params = checkedParams(resolved, resolved.given);
+    for (const preset of resolved.presets ?? []) checkedParams(resolved, preset.params);
+    const watched = { ...resolved.watched };
+    for (const [name, { kind }] of Object.entries(resolved.strategy?.params ?? {})) {
+      if (kind !== 'file' || params[name] === '') continue;
+      params[name] = resolve(String(params[name]));
+      Object.assign(watched, hashFiles([params[name]]));
+    }
+    const code = shortHash(JSON.stringify([setup.record.code, resolved.code, Object.values(watched)]));
+    const { label, source, presets } = resolved;
+    return versioned({ label, source, params, presets, code, watched, ...budget });
+  });
 }

@@ -1,37 +1,49 @@
 // The seam between those who plan jobs (a batch, a study) and those who play them (this machine's pool, a queue).
-import type { CaseChoice } from '../../problems/problem.ts';
+
+import { availableParallelism } from 'node:os';
 import type { Case } from '../core/case.ts';
-import type { Player } from '../core/variant.ts';
-import type { Played } from '../store/answers.ts';
-import type { ProblemRecord } from '../store/manifest.ts';
+import type { JobResult, RunContext } from '../core/job.ts';
+import { parseWhole } from '../core/values.ts';
+import type { Variant } from '../core/variant.ts';
 
-/** What all jobs of a run share. */
-export interface Stage {
-  problem: ProblemRecord;
-  choice: CaseChoice;
-  rngSeed: number;
-  /** Holds the snapshots that `problem` and the players name. */
-  codeFolder: string;
-}
+/** Holds the queue's password, which no runner passes on to what it plays. */
+export const PASSWORD_VARIABLE = 'STRATBENCH_QUEUE_PASSWORD';
 
-/** One case, and the players to play it once each. */
-export interface Unit {
-  stage: Stage;
+/** One case, and the variants to play it once each. */
+export interface CaseJobs {
+  context: RunContext;
   case: Case;
   repeat: number;
-  players: readonly Player[];
+  variants: readonly Variant[];
+}
+
+/** A call of `play` that has not ended. */
+export interface PendingCase {
+  caseJobs: CaseJobs;
+  record(job: JobResult, variant: Variant): void;
+  resolve(): void;
+  reject(error: unknown): void;
 }
 
 export interface Runner {
   /** How many jobs can be played at once. */
   readonly slots: number;
-  /** Resolves when another unit is needed to keep every slot busy, or when the runner has closed. */
+  /** Resolves when another case is needed to keep every slot busy, or when the runner has closed. */
   room(): Promise<void>;
   /**
-   * Plays a unit, and passes each of its jobs to `record` exactly once. A job that fails has a result like any other.
+   * Plays a case, and passes each of its jobs to `record` exactly once. A job that fails has a result like any other.
    * It rejects only if the run can't go on, or if `record` throws. After `close` it resolves, with jobs unrecorded.
    */
-  play(unit: Unit, record: (job: Played, player: Player) => void): Promise<void>;
+  play(caseJobs: CaseJobs, record: (job: JobResult, variant: Variant) => void): Promise<void>;
   /** Ends the jobs in progress and every process that they started. */
   close(): Promise<void>;
+}
+
+const MAX_THREADS = 1024;
+
+/** The given number of threads, or else one a physical core. */
+export async function chooseThreads(given?: string | number): Promise<number> {
+  if (given !== undefined) return parseWhole('--threads', given, 1, MAX_THREADS);
+  const { cpu } = await import('systeminformation/cpu');
+  return Math.min(availableParallelism(), (await cpu()).physicalCores || Number.POSITIVE_INFINITY);
 }

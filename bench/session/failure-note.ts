@@ -1,19 +1,14 @@
 import { join, relative } from 'node:path';
-import { quote } from 'shell-quote';
 import { choiceFlags } from '../core/case-options.ts';
+import type { JobResult } from '../core/job.ts';
+import type { Manifest } from '../core/manifest.ts';
 import { formatDuration } from '../core/values.ts';
-import type { Player } from '../core/variant.ts';
+import type { Variant } from '../core/variant.ts';
+import { commandLine } from '../process/shell.ts';
 import { CONFIG_FILE } from '../project/setup.ts';
-import type { Played } from '../store/answers.ts';
-import type { Manifest } from '../store/manifest.ts';
 
-/** A command for the shell, with quotes only where they are needed. */
-export function commandLine(words: string[]): string {
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quote([word]))).join(' ');
-}
-
-function repeatCommand({ problem, cases, rngSeed }: Manifest, player: Player, { result }: Played): string {
-  const { label, source, budgetMs, work } = player;
+function repeatCommand({ problem, cases, rngSeed }: Manifest, variant: Variant, { result }: JobResult): string {
+  const { label, source, budgetMs, work } = variant;
   const config = relative('.', problem.config?.file ?? CONFIG_FILE);
   const seed = rngSeed + result.repeat;
   return commandLine([
@@ -30,13 +25,13 @@ function repeatCommand({ problem, cases, rngSeed }: Manifest, player: Player, { 
 }
 
 /** Says why a job failed, where its log is, and how to play it again. */
-export function failureNote(folder: string, manifest: Manifest, player: Player, job: Played): string {
+export function failureNote(folder: string, manifest: Manifest, variant: Variant, job: JobResult): string {
   const { result, transcript } = job;
   return [
-    `${player.label} on case ${result.case}: ${result.status}: ${transcript.reason}`,
+    `${variant.label} on case ${result.case}: ${result.status}: ${transcript.reason}`,
     ...(transcript.log === ''
       ? []
-      : [`  log:    ${commandLine(['stratbench', 'log', folder, player.label, result.case])}`]),
-    `  repeat: ${repeatCommand(manifest, player, job)}`,
+      : [`  log:    ${commandLine(['stratbench', 'log', folder, variant.label, result.case])}`]),
+    `  repeat: ${repeatCommand(manifest, variant, job)}`,
   ].join('\n');
 }

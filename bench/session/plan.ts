@@ -1,23 +1,25 @@
-// What a batch and a study share when they begin: the options, the folder and its manifest.
+// What was typed becomes a plan, in which everything is checked. Only then is a folder made.
+
 import { spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
-import { availableParallelism, hostname } from 'node:os';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
-import type { LineUp } from '../batch/variants.ts';
 import type { CaseRequest, CaseSet } from '../core/case-set.ts';
+import { FORMAT_VERSION, type Manifest } from '../core/manifest.ts';
 import { parseWhole } from '../core/values.ts';
-import type { Contest } from '../project/setup.ts';
-import { type AllowanceRequest, parseRngSeed } from '../project/variants.ts';
+import type { Variant } from '../core/variant.ts';
+import type { Snapshot } from '../project/code/snapshot.ts';
+import { build, findSetup, type ProblemSetup } from '../project/setup.ts';
+import { type BudgetRequest, parseRngSeed } from '../project/strategies.ts';
 import { checkedQueue } from '../runners/queue/address.ts';
+import { chooseThreads } from '../runners/runner.ts';
 import { RUNS_FOLDER, rememberRun } from '../store/known-runs.ts';
-import { FORMAT_VERSION, type Manifest } from '../store/manifest.ts';
-import { RunFolder } from '../store/run-folder.ts';
+import { RunFolder, requireNoRun } from '../store/run-folder.ts';
 import type { SessionOptions } from './session.ts';
 
-const MOST_THREADS = 1024;
-const MOST_REPEATS = 10_000;
+const MAX_REPEATS = 10_000;
 
-export interface CommonOptions extends CaseRequest, AllowanceRequest, SessionOptions {
+export interface CommonOptions extends CaseRequest, BudgetRequest, SessionOptions {
   problem: string;
   /** Default: stratbench.config.ts in the current folder, if there is one. */
   config?: string;
@@ -26,17 +28,6 @@ export interface CommonOptions extends CaseRequest, AllowanceRequest, SessionOpt
   repeats?: string | number;
   rngSeed?: string | number;
   note?: string;
-}
-
-/** The given number of threads, or else one a physical core. */
-export async function chooseThreads(given?: string | number): Promise<number> {
-  if (given !== undefined) return parseWhole('--threads', given, 1, MOST_THREADS);
-  const { cpu } = await import('systeminformation/cpu');
-  return Math.min(availableParallelism(), (await cpu()).physicalCores || Number.POSITIVE_INFINITY);
-}
-
-export function parseRepeats(given: string | number = 1): number {
-  return parseWhole('--repeats', given, 1, MOST_REPEATS);
 }
 
 function newFolder(name: string): string {
@@ -57,44 +48,58 @@ function gitCommit(): string | undefined {
   return spawnSync('git', describe, { encoding: 'utf8' }).stdout?.trim() || undefined;
 }
 
-/** The manifest of a run with these options. `own` holds what only a batch or only a study knows. */
-async function manifestFor(
-  { record }: Contest,
-  cases: CaseSet,
-  { players }: LineUp,
-  options: CommonOptions,
-  own: Pick<Manifest, 'kind'> & Partial<Manifest>,
-): Promise<Manifest> {
+/** The options that a batch and a study share, checked. */
+export interface CommonPlan extends Pick<Manifest, 'note' | 'repeats' | 'rngSeed' | 'threads' | 'queue'> {
+  /** With its programs and tools built. */
+  setup: ProblemSetup;
+  out?: string;
+}
+
+/** All that a run will do. */
+export interface Plan extends CommonPlan {
+  cases: CaseSet;
+  variants: Variant[];
+  /** The code of the variants. */
+  snapshots: Snapshot[];
+  /** What only a batch or only a study has. */
+  details: Pick<Manifest, 'kind'> & Partial<Manifest>;
+}
+
+export async function planCommon(options: CommonOptions): Promise<CommonPlan> {
+  const { out, note } = options;
+  if (out !== undefined) requireNoRun(out);
+  const repeats = parseWhole('--repeats', options.repeats ?? 1, 1, MAX_REPEATS);
+  const rngSeed = parseRngSeed(options.rngSeed);
+  const threads = await chooseThreads(options.threads);
+  const setup = await findSetup(options.problem, options.config);
+  const queue = await checkedQueue(options.queue);
+  build(setup);
+  return { setup, out, note, repeats, rngSeed, threads, queue };
+}
+
+function manifestOf({ setup, cases, variants, note, repeats, rngSeed, threads, queue, details }: Plan): Manifest {
   return {
     formatVersion: FORMAT_VERSION,
     startedAt: new Date().toISOString(),
-    note: options.note,
-    problem: record,
-    strategies: players,
+    note,
+    problem: setup.record,
+    strategies: variants,
     cases: cases.record,
-    budgetsMs: [...new Set(players.flatMap(({ budgetMs, work }) => (work === undefined ? [budgetMs] : [])))],
-    repeats: parseRepeats(options.repeats),
-    rngSeed: parseRngSeed(options.rngSeed),
-    threads: await chooseThreads(options.threads),
-    queue: await checkedQueue(options.queue),
+    budgetsMs: [...new Set(variants.flatMap(({ budgetMs, work }) => (work === undefined ? [budgetMs] : [])))],
+    ...{ repeats, rngSeed, threads, queue },
     gitCommit: gitCommit(),
     host: hostname(),
     node: process.version,
-    ...own,
+    ...details,
   };
 }
 
-/** Makes the run's folder. Check all options first, so that a mistake leaves nothing behind. */
-export async function beginRun(
-  contest: Contest,
-  cases: CaseSet,
-  lineUp: LineUp,
-  options: CommonOptions,
-  own: Pick<Manifest, 'kind'> & Partial<Manifest>,
-): Promise<RunFolder> {
-  const manifest = await manifestFor(contest, cases, lineUp, options, own);
-  const folder = options.out ?? newFolder(`${contest.problem.name}${own.kind === 'study' ? '-tune' : ''}`);
-  const run = await RunFolder.create(folder, manifest, cases, [...contest.snapshots, ...lineUp.snapshots]);
+/** Makes the plan's folder, and holds it while `finish` fills it. */
+export async function startRun<Outcome>(plan: Plan, finish: (run: RunFolder) => Promise<Outcome>): Promise<Outcome> {
+  const { setup, cases, snapshots, details } = plan;
+  const manifest = manifestOf(plan);
+  const folder = plan.out ?? newFolder(`${setup.problem.name}${details.kind === 'study' ? '-tune' : ''}`);
+  const run = await RunFolder.create(folder, manifest, cases, [...setup.snapshots, ...snapshots]);
   rememberRun(folder);
-  return run;
+  return finish(run).finally(() => run.close());
 }

@@ -2,14 +2,28 @@
 
 import { InputError, messageOf } from '../../problems/input-error.ts';
 import type { Case } from '../core/case.ts';
+import type { JobResult } from '../core/job.ts';
 import { type Reporter, SILENT } from '../core/reporter.ts';
-import type { Player } from '../core/variant.ts';
+import type { Variant } from '../core/variant.ts';
+import { commandLine } from '../process/shell.ts';
 import { Watch } from '../project/code/watch.ts';
-import type { Runner } from '../runners/runner.ts';
-import type { Played } from '../store/answers.ts';
+import { Pool } from '../runners/local/pool.ts';
+import { chosenQueue, NO_QUEUE, parseAddress } from '../runners/queue/address.ts';
+import { chooseThreads, type Runner } from '../runners/runner.ts';
 import type { RunFolder } from '../store/run-folder.ts';
-import { commandLine } from './failure-note.ts';
-import { openRunner } from './open-runner.ts';
+
+/** Where a run's jobs are played. */
+async function openRunner(run: RunFolder, options: SessionOptions): Promise<Runner> {
+  const queue = chosenQueue(options.queue, run.manifest);
+  if (queue === undefined) return new Pool(await chooseThreads(options.threads ?? run.manifest.threads));
+  const { QueueRunner } = await import('../runners/queue/queue-runner.ts');
+  try {
+    return await QueueRunner.open(run, parseAddress(queue), options.reporter ?? SILENT);
+  } catch (error) {
+    const command = commandLine(['stratbench', 'resume', run.path, '--queue', NO_QUEUE]);
+    throw Object.assign(error as Error, { message: `${messageOf(error)}\nTo go on without a server: ${command}` });
+  }
+}
 
 export interface SessionOptions {
   /** Default: one a physical core, or on `resume` as many as before. */
@@ -90,26 +104,26 @@ export class Session {
   }
 
   /**
-   * Plays a case with each player, records each job, and then passes it to `onJob`. It never rejects: an error ends
+   * Plays a case with each variant, records each job, and then passes it to `onJob`. It never rejects: an error ends
    * the session. Once the session is over it resolves with jobs unplayed.
    */
   play(
     source: Case,
     repeat: number,
-    players: readonly Player[],
-    onJob: (job: Played, player: Player) => void,
+    variants: readonly Variant[],
+    onJob: (job: JobResult, variant: Variant) => void,
   ): Promise<void> {
     if (this.isOver) return Promise.resolve();
-    const record = (job: Played, player: Player): void => {
+    const record = (job: JobResult, variant: Variant): void => {
       if (this.isOver) return;
       // Checked after the job, so that no result of changed code is ever recorded.
-      this.requireUnchanged(player);
+      this.requireUnchanged(variant);
       this.run.record(job);
-      onJob(job, player);
+      onJob(job, variant);
     };
     const done = (): void => void this.plays.delete(playing);
     const playing = this.runner
-      .play({ stage: this.run.stage, case: source, repeat, players }, record)
+      .play({ context: this.run.context, case: source, repeat, variants }, record)
       .then(done, (error) => {
         done();
         this.fail(error);
@@ -118,8 +132,8 @@ export class Session {
     return playing;
   }
 
-  /** Throws if a file that the player reads is not as it was when the run began. */
-  requireUnchanged({ label, watched }: Player): void {
+  /** Throws if a file that the variant reads is not as it was when the run began. */
+  requireUnchanged({ label, watched }: Variant): void {
     const file = this.watch.changed(watched);
     if (file === undefined) return;
     throw new Error(`${file} has changed since the run began, so ${label} can't go on: restore it, or start a new run`);

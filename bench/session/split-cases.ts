@@ -2,7 +2,6 @@
 // another machine, its timed results are taken out, and it is played, or fetched from the queue, whole.
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import type { Standings } from '../batch/progress.ts';
 import { type Result, RUN_FILES } from '../core/result.ts';
 import { readResults } from '../store/read-results.ts';
 import type { RunFolder } from '../store/run-folder.ts';
@@ -22,15 +21,4 @@ export async function discardSplit(
   });
   if (count > 0) await run.discard(isSplit);
   return count;
-}
-
-/** The same for a batch. The results of a strategy that plays no more stay. */
-export async function discardSplitCases(run: RunFolder, standings: Standings, isQueued: boolean): Promise<number> {
-  const { recorded, planned, winner } = standings;
-  if (recorded === 0 || recorded >= planned || winner !== undefined) return 0;
-  const playing = [...run.manifest.strategies.keys()].filter((place) => standings.isPlaying(place));
-  const isOpen = (result: Result): boolean =>
-    standings.isPlaying(standings.placeOf(result) as number) &&
-    playing.some((place) => !standings.isDone(run.cases.indexOf(result.case), result.repeat, place));
-  return discardSplit(run, isQueued, isOpen);
 }

@@ -1,14 +1,14 @@
 import { counted, listed, whole } from '../core/wording.ts';
 import { gainOf, normalizeCase } from './normalize.ts';
 import { OK, type ResultSet } from './result-set.ts';
-import { forEachCase, placesWhere } from './select.ts';
+import { forEachCase, indicesWhere } from './select.ts';
 
 /** A figure for each strategy and shared case: `grid[strategy][column]`. NaN where there is none. */
 export type Grid = Float64Array[];
 
 /** The scores of every strategy on the cases that all share. Repeats are averaged: the case is the unit. */
 export interface CaseTable {
-  /** For each column, its case's place in `ResultSet.cases`. */
+  /** For each column, its case's index in `ResultSet.cases`. */
   cases: number[];
   /** For each case of the set, its column, or -1 if it was left out. */
   columnOf: Int32Array;
@@ -21,12 +21,12 @@ export interface CaseTable {
   notes: string[];
 }
 
-type Columns = Pick<CaseTable, 'cases' | 'columnOf'>;
+type TableColumns = Pick<CaseTable, 'cases' | 'columnOf'>;
 
 /** Folds a value of each job into its cell, starting from 0. A value that is missing is passed over. */
 export function foldJobs(
   set: ResultSet,
-  { cases, columnOf }: Columns,
+  { cases, columnOf }: TableColumns,
   ofJob: (job: number) => number,
   fold: (cell: number, value: number) => number = (cell, value) => cell + value,
 ): Grid {
@@ -41,7 +41,7 @@ export function foldJobs(
 }
 
 /** The mean over each cell's repeats of a value that some jobs lack. */
-export function meanOfJobs(set: ResultSet, columns: Columns, ofJob: (job: number) => number): Grid {
+export function meanOfJobs(set: ResultSet, columns: TableColumns, ofJob: (job: number) => number): Grid {
   const counts = foldJobs(set, columns, (job) => Number(Number.isFinite(ofJob(job))));
   const means = foldJobs(set, columns, ofJob);
   for (const [strategy, row] of means.entries()) for (let i = 0; i < row.length; i++) row[i] /= counts[strategy][i];
@@ -61,20 +61,20 @@ function sharedCases(set: ResultSet, notes: string[]): number[] {
   }));
   const deciding = tallies.filter(({ hasSay }) => hasSay);
   const isShared = new Uint8Array(total);
-  forEachCase(set, (jobs, place) => {
+  forEachCase(set, (jobs, index) => {
     let present = 0;
     for (const job of jobs) {
       const tally = tallies[set.jobs.strategy[job]];
-      if (tally.lastCase === place) continue;
-      tally.lastCase = place;
+      if (tally.lastCase === index) continue;
+      tally.lastCase = index;
       tally.played++;
       if (tally.hasSay) present++;
     }
     if (present < deciding.length) return;
-    isShared[place] = 1;
-    for (const tally of tallies) if (tally.lastCase === place) tally.shared++;
+    isShared[index] = 1;
+    for (const tally of tallies) if (tally.lastCase === index) tally.shared++;
   });
-  const shared = placesWhere(total, (place) => isShared[place] === 1);
+  const shared = indicesWhere(total, (index) => isShared[index] === 1);
 
   if (shared.length < total) {
     const short = deciding
@@ -98,7 +98,7 @@ function casesWithDivisor(set: ResultSet, cases: number[], baseline: number, not
   for (let job = 0; job < jobs.case.length; job++) {
     if (jobs.strategy[job] === baseline && jobs.status[job] === OK) solved[jobs.case[job]] = 1;
   }
-  const kept = cases.filter((place) => solved[place] === 1);
+  const kept = cases.filter((index) => solved[index] === 1);
   if (kept.length < cases.length) {
     const count = counted(cases.length - kept.length, 'case');
     notes.push(`${count} left out, as the baseline ${set.strategies[baseline].name} has no valid score to divide by.`);
@@ -117,7 +117,7 @@ function lacksRatio(scores: Float64Array): boolean {
   return low < high && low <= 0 && high >= 0;
 }
 
-/** Scores the shared cases. `baseline` is a place in `set.strategies`. */
+/** Scores the shared cases. `baseline` is an index in `set.strategies`. */
 export function caseTable(set: ResultSet, baseline?: number): CaseTable {
   const notes: string[] = [];
   const shared = sharedCases(set, notes);
@@ -129,7 +129,7 @@ export function caseTable(set: ResultSet, baseline?: number): CaseTable {
   const isValid = (job: number): boolean => set.jobs.status[job] === OK;
   const score = meanOfJobs(set, columns, (job) => (isValid(job) ? set.jobs.score[job] : Number.NaN));
   const jobs = foldJobs(set, columns, () => 1);
-  // Each cell holds its count of valid jobs until its normalized score takes the place.
+  // Each cell holds its count of valid jobs until its normalized score replaces it.
   const normalized = foldJobs(set, columns, (job) => Number(isValid(job)));
   const rule = { better: set.better, scoring: set.scoring, baseline };
   const raw = new Float64Array(set.strategies.length);

@@ -5,7 +5,7 @@ import { describe } from './interval.ts';
 
 /** A strategy with less chance than this of beating the leader is left out of the draws. */
 const NEGLIGIBLE = 1e-6;
-const MOST_BLOCKS = 500;
+const MAX_BLOCKS = 500;
 const DRAWS = { least: 500, most: 20_000 };
 /** The multiplications that all draws may take, and how many of them a normal variate costs. */
 const EFFORT = 2e8;
@@ -28,9 +28,9 @@ interface Gap {
 function gapOf(scores: Grid, strategy: number, leader: number, signs: Int8Array): Gap {
   const differences = scores[strategy].map((score, column) => score - scores[leader][column]);
   const { count, mean, deviation } = describe(differences);
-  const errors = new Float64Array(Math.min(count, MOST_BLOCKS));
+  const errors = new Float64Array(Math.min(count, MAX_BLOCKS));
   const scale = 1 / Math.sqrt(count * (count - 1));
-  for (let i = 0; i < count; i++) errors[i % MOST_BLOCKS] += signs[i] * (differences[i] - mean) * scale;
+  for (let i = 0; i < count; i++) errors[i % MAX_BLOCKS] += signs[i] * (differences[i] - mean) * scale;
   const chance = mean === 0 ? 0.5 : tCdf((mean / deviation) * Math.sqrt(count), count - 1);
   return { strategy, mean, errors, chance };
 }
@@ -53,8 +53,8 @@ function drawWinners(gaps: Gap[], random: Random): number[] {
       return drawn;
     });
     const top = means.reduce((most, mean) => Math.max(most, mean));
-    const winners = [...means.keys()].filter((place) => means[place] === top);
-    for (const place of winners) shares[place] += 1 / winners.length;
+    const winners = [...means.keys()].filter((index) => means[index] === top);
+    for (const index of winners) shares[index] += 1 / winners.length;
   }
   return shares.map((share) => share / draws);
 }
@@ -72,6 +72,6 @@ export function chancesOfBeingBest(scores: Grid, leader: number): number[] {
   const rivalChance = rivals[0]?.chance ?? 0;
   const shares = rivals.length <= 1 ? [1 - rivalChance, rivalChance] : drawWinners(contenders, random);
   const chances = scores.map(() => 0);
-  for (const [place, { strategy }] of contenders.entries()) chances[strategy] = shares[place];
+  for (const [index, { strategy }] of contenders.entries()) chances[strategy] = shares[index];
   return chances;
 }

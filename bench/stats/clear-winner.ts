@@ -1,5 +1,5 @@
 import type { Direction } from '../../problems/problem.ts';
-import type { Scoring } from '../store/manifest.ts';
+import type { Scoring } from '../core/manifest.ts';
 import { LEVEL } from './interval.ts';
 import { FULL_MARKS, normalizeCase } from './normalize.ts';
 
@@ -26,7 +26,7 @@ export class ClearWinner {
     this.rule = { better, scoring };
     this.marks = new Float64Array(strategies);
     this.totals = new Float64Array(strategies);
-    this.squares = Array.from({ length: strategies }, (_, place) => new Float64Array(place));
+    this.squares = Array.from({ length: strategies }, (_, index) => new Float64Array(index));
   }
 
   /** Adds one case: each strategy's raw score, or undefined if it failed. Cases must not be ordered by outcome. */
@@ -38,7 +38,7 @@ export class ClearWinner {
     }
   }
 
-  /** The place of the strategy that is clearly better than every other, if there is one yet. */
+  /** The index of the strategy that is clearly better than every other, if there is one yet. */
   winner(): number | undefined {
     const { totals } = this;
     if (totals.length < 2) return undefined;

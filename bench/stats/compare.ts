@@ -8,7 +8,7 @@ import type { ResultSet, StrategyChoice } from './result-set.ts';
 import { fieldVerdict, pairVerdict } from './verdict.ts';
 
 /** With more strategies than this, only the leader's pairs are tested. */
-const MOST_FOR_ALL_PAIRS = 8;
+const MAX_FOR_ALL_PAIRS = 8;
 
 export interface Comparison extends Basis {
   /** Best first, with the probability of each being the best. That needs two cases. */
@@ -36,7 +36,7 @@ function whyNoPairs(set: ResultSet, cases: number): string | undefined {
 
 function choosePairs(bestFirst: number[], baseline: number | undefined): [number, number][] {
   if (baseline !== undefined) return bestFirst.filter((one) => one !== baseline).map((one) => [one, baseline]);
-  const ahead = bestFirst.length > MOST_FOR_ALL_PAIRS ? bestFirst.slice(0, 1) : bestFirst;
+  const ahead = bestFirst.length > MAX_FOR_ALL_PAIRS ? bestFirst.slice(0, 1) : bestFirst;
   return ahead.flatMap((one, rank) => bestFirst.slice(rank + 1).map((other): [number, number] => [one, other]));
 }
 

@@ -2,33 +2,33 @@ import { InputError } from '../../problems/input-error.ts';
 import type { Features } from '../../problems/problem.ts';
 import { quote } from '../../problems/words.ts';
 import { printable } from '../core/printable.ts';
-import { splitList } from '../core/values.ts';
+import { numberIn, rangeIn, splitList } from '../core/values.ts';
 import { whole } from '../core/wording.ts';
-import { type FeatureValue, featureColumn, isWithin, numberIn, rangeIn } from './features.ts';
 import type { ResultSet } from './result-set.ts';
+import { type FeatureValue, featureColumn, isWithin } from './where.ts';
 
-const MOST_GROUPS = 2000;
+const MAX_GROUPS = 2000;
 /** A numeric feature with more values than this is cut into bins unasked. */
-const MOST_VALUES = { whole: 200, fractional: 12 };
+const MAX_VALUES = { whole: 200, fractional: 12 };
 const DEFAULT_BINS = 5;
 
 /** Some of the shared cases. */
 export interface CaseGroup {
   /** The value or bin of each feature. */
   values: Features;
-  /** Places among the cases that were grouped. */
+  /** Indices among the cases that were grouped. */
   columns: number[];
 }
 
-interface Bin {
+interface FeatureBin {
   label: number | string;
   /** Sorts the bins of numbers; words follow by the alphabet. */
   order: number;
 }
-type Binning = (value: number) => Bin;
+type Binning = (value: number) => FeatureBin;
 
-const NO_VALUE: Bin = { label: '(none)', order: Number.POSITIVE_INFINITY };
-const OTHER_VALUE: Bin = { label: '(other)', order: Number.MAX_VALUE };
+const NO_VALUE: FeatureBin = { label: '(none)', order: Number.POSITIVE_INFINITY };
+const OTHER_VALUE: FeatureBin = { label: '(other)', order: Number.MAX_VALUE };
 
 const eachValue: Binning = (value) => ({ label: value, order: value });
 const spanLabel = (low: number, high: number): number | string => (low === high ? low : `${low}..${high}`);
@@ -36,7 +36,7 @@ const spanLabel = (low: number, high: number): number | string => (low === high 
 /** Bins with about equal numbers of cases. Equal values stay together. */
 function equalCounts(numbers: Float64Array, count: number): Binning {
   const sorted = numbers.toSorted();
-  const bins: (Bin & { high: number })[] = [];
+  const bins: (FeatureBin & { high: number })[] = [];
   for (let start = 0; start < sorted.length; ) {
     let end = start + Math.max(1, Math.round((sorted.length - start) / (count - bins.length)));
     while (end < sorted.length && sorted[end] === sorted[end - 1]) end++;
@@ -67,7 +67,7 @@ function listedRanges(items: string[]): Binning {
 
 function binning(sign: string | undefined, argument: string, numbers: Float64Array): Binning {
   if (sign === undefined) {
-    const most = numbers.every(Number.isInteger) ? MOST_VALUES.whole : MOST_VALUES.fractional;
+    const most = numbers.every(Number.isInteger) ? MAX_VALUES.whole : MAX_VALUES.fractional;
     const seen = new Set<number>();
     return numbers.some((value) => seen.add(value).size > most) ? equalCounts(numbers, DEFAULT_BINS) : eachValue;
   }
@@ -77,36 +77,36 @@ function binning(sign: string | undefined, argument: string, numbers: Float64Arr
     if (size <= 0) throw new InputError(`the width of a bin must be above 0, got ${quote(argument)}`);
     return equalWidths(numbers, size);
   }
-  if (!Number.isInteger(size) || size < 1 || size > MOST_GROUPS) {
-    throw new InputError(`the number of bins must be 1 to ${whole(MOST_GROUPS)}, got ${quote(argument)}`);
+  if (!Number.isInteger(size) || size < 1 || size > MAX_GROUPS) {
+    throw new InputError(`the number of bins must be 1 to ${whole(MAX_GROUPS)}, got ${quote(argument)}`);
   }
   return equalCounts(numbers, size);
 }
 
 /** The bin of each case under one term such as `n:4`. Cases in one bin get the same object. */
-function binCases(set: ResultSet, cases: readonly number[], term: string): { name: string; bins: Bin[] } {
+function binCases(set: ResultSet, cases: readonly number[], term: string): { name: string; bins: FeatureBin[] } {
   const [, asked, sign, argument = ''] = /^([^:/=]*)(?:([:/=])(.*))?$/s.exec(term) ?? [];
   const { name, values } = featureColumn(set, asked.trim());
   const numbers = new Float64Array(cases.length);
   let count = 0;
-  for (const place of cases) if (typeof values[place] === 'number') numbers[count++] = values[place];
+  for (const index of cases) if (typeof values[index] === 'number') numbers[count++] = values[index];
   if (sign !== undefined && count === 0 && cases.length > 0) {
     throw new InputError(`only numbers fall into bins, and ${printable(name)} has none`);
   }
   const binOf = binning(sign, argument, numbers.subarray(0, count));
-  const byValue = new Map<FeatureValue, Bin>([[null, NO_VALUE]]);
-  const byLabel = new Map<Bin['label'], Bin>();
-  const meet = (value: number | string): Bin => {
+  const byValue = new Map<FeatureValue, FeatureBin>([[null, NO_VALUE]]);
+  const byLabel = new Map<FeatureBin['label'], FeatureBin>();
+  const meet = (value: number | string): FeatureBin => {
     const made = typeof value === 'number' ? binOf(value) : { label: value, order: OTHER_VALUE.order };
     const bin = byLabel.get(made.label) ?? made;
     byLabel.set(bin.label, bin);
-    if (byValue.size < MOST_GROUPS) byValue.set(value, bin);
+    if (byValue.size < MAX_GROUPS) byValue.set(value, bin);
     return bin;
   };
-  return { name, bins: cases.map((place) => byValue.get(values[place]) ?? meet(values[place] as number | string)) };
+  return { name, bins: cases.map((index) => byValue.get(values[index]) ?? meet(values[index] as number | string)) };
 }
 
-function compareBins(one: Bin, other: Bin): number {
+function compareBins(one: FeatureBin, other: FeatureBin): number {
   return one.order - other.order || String(one.label).localeCompare(String(other.label), 'en', { numeric: true });
 }
 
@@ -122,20 +122,20 @@ export function groupCases(
   const terms = [by].flat().flatMap((list) => list.split(/,(?!\s*[-.\d])/));
   const axes = terms.filter((term) => term.trim() !== '').map((term) => binCases(set, cases, term));
   const features = axes.map(({ name }) => name);
-  const twice = features.find((name, place) => features.indexOf(name) < place);
+  const twice = features.find((name, index) => features.indexOf(name) < index);
   if (twice !== undefined) throw new InputError(`results are grouped by ${printable(twice)} twice`);
   let groups: CaseGroup[] = axes.length === 0 ? [] : [{ values: {}, columns: cases.map((_, column) => column) }];
   for (const { name, bins } of axes) {
     groups = groups.flatMap(({ values, columns }) => {
-      const parts = new Map<Bin, number[]>();
+      const parts = new Map<FeatureBin, number[]>();
       for (const column of columns) parts.get(bins[column])?.push(column) ?? parts.set(bins[column], [column]);
       return [...parts]
         .sort(([one], [other]) => compareBins(one, other))
         .map(([bin, part]) => ({ values: { ...values, [name]: bin.label }, columns: part }));
     });
-    if (groups.length > MOST_GROUPS) {
+    if (groups.length > MAX_GROUPS) {
       const advice = `use bins, as in ${printable(name)}:${DEFAULT_BINS}`;
-      throw new InputError(`there may be ${whole(MOST_GROUPS)} groups, got ${whole(groups.length)}; ${advice}`);
+      throw new InputError(`there may be ${whole(MAX_GROUPS)} groups, got ${whole(groups.length)}; ${advice}`);
     }
   }
   return { features, groups };

@@ -69,8 +69,8 @@ test('a baseline holds the figures still as strategies are added', () => {
 });
 
 test('different hosts are flagged for timed results only', () => {
-  const notes = (allowance) =>
-    leaderboard(setOf(rowsOf({ a: [1], b: [2] }, (_, name) => ({ host: `${name}-box`, ...allowance })))).notes;
+  const notes = (budget) =>
+    leaderboard(setOf(rowsOf({ a: [1], b: [2] }, (_, name) => ({ host: `${name}-box`, ...budget })))).notes;
   expect(notes({ budget: 100 })).toEqual([expect.stringContaining('different hosts (a-box, b-box)')]);
   expect(notes({ work: 100 })).toEqual([]);
 });

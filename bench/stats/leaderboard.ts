@@ -1,15 +1,22 @@
 import type { Direction, Features } from '../../problems/problem.ts';
+import type { Scoring } from '../core/manifest.ts';
 import { STATUSES, type Status } from '../core/result.ts';
-import type { Scoring } from '../store/manifest.ts';
 import { type CaseTable, caseTable, duel, foldJobs, type Grid, meanOfJobs } from './case-table.ts';
-import { fairnessNotes } from './fairness.ts';
 import { groupCases } from './groups.ts';
 import { describe, LEVEL, meanInterval } from './interval.ts';
 import { FULL_MARKS } from './normalize.ts';
-import { type Contestant, findStrategy, mapColumns, OK, type ResultSet, type StrategyChoice } from './result-set.ts';
+import {
+  fairnessNotes,
+  findStrategy,
+  mapColumns,
+  type NamedVariant,
+  OK,
+  type ResultSet,
+  type StrategyChoice,
+} from './result-set.ts';
 
 /** How one strategy did on some shared cases. Each mean is over cases, and unset if no case has the figure. */
-export interface Standing extends Omit<Contestant, 'strategy'> {
+export interface Standing extends Omit<NamedVariant, 'strategy'> {
   /** From 1. Equal normalized scores are ranked by fewer failures, then by less time. */
   rank: number;
   /** The `strategy` column of its results. */
@@ -119,9 +126,9 @@ function ranking(set: ResultSet, table: CaseTable, ceiling: number): (columns: r
     .filter(([code]) => code !== OK && jobs.status.includes(code))
     .map(([code, status]) => ({ status, grid: foldJobs(set, table, (job) => Number(jobs.status[job] === code)) }));
 
-  const standing = (place: number, columns: readonly number[], buffer: Float64Array): Standing => {
+  const standing = (index: number, columns: readonly number[], buffer: Float64Array): Standing => {
     const cells = (grid: Grid): Float64Array => {
-      const row = grid[place];
+      const row = grid[index];
       for (let i = 0; i < columns.length; i++) buffer[i] = row[columns[i]];
       return buffer;
     };
@@ -130,7 +137,7 @@ function ranking(set: ResultSet, table: CaseTable, ceiling: number): (columns: r
       const sample = describe(cells(grid));
       return sample.count > 0 ? sample.mean : undefined;
     };
-    const { name, strategy: label, ...contestant } = set.strategies[place];
+    const { name, strategy: label, ...contestant } = set.strategies[index];
     const { mean: normalized, low, high } = meanInterval(cells(table.normalized)) ?? {};
     const failed = failures.map(({ status, grid }) => [status, total(grid)] as const).filter(([, count]) => count > 0);
     const time = mean(meanMs);
@@ -143,8 +150,8 @@ function ranking(set: ResultSet, table: CaseTable, ceiling: number): (columns: r
       high: high === undefined ? undefined : Math.min(high, ceiling),
       margin: low === undefined || high === undefined ? undefined : (high - low) / 2,
       meanScore: mean(table.score),
-      wins: columns.reduce((sum, column) => sum + Number(wins[place][column] !== NO_WIN), 0),
-      soleWins: columns.reduce((sum, column) => sum + Number(wins[place][column] === SOLE_WIN), 0),
+      wins: columns.reduce((sum, column) => sum + Number(wins[index][column] !== NO_WIN), 0),
+      soleWins: columns.reduce((sum, column) => sum + Number(wins[index][column] === SOLE_WIN), 0),
       jobs: total(table.jobs),
       failures: failed.reduce((sum, [, count]) => sum + count, 0),
       failuresBy: Object.fromEntries(failed),
@@ -156,12 +163,12 @@ function ranking(set: ResultSet, table: CaseTable, ceiling: number): (columns: r
   };
   return (columns) => {
     const buffer = new Float64Array(columns.length);
-    const rows = set.strategies.map((_, place) => standing(place, columns, buffer)).sort(byMerit);
-    return rows.map((row, place) => ({ ...row, rank: place + 1 }));
+    const rows = set.strategies.map((_, index) => standing(index, columns, buffer)).sort(byMerit);
+    return rows.map((row, index) => ({ ...row, rank: index + 1 }));
   };
 }
 
-/** The place of the baseline in `set.strategies`, if one is asked for and there are results. */
+/** The index of the baseline in `set.strategies`, if one is asked for and there are results. */
 export function findBaseline(set: ResultSet, choice: StrategyChoice | undefined): number | undefined {
   return choice === undefined || set.strategies.length === 0 ? undefined : findStrategy(set, choice);
 }

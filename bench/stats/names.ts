@@ -1,11 +1,11 @@
 import { formatDuration } from '../core/values.ts';
-import type { Contestant } from './result-set.ts';
+import type { NamedVariant } from './result-set.ts';
 
 const LONGEST_NOTE = 24;
 
-type Unnamed = Omit<Contestant, 'name'>;
+type Unnamed = Omit<NamedVariant, 'name'>;
 
-function allowanceOf({ budget, work }: Unnamed): string {
+function budgetText({ budget, work }: Unnamed): string {
   if (work !== undefined) return `@work=${work}`;
   return budget === undefined ? '' : `@${formatDuration(budget)}`;
 }
@@ -24,13 +24,13 @@ function nameAmong(one: Unnamed, namesakes: readonly Unnamed[]): string {
   return (
     one.strategy +
     (hasVersion ? `@${version}` : '') +
-    (differIn(allowanceOf) ? allowanceOf(one) : '') +
+    (differIn(budgetText) ? budgetText(one) : '') +
     (hasVersion && differIn(noteOf) ? noteOf(one) : '')
   );
 }
 
 /** Gives each strategy the shortest name that tells it from the others. */
-export function withNames(strategies: readonly Unnamed[]): Contestant[] {
+export function withNames(strategies: readonly Unnamed[]): NamedVariant[] {
   const byLabel = new Map<string, Unnamed[]>();
   for (const one of strategies) byLabel.get(one.strategy)?.push(one) ?? byLabel.set(one.strategy, [one]);
   const taken = new Set<string>();

@@ -1,5 +1,5 @@
 import type { Direction } from '../../problems/problem.ts';
-import type { Scoring } from '../store/manifest.ts';
+import type { Scoring } from '../core/manifest.ts';
 
 /** The normalized score of the best answer to a case. */
 export const FULL_MARKS = 1_000_000;
@@ -13,7 +13,7 @@ export interface ScoreRule {
   better: Direction;
   /** Default `relative`. */
   scoring?: Scoring;
-  /** The place of the score that the others are divided by, instead of the best. It must be valid. */
+  /** The index of the score that the others are divided by, instead of the best. It must be valid. */
   baseline?: number;
 }
 

@@ -87,7 +87,7 @@ function outcomeOf(mean: number, test: SignedRank, correctedP: number): Outcome 
   return mean > 0 ? 'better' : 'worse';
 }
 
-/** Tests pairs of places in `set.strategies`, which are among a `family` of that many. The table must have a case. */
+/** Tests pairs of indices in `set.strategies`, which are among a `family` of that many. The table must have a case. */
 export function testPairs(set: ResultSet, table: CaseTable, pairs: [number, number][], family: number): Pair[] {
   const gaps = new Float64Array(table.cases.length);
   const rawGaps = new Float64Array(gaps.length);
@@ -110,16 +110,16 @@ export function testPairs(set: ResultSet, table: CaseTable, pairs: [number, numb
   );
   // Holm's correction eases with each pair that is settled.
   const open = family - corrected.filter((p) => p <= LEVEL).length;
-  return measured.map(({ sample, test, record, cases }, place) => {
-    const outcome = outcomeOf(sample.mean, test, corrected[place]);
+  return measured.map(({ sample, test, record, cases }, index) => {
+    const outcome = outcomeOf(sample.mean, test, corrected[index]);
     return {
-      strategy: set.strategies[pairs[place][0]].name,
-      other: set.strategies[pairs[place][1]].name,
+      strategy: set.strategies[pairs[index][0]].name,
+      other: set.strategies[pairs[index][1]].name,
       outcome,
       difference: estimate(sample) as Estimate,
       ...record,
       p: test.p,
-      correctedP: corrected[place],
+      correctedP: corrected[index],
       moreCases: outcome === 'unsettled' ? moreCasesToSettle(sample, test, LEVEL / open) : undefined,
       differMost: cases,
     };

@@ -1,8 +1,10 @@
 import { InputError, unknownName } from '../../problems/input-error.ts';
 import type { Direction, Features } from '../../problems/problem.ts';
+import type { Scoring } from '../core/manifest.ts';
 import { printable } from '../core/printable.ts';
 import { type Result, STATUSES } from '../core/result.ts';
-import type { Scoring } from '../store/manifest.ts';
+import { formatDuration } from '../core/values.ts';
+import { listed } from '../core/wording.ts';
 
 /** What tells strategies apart: results that differ in any of these are never merged. */
 export interface Identity {
@@ -14,7 +16,7 @@ export interface Identity {
 }
 
 /** One version of a strategy under one budget: a row of the leaderboard. */
-export interface Contestant extends Identity {
+export interface NamedVariant extends Identity {
   /** Unique in its set: the label, with whatever tells it from others of that label. */
   name: string;
   /** The note of the run that first played it. */
@@ -42,12 +44,12 @@ export interface CaseColumns {
 
 /** One entry a job in each column. A missing number is NaN, or null after a trip through JSON. */
 export interface JobColumns {
-  /** A place in `ResultSet.strategies`; `case` and `run` likewise. */
+  /** An index in `ResultSet.strategies`; `case` and `run` likewise. */
   strategy: number[];
   case: number[];
   run: number[];
   repeat: number[];
-  /** A place in `STATUSES`. */
+  /** An index in `STATUSES`. */
   status: number[];
   score: number[];
   ms: number[];
@@ -62,7 +64,7 @@ export interface ResultSet {
   /** The contest's own time limit. */
   limitMs?: number;
   runs: RunRecord[];
-  strategies: Contestant[];
+  strategies: NamedVariant[];
   cases: CaseColumns;
   jobs: JobColumns;
   /** What a reader of any figure made from these results should know. */
@@ -85,46 +87,46 @@ export function plainLabel({ strategy, version }: Identity): string {
   return strategy.endsWith(suffix) ? strategy.slice(0, -suffix.length) : strategy;
 }
 
-/** The places in `set.strategies` that fit a choice. */
+/** The indices in `set.strategies` that fit a choice. */
 export function matchStrategies({ strategies }: ResultSet, choice: StrategyChoice): number[] {
   if (typeof choice !== 'string') {
     const asked = { ...choice, strategy: plainLabel(choice) };
     const fits = (one: Identity): boolean =>
       plainLabel(one) === asked.strategy &&
       (['version', 'budget', 'work'] as const).every((column) => (asked[column] ?? one[column]) === one[column]);
-    return [...strategies.keys()].filter((place) => fits(strategies[place]));
+    return [...strategies.keys()].filter((index) => fits(strategies[index]));
   }
-  const tests: ((one: Contestant) => boolean)[] = [
+  const tests: ((one: NamedVariant) => boolean)[] = [
     ({ name }) => name === choice,
     ({ strategy }) => strategy === choice,
     ({ name }) => name.startsWith(`${choice} (`) || name.startsWith(`${choice}@`),
     ({ version }) => choice.length >= SHORTEST_VERSION && (version ?? '').startsWith(choice),
   ];
-  const found = tests.map((test) => [...strategies.keys()].filter((place) => test(strategies[place])));
-  return found.find((places) => places.length > 0) ?? [];
+  const found = tests.map((test) => [...strategies.keys()].filter((index) => test(strategies[index])));
+  return found.find((indices) => indices.length > 0) ?? [];
 }
 
-/** The place in `set.strategies` of the one strategy that fits a choice. */
+/** The index in `set.strategies` of the one strategy that fits a choice. */
 export function findStrategy(set: ResultSet, choice: StrategyChoice): number {
-  const places = matchStrategies(set, choice);
-  if (places.length === 1) return places[0];
+  const indices = matchStrategies(set, choice);
+  if (indices.length === 1) return indices[0];
   const asked = printable(typeof choice === 'string' ? choice : choice.strategy);
   const names = set.strategies.map(({ name }) => printable(name));
-  if (places.length === 0) throw unknownName('strategy', asked, names);
-  throw new InputError(`"${asked}" fits several strategies; choose from: ${places.map((at) => names[at]).join(', ')}`);
+  if (indices.length === 0) throw unknownName('strategy', asked, names);
+  throw new InputError(`"${asked}" fits several strategies; choose from: ${indices.map((at) => names[at]).join(', ')}`);
 }
 
-function entriesAt<Value>(columns: Record<string, (Value | null)[]>, place: number): Record<string, Value> {
+function entriesAt<Value>(columns: Record<string, (Value | null)[]>, index: number): Record<string, Value> {
   const entries: Record<string, Value> = {};
   for (const name in columns) {
-    const value = columns[name][place];
+    const value = columns[name][index];
     if (value !== null && !Number.isNaN(value)) entries[name] = value;
   }
   return entries;
 }
 
-export function featuresOf({ cases }: ResultSet, place: number): Features {
-  return entriesAt(cases.features, place);
+export function featuresOf({ cases }: ResultSet, index: number): Features {
+  return entriesAt(cases.features, index);
 }
 
 /** A job, with the displayed name of its strategy and the file that it came from. */
@@ -155,4 +157,26 @@ export function* resultRows(set: ResultSet): Generator<ResultRow> {
       file: set.runs[jobs.run[job]].file,
     };
   }
+}
+
+/** Says what, besides the strategies themselves, may have moved their scores. */
+export function fairnessNotes({ strategies, limitMs }: ResultSet): string[] {
+  const notes: string[] = [];
+  const timed = strategies.filter(({ work }) => work === undefined);
+  const hosts = [...new Set(timed.flatMap((one) => one.hosts))].sort();
+  if (hosts.length > 1) {
+    notes.push(`Timed results come from different hosts (${listed(hosts)}): a faster machine scores more.`);
+  }
+  const budgets = [...new Set(timed.flatMap(({ budget }) => budget ?? []))].sort((one, other) => one - other);
+  if (budgets.length > 1) notes.push(`The budgets differ: ${listed(budgets.map(formatDuration))}.`);
+  if (budgets.length > 0 && timed.length < strategies.length) {
+    notes.push('Some strategies had a time budget and others a fixed amount of work.');
+  }
+  const over = timed.filter(({ budget }) => budget !== undefined && limitMs !== undefined && budget > limitMs);
+  if (over.length > 0 && limitMs !== undefined) {
+    notes.push(
+      `Given more than the problem's limit of ${formatDuration(limitMs)}: ${listed(over.map(({ name }) => name))}.`,
+    );
+  }
+  return notes;
 }

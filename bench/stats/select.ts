@@ -3,37 +3,37 @@ import { type JobColumns, mapColumns, type ResultSet } from './result-set.ts';
 
 const NONE = -1;
 
-/** The places below `count` that pass `test`, in order. */
-export function placesWhere(count: number, test: (place: number) => boolean): number[] {
-  const places = new Array<number>(count);
+/** The indices below `count` that pass `test`, in order. */
+export function indicesWhere(count: number, test: (index: number) => boolean): number[] {
+  const indices = new Array<number>(count);
   let found = 0;
-  for (let place = 0; place < count; place++) if (test(place)) places[found++] = place;
-  places.length = found;
-  return places;
+  for (let index = 0; index < count; index++) if (test(index)) indices[found++] = index;
+  indices.length = found;
+  return indices;
 }
 
 /** Calls `visit` with the jobs of each case, in the order in which they were read. */
-export function forEachCase(set: ResultSet, visit: (jobs: number[], place: number) => void): void {
+export function forEachCase(set: ResultSet, visit: (jobs: number[], index: number) => void): void {
   const first = new Int32Array(set.cases.name.length).fill(NONE);
   const next = new Int32Array(set.jobs.case.length);
   for (let job = next.length - 1; job >= 0; job--) {
     next[job] = first[set.jobs.case[job]];
     first[set.jobs.case[job]] = job;
   }
-  for (let place = 0; place < first.length; place++) {
+  for (let index = 0; index < first.length; index++) {
     const jobs: number[] = [];
-    for (let job = first[place]; job !== NONE; job = next[job]) jobs.push(job);
-    visit(jobs, place);
+    for (let job = first[index]; job !== NONE; job = next[job]) jobs.push(job);
+    visit(jobs, index);
   }
 }
 
-/** Numbers the places that occur in `column` anew from 0, in place, and returns what they were. */
+/** Numbers the indices that occur in `column` anew from 0, in place, and returns what they were. */
 function renumber(column: number[], count: number): number[] {
-  const newPlace = new Int32Array(count).fill(NONE);
-  for (const place of column) newPlace[place] = 0;
-  const used = placesWhere(count, (place) => newPlace[place] !== NONE);
-  for (let i = 0; i < used.length; i++) newPlace[used[i]] = i;
-  for (let i = 0; i < column.length; i++) column[i] = newPlace[column[i]];
+  const newIndex = new Int32Array(count).fill(NONE);
+  for (const index of column) newIndex[index] = 0;
+  const used = indicesWhere(count, (index) => newIndex[index] !== NONE);
+  for (let i = 0; i < used.length; i++) newIndex[used[i]] = i;
+  for (let i = 0; i < column.length; i++) column[i] = newIndex[column[i]];
   return used;
 }
 
@@ -43,18 +43,18 @@ function renumber(column: number[], count: number): number[] {
  * @param consume Reuses the columns of `set`, which must not be read again.
  */
 export function keepJobs(set: ResultSet, keep: (job: number) => boolean, consume = false): ResultSet {
-  const pick = <Value>(column: Value[], places: number[]): Value[] => {
-    const picked = consume ? column : new Array<Value>(places.length);
-    for (let i = 0; i < places.length; i++) picked[i] = column[places[i]];
-    picked.length = places.length;
+  const pick = <Value>(column: Value[], indices: number[]): Value[] => {
+    const picked = consume ? column : new Array<Value>(indices.length);
+    for (let i = 0; i < indices.length; i++) picked[i] = column[indices[i]];
+    picked.length = indices.length;
     return picked;
   };
-  const kept = placesWhere(set.jobs.case.length, keep);
+  const kept = indicesWhere(set.jobs.case.length, keep);
   if (kept.length === set.jobs.case.length) return set;
   const ofJobs = (column: number[]): number[] => pick(column, kept);
   const { measures, ...columns } = set.jobs;
   const jobs = { ...mapColumns(columns, ofJobs), measures: mapColumns(measures, ofJobs) } as JobColumns;
-  const strategies = renumber(jobs.strategy, set.strategies.length).map((place) => set.strategies[place]);
+  const strategies = renumber(jobs.strategy, set.strategies.length).map((index) => set.strategies[index]);
   const { name, input, features } = set.cases;
   const used = renumber(jobs.case, name.length);
   const cases = {

@@ -1,7 +1,7 @@
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
 
 /** Up to this many differences the p-value is exact. */
-const MOST_EXACT = 50;
+const MAX_EXACT = 50;
 
 export interface SignedRank {
   /** How many differences are not zero. */
@@ -49,14 +49,14 @@ export function signedRank(differences: Float64Array): SignedRank {
     above += rank * (up - firstUp);
     squares += rank * rank * tied;
     ranked += tied;
-    if (count <= MOST_EXACT) ranks.push(...new Array<number>(tied).fill(rank));
+    if (count <= MAX_EXACT) ranks.push(...new Array<number>(tied).fill(rank));
   }
   const below = (count * (count + 1)) / 2 - above;
   const smaller = Math.min(above, below);
-  // If all sizes tie, the sum moves in whole ranks, too coarsely for the normal curve without half a step's allowance.
+  // If all sizes tie, the sum moves in whole ranks, too coarsely for the normal curve without half a step's correction.
   const halfStep = sizes === 1 ? (count + 1) / 4 : 0;
   const tail =
-    count <= MOST_EXACT
+    count <= MAX_EXACT
       ? exactTail(ranks, smaller)
       : normalCdf(smaller + halfStep, (above + below) / 2, Math.sqrt(squares) / 2);
   return { count, above, below, p: Math.min(1, 2 * tail) };
@@ -67,9 +67,9 @@ export function holm(pValues: readonly number[], family: number = pValues.length
   const corrected = [...pValues];
   let highest = 0;
   const smallestFirst = [...pValues.keys()].sort((one, other) => pValues[one] - pValues[other]);
-  for (const [rejected, place] of smallestFirst.entries()) {
-    highest = Math.max(highest, Math.min(1, pValues[place] * (family - rejected)));
-    corrected[place] = highest;
+  for (const [rejected, index] of smallestFirst.entries()) {
+    highest = Math.max(highest, Math.min(1, pValues[index] * (family - rejected)));
+    corrected[index] = highest;
   }
   return corrected;
 }

@@ -8,8 +8,8 @@ import { testPairs } from './pair.ts';
 import { NOISES, setOf, simulatedCase } from './results.fixture.ts';
 
 function simulatedSet(random, noise, leads, cases, rules = {}) {
-  const rows = Array.from({ length: cases }, (_, place) =>
-    simulatedCase(random, noise, leads).map((score, i) => ({ strategy: `s${i}`, case: place, score })),
+  const rows = Array.from({ length: cases }, (_, index) =>
+    simulatedCase(random, noise, leads).map((score, i) => ({ strategy: `s${i}`, case: index, score })),
   );
   return setOf(rows.flat(), rules);
 }
@@ -56,9 +56,9 @@ describe('compare calls equal strategies different no more often than its level'
   test('with repeats that mostly echo the luck of their case', () => {
     const random = new Random('repeats');
     const share = shareOf(RUNS, () => {
-      const rows = Array.from({ length: 10 }, (_, place) =>
+      const rows = Array.from({ length: 10 }, (_, index) =>
         simulatedCase(random, NOISES.normal, [0, 0]).flatMap((score, i) =>
-          [0, 1, 2, 3].map((repeat) => ({ strategy: `s${i}`, case: place, repeat, score: score + random.real() })),
+          [0, 1, 2, 3].map((repeat) => ({ strategy: `s${i}`, case: index, repeat, score: score + random.real() })),
         ),
       );
       return compare(setOf(rows.flat())).pairs.some(isCalled);

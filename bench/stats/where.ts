@@ -1,10 +1,26 @@
-import { InputError } from '../../problems/input-error.ts';
+import { InputError, unknownName } from '../../problems/input-error.ts';
+import type { Range } from '../../problems/problem.ts';
 import { quote } from '../../problems/words.ts';
-import { splitList } from '../core/values.ts';
+import { printable } from '../core/printable.ts';
+import { numberIn, rangeIn, splitList } from '../core/values.ts';
 import { listed } from '../core/wording.ts';
-import { type FeatureValue, featureColumn, isWithin, numberIn, rangeIn } from './features.ts';
 import { findStrategy, matchStrategies, type ResultSet } from './result-set.ts';
 import { keepJobs } from './select.ts';
+
+export type FeatureValue = number | string | null;
+
+/** A column of the cases, by its name in any letter case. `case` gives the seeds or file names. */
+export function featureColumn(set: ResultSet, asked: string): { name: string; values: FeatureValue[] } {
+  const names = [...Object.keys(set.cases.features), 'case'];
+  const name = names.includes(asked) ? asked : names.find((known) => known.toLowerCase() === asked.toLowerCase());
+  if (name === undefined) throw unknownName('feature', printable(asked), names.map(printable));
+  const values = name === 'case' ? set.cases.name.map((text) => numberIn(text) ?? text) : set.cases.features[name];
+  return { name, values };
+}
+
+export function isWithin(value: FeatureValue, [low, high]: Range): boolean {
+  return typeof value === 'number' && value >= low && value <= high;
+}
 
 const CONDITION = /^\s*([^=!<>]+?)\s*(!=|<=|>=|==|=|<|>)\s*(\S.*?)\s*$/s;
 /** The comma in `n=8..11,colors=4`, but not those in `n=8,9`. */
@@ -42,8 +58,8 @@ function strategyTest(set: ResultSet, sign: string, list: string): (job: number)
   const names = matchStrategies(set, list).length > 0 ? [list] : list.split(/,(?![\w-]+=)/).map((item) => item.trim());
   const named = new Set(
     names.flatMap((name) => {
-      const places = matchStrategies(set, name);
-      return places.length > 0 ? places : findStrategy(set, name);
+      const indices = matchStrategies(set, name);
+      return indices.length > 0 ? indices : findStrategy(set, name);
     }),
   );
   return (job) => named.has(set.jobs.strategy[job]) !== (sign === '!=');

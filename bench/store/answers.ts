@@ -1,26 +1,22 @@
 // answers.jsonl.gz is a series of gzip members, each with the JSON lines of the jobs that were recorded together.
 // A row of results.csv points at its member, so one answer is read without the rest, and `zcat` reads them all.
+
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import { InputError, messageOf } from '../../problems/input-error.ts';
+import type { JobResult } from '../core/job.ts';
 import { type Result, RUN_FILES, type Transcript } from '../core/result.ts';
-import { playerKey } from '../core/variant.ts';
+import { variantKey } from '../core/variant.ts';
 
-/** A finished job. */
-export interface Played {
-  result: Result;
-  transcript: Transcript;
-}
-
-type JobColumns = Pick<Result, 'strategy' | 'version' | 'budget' | 'work' | 'case' | 'repeat'>;
+type JobIdentity = Pick<Result, 'strategy' | 'version' | 'budget' | 'work' | 'case' | 'repeat'>;
 
 /** Tells the jobs of a run apart. */
-export function jobKey(job: JobColumns): string {
-  return JSON.stringify([playerKey(job), job.case, job.repeat]);
+export function jobKey(job: JobIdentity): string {
+  return JSON.stringify([variantKey(job), job.case, job.repeat]);
 }
 
-export function packAnswers(jobs: readonly Played[]): Buffer {
+export function packAnswers(jobs: readonly JobResult[]): Buffer {
   let lines = '';
   for (const { result, transcript } of jobs) {
     const { strategy, version, budget, work, repeat } = result;
@@ -39,7 +35,7 @@ function unpack(file: string, at: number, bytes: number): Map<string, Transcript
     closeSync(descriptor);
   }
   const lines = gunzipSync(member).toString().trimEnd().split('\n');
-  const jobs: (JobColumns & Transcript)[] = lines.map((line) => JSON.parse(line));
+  const jobs: (JobIdentity & Transcript)[] = lines.map((line) => JSON.parse(line));
   return new Map(jobs.map((job) => [jobKey(job), { answer: job.answer, log: job.log, reason: job.reason }]));
 }
 

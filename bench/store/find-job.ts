@@ -2,13 +2,14 @@ import { join } from 'node:path';
 import { InputError, unknownName } from '../../problems/input-error.ts';
 import type { Problem } from '../../problems/problem.ts';
 import { type LoadedCase, loadCase } from '../core/case.ts';
+import type { JobResult } from '../core/job.ts';
 import { type Result, RUN_FILES } from '../core/result.ts';
 import { formatDuration, parseDuration } from '../core/values.ts';
-import { contestOfRun } from '../project/setup.ts';
-import { AnswerReader, type Played } from './answers.ts';
+import { setupOfRun } from '../project/setup.ts';
+import { AnswerReader } from './answers.ts';
 import { readManifest } from './manifest.ts';
 import { readResults } from './read-results.ts';
-import { storedCases } from './stored-cases.ts';
+import { storedCases } from './run-folder.ts';
 
 export interface JobQuery {
   /** A label or a version. */
@@ -27,7 +28,7 @@ export function isLabel(label: string, asked: string): boolean {
 }
 
 /** One job of a stored run, with its answer and log. */
-export async function findJob(folder: string, query: JobQuery): Promise<Played> {
+export async function findJob(folder: string, query: JobQuery): Promise<JobResult> {
   readManifest(folder);
   const { strategy, repeat = 0, work } = query;
   const budget = query.budget === undefined ? undefined : parseDuration('--budget', query.budget);
@@ -52,7 +53,7 @@ export async function findJob(folder: string, query: JobQuery): Promise<Played> 
 /** A stored run's problem, and one of its cases. */
 export async function findCase(folder: string, name: string): Promise<{ problem: Problem; loaded: LoadedCase }> {
   const manifest = readManifest(folder);
-  const { problem } = await contestOfRun(manifest.problem, join(folder, RUN_FILES.code));
+  const { problem } = await setupOfRun(manifest.problem, join(folder, RUN_FILES.code));
   const cases = storedCases(folder, manifest);
   if (cases.indexOf(name) < 0) throw new InputError(`${folder} has no case ${name}`);
   return { problem, loaded: loadCase(problem, cases.at(cases.indexOf(name)), cases.choice) };

@@ -1,7 +1,8 @@
 // The runs that were started from the current folder, wherever `--out` put them.
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { type Manifest, readManifest } from './manifest.ts';
+import type { Manifest } from '../core/manifest.ts';
+import { readManifest } from './manifest.ts';
 
 export const RUNS_FOLDER = 'runs';
 const OWN_FOLDER = '.stratbench';

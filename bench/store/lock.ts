@@ -12,7 +12,7 @@ const TOUCH_MS = 2000;
 const SILENT_MS = 10_000;
 /** Two writers that arrive together both step back, and try again after a random pause. */
 const TRIES = 4;
-const MOST_PAUSE_MS = 50;
+const MAX_PAUSE_MS = 50;
 
 /** `.lock-<host>-<pid>-<birth>`; the birth tells the process from a later one with its id, and the folder from a copy. */
 const CLAIM = /^\.lock-([a-z]+)-(\d+)-[a-z]+$/;
@@ -66,7 +66,7 @@ export async function lockFolder(folder: string): Promise<() => void> {
     other = otherWriter(folder, own);
     if (other === undefined) break;
     rmSync(path);
-    await setTimeout(Math.random() * MOST_PAUSE_MS);
+    await setTimeout(Math.random() * MAX_PAUSE_MS);
   }
   if (other !== undefined) throw new Error(`${folder} is in use by ${other}`);
   held.add(own);

@@ -75,7 +75,7 @@ test.each([
   [CLEAN.replace(',fgh', ''), /line 3: .* got 9; is it cut short/],
   [CLEAN.replace('timeout', 'late'), /line 3: status must be one of ok, .* got "late"/],
   [CLEAN.replace('15375', ''), /line 2: score is empty/],
-  [CLEAN.replace('15375', '#DIV/0!'), /line 2: score must be a number, got "#DIV\/0!"/],
+  [CLEAN.replace('15375', '#DIV/0!'), /line 2: score must be a number, as in 1234.5, got "#DIV\/0!"/],
   [CLEAN.replace('15375', '1e999'), /line 2: score must be a number/],
   [CLEAN.replace('score', 'points'), /line 1: .* missing: score/],
   [CLEAN.replace('density', 'n'), /line 1: the column "n" stands twice/],
@@ -101,7 +101,7 @@ test('an empty file and a header alone hold no results', async () => {
 test('whatever is written is read back, across chunks', async () => {
   const readOne = reader();
   const label = fc
-    .string({ unit: fc.constantFrom(...`aé世=+-@'",; \n\t1`), minLength: 1 })
+    .string({ caseJobs: fc.constantFrom(...`aé世=+-@'",; \n\t1`), minLength: 1 })
     .filter((s) => s === s.trim());
   const score = fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0);
   await fc.assert(

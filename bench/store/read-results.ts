@@ -4,6 +4,7 @@ import { quote } from '../../problems/words.ts';
 import { unescapeCell } from '../core/csv.ts';
 import {
   FAILED_SCORE,
+  isOwnHeader,
   LEADING_COLUMNS,
   MIDDLE_COLUMNS,
   type Result,
@@ -11,12 +12,12 @@ import {
   type Status,
   TRAILING_COLUMNS,
 } from '../core/result.ts';
-import { NumberReader, refuseRounded } from './read-results-numbers.ts';
-import { readRows } from './read-results-rows.ts';
+import { localNotation, type Notation, plainNotation, refuseRounded } from './notation.ts';
+import { readRows } from './read-csv.ts';
 
 const KNOWN_COLUMNS = [...LEADING_COLUMNS, ...MIDDLE_COLUMNS, ...TRAILING_COLUMNS] as const;
-type Column = (typeof KNOWN_COLUMNS)[number];
-const REQUIRED_COLUMNS: readonly Column[] = ['strategy', 'case', 'status', 'score'];
+type KnownColumn = (typeof KNOWN_COLUMNS)[number];
+const REQUIRED_COLUMNS: readonly KnownColumn[] = ['strategy', 'case', 'status', 'score'];
 /** R writes NA for an empty cell of numbers. */
 const NO_NUMBER = /^\s*(NA)?\s*$/;
 
@@ -24,7 +25,7 @@ const NO_NUMBER = /^\s*(NA)?\s*$/;
 interface Header {
   names: string[];
   /** -1 for a column that the file lacks. */
-  at: Record<Column, number>;
+  at: Record<KnownColumn, number>;
   features: number[];
   measures: number[];
 }
@@ -41,27 +42,36 @@ function readHeader(cells: string[]): Header {
   }
   // A problem may name a feature `N`, so case is dropped only where the whole header has changed it.
   const names = cells[at.strategy].trim() === 'strategy' ? cells.map((cell) => unescapeCell(cell.trim())) : plain;
-  const twice = names.find((name, place) => name !== '' && names.indexOf(name) < place);
+  const twice = names.find((name, index) => name !== '' && names.indexOf(name) < index);
   if (twice !== undefined) throw new InputError(`the column ${quote(twice)} stands twice`);
   // A feature may differ from a column of ours in case alone, as `Score` does.
   for (const name of KNOWN_COLUMNS) if (names.includes(name)) at[name] = names.indexOf(name);
   const known = Object.values(at);
-  const others = [...names.keys()].filter((place) => names[place] !== '' && !known.includes(place));
+  const others = [...names.keys()].filter((index) => names[index] !== '' && !known.includes(index));
   // Holds also for columns in reverse order, and keeps a row number in front from passing for a feature.
-  const isFeature = (place: number): boolean => (place - at.case) * (place - at.status) < 0;
-  return { names, at, features: others.filter(isFeature), measures: others.filter((place) => !isFeature(place)) };
+  const isFeature = (index: number): boolean => (index - at.case) * (index - at.status) < 0;
+  return { names, at, features: others.filter(isFeature), measures: others.filter((index) => !isFeature(index)) };
 }
+
+/** A feature may be text such as `3,4` or `007`, which is no number as we or a spreadsheet spell one. */
+const ownFeature: Notation = (column, cell) =>
+  String(Number(cell)) === cell || /\dE[+-]\d\d/.test(cell) ? plainNotation(column, cell) : undefined;
 
 /** Turns the rows under one header into results. */
 class RowReader {
   readonly header: Header;
-  private readonly numbers: NumberReader;
+  private readonly notation: Notation;
+  private readonly featureNotation: Notation;
 
-  constructor(header: Header, sample: string[][], delimiter: string) {
-    this.header = header;
-    const numeric = [header.at.score, header.at.ms, header.at.budget, ...header.features, ...header.measures];
-    const cells = sample.flatMap((row) => numeric.map((place) => row[place] ?? ''));
-    this.numbers = new NumberReader(cells, delimiter);
+  /** Our own files are read strictly. In others, the rows of `sample` show how numbers are spelt. */
+  constructor(headerCells: string[], sample: string[][], delimiter: string) {
+    this.header = readHeader(headerCells);
+    const { at, features, measures } = this.header;
+    const isOwn = isOwnHeader(headerCells.join(delimiter));
+    const numbers = (row: string[]): string[] =>
+      [at.score, at.ms, at.budget, ...features, ...measures].map((index) => row[index] ?? '');
+    this.notation = isOwn ? plainNotation : localNotation(sample.flatMap(numbers), delimiter);
+    this.featureNotation = isOwn ? ownFeature : this.notation;
   }
 
   /** Undefined for a row that holds no result: a blank one, or the header again. */
@@ -103,7 +113,7 @@ class RowReader {
     throw new InputError(`a row must have the header's ${width} cells, got ${cells.length}; ${cause}`);
   }
 
-  private empty(column: Column): never {
+  private empty(column: KnownColumn): never {
     throw new InputError(`${column} is empty`);
   }
 
@@ -112,24 +122,24 @@ class RowReader {
     return cell === 'ok' ? 'ok' : STATUSES.find((status) => status === plainName(cell));
   }
 
-  private text(cells: string[], place: number): string | undefined {
-    const text = place < 0 ? '' : cells[place].trim();
+  private text(cells: string[], index: number): string | undefined {
+    const text = index < 0 ? '' : cells[index].trim();
     return text === '' ? undefined : unescapeCell(text);
   }
 
-  private number(cells: string[], place: number): number | undefined {
-    if (place < 0) return undefined;
-    const column = this.header.names[place];
-    const value = this.numbers.read(column, cells[place]);
-    if (value === undefined ? NO_NUMBER.test(cells[place]) : Number.isFinite(value)) return value;
-    throw new InputError(`${column} must be a number, got ${quote(cells[place].trim())}`);
+  private number(cells: string[], index: number): number | undefined {
+    if (index < 0) return undefined;
+    const column = this.header.names[index];
+    const value = this.notation(column, cells[index]);
+    if (value === undefined ? NO_NUMBER.test(cells[index]) : Number.isFinite(value)) return value;
+    throw new InputError(`${column} must be a number, as in 1234.5, got ${quote(cells[index].trim())}`);
   }
 
   private features(cells: string[]): Features {
     const features: Features = {};
-    for (const place of this.header.features) {
-      const name = this.header.names[place];
-      const value = this.numbers.read(name, cells[place]) ?? this.text(cells, place);
+    for (const index of this.header.features) {
+      const name = this.header.names[index];
+      const value = this.featureNotation(name, cells[index]) ?? this.text(cells, index);
       if (value !== undefined) features[name] = value;
     }
     return features;
@@ -138,16 +148,16 @@ class RowReader {
   /** Text among the measures, such as a column of a user's remarks, is passed over. */
   private measures(cells: string[]): Record<string, number> {
     const measures: Record<string, number> = {};
-    for (const place of this.header.measures) {
-      const name = this.header.names[place];
-      const value = this.numbers.read(name, cells[place]);
+    for (const index of this.header.measures) {
+      const name = this.header.names[index];
+      const value = this.notation(name, cells[index]);
       if (value !== undefined) measures[name] = value;
     }
     return measures;
   }
 }
 
-/** Runs `read`, and places any mistake that it finds. */
+/** Runs `read`, and locates any mistake that it finds. */
 function atLine<Value>(file: string, line: number, read: () => Value): Value {
   try {
     return read();
@@ -157,7 +167,7 @@ function atLine<Value>(file: string, line: number, read: () => Value): Value {
 }
 
 function isHeader(cells: string[]): boolean {
-  return cells.map(plainName).filter((name) => REQUIRED_COLUMNS.includes(name as Column)).length > 1;
+  return cells.map(plainName).filter((name) => REQUIRED_COLUMNS.includes(name as KnownColumn)).length > 1;
 }
 
 /**
@@ -172,8 +182,7 @@ export async function readResults(file: string, visit: (result: Result) => void)
     if (reader === undefined) {
       if (rows.every(isBlank)) continue;
       next = Math.max(rows.findIndex(isHeader), 0) + 1;
-      const header = atLine(file, line + next - 1, () => readHeader(rows[next - 1]));
-      reader = new RowReader(header, rows.slice(next), delimiter);
+      reader = atLine(file, line + next - 1, () => new RowReader(rows[next - 1], rows.slice(next), delimiter));
     }
     if (unended && rows[0].length < reader.header.names.length) return;
     const rowReader = reader;

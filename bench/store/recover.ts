@@ -1,17 +1,8 @@
 // Brings the files of an interrupted run back to a state that can be appended to.
-import {
-  closeSync,
-  existsSync,
-  fstatSync,
-  linkSync,
-  openSync,
-  readSync,
-  renameSync,
-  rmSync,
-  statSync,
-  truncateSync,
-} from 'node:fs';
+
+import { closeSync, existsSync, fstatSync, linkSync, openSync, readSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import { replaceFileBy } from '../core/replace-file.ts';
 import { type Result, RUN_FILES } from '../core/result.ts';
 import { readResults } from './read-results.ts';
 import { ResultsWriter } from './write-results.ts';
@@ -37,8 +28,7 @@ function readEnds(file: string): { head: Buffer; tail: Buffer; size: number } {
 
 /** Writes the rows that `keep` accepts in our own form again. The old file stays beside it if `oldName` is given. */
 export async function rewrite(file: string, keep: (result: Result) => boolean, oldName?: string): Promise<void> {
-  const draft = `${file}.rewritten`;
-  try {
+  await replaceFileBy(file, async (draft) => {
     const writer = new ResultsWriter(draft);
     const rows: Result[] = [];
     await readResults(file, (result) => {
@@ -46,10 +36,7 @@ export async function rewrite(file: string, keep: (result: Result) => boolean, o
     });
     writer.append(rows);
     if (oldName !== undefined) linkSync(file, oldName);
-    renameSync(draft, file);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  });
 }
 
 async function recoverResults(file: string, visit: (result: Result) => void): Promise<ResultsWriter> {

@@ -1,18 +1,33 @@
-import { appendFileSync, existsSync, mkdirSync, statSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { InputError, messageOf } from '../../problems/input-error.ts';
-import type { CaseSet } from '../core/case-set.ts';
+import { type CaseSet, fileSet, seedSet } from '../core/case-set.ts';
+import type { JobResult, RunContext } from '../core/job.ts';
+import type { Manifest } from '../core/manifest.ts';
 import { replaceFile } from '../core/replace-file.ts';
 import { type Result, RUN_FILES } from '../core/result.ts';
 import { MB, within } from '../core/text.ts';
 import { type Snapshot, saveSnapshot } from '../project/code/snapshot.ts';
-import type { Stage } from '../runners/runner.ts';
-import { type Played, packAnswers } from './answers.ts';
+import { packAnswers } from './answers.ts';
 import { lockFolder } from './lock.ts';
-import { type Manifest, readManifest } from './manifest.ts';
+import { readManifest } from './manifest.ts';
 import { recover, rewrite } from './recover.ts';
-import { storeCases, storedCases } from './stored-cases.ts';
 import { ResultsWriter } from './write-results.ts';
+
+/** A run keeps the texts of its case files, so that it resumes and replays whatever becomes of their folder. */
+function storeCases(folder: string, { files }: CaseSet): void {
+  if (files) replaceFile(join(folder, RUN_FILES.cases), gzipSync(JSON.stringify(files), { level: 1 }));
+}
+
+export function storedCases(folder: string, { cases }: Manifest): CaseSet {
+  if (cases.kind === 'seeds') return seedSet(cases.seeds, cases.choice);
+  const file = join(folder, RUN_FILES.cases);
+  return fileSet(
+    cases.folder,
+    within(file, () => JSON.parse(gunzipSync(readFileSync(file)).toString())),
+  );
+}
 
 /** Jobs that end close together are written together: within this time, and up to this much text. */
 const FLUSH_MS = 50;
@@ -37,12 +52,12 @@ export class RunFolder {
   readonly path: string;
   readonly manifest: Manifest;
   readonly cases: CaseSet;
-  readonly stage: Stage;
+  readonly context: RunContext;
   /** Called if a write fails in the background. */
   onError: (error: Error) => void = () => {};
   private readonly unlock: () => void;
   private writer?: ResultsWriter;
-  private unwritten: Played[] = [];
+  private unwritten: JobResult[] = [];
   private unwrittenCharacters = 0;
   private timer?: NodeJS.Timeout;
   /** After a failed write nothing more is written, so that a torn row stays the last one. */
@@ -54,7 +69,7 @@ export class RunFolder {
     this.cases = cases;
     this.unlock = unlock;
     const { problem, rngSeed } = manifest;
-    this.stage = { problem, choice: cases.choice, rngSeed, codeFolder: resolve(path, RUN_FILES.code) };
+    this.context = { problem, choice: cases.choice, rngSeed, codeFolder: resolve(path, RUN_FILES.code) };
   }
 
   static async create(path: string, manifest: Manifest, cases: CaseSet, code: Snapshot[]): Promise<RunFolder> {
@@ -63,7 +78,7 @@ export class RunFolder {
     const run = new RunFolder(path, manifest, cases, await lockFolder(path));
     try {
       requireNoRun(path);
-      for (const snapshot of code) saveSnapshot(run.stage.codeFolder, snapshot);
+      for (const snapshot of code) saveSnapshot(run.context.codeFolder, snapshot);
       storeCases(path, cases);
       // From here on the folder is a run, which `resume` can finish.
       replaceFile(join(path, RUN_FILES.manifest), `${JSON.stringify(manifest, null, 2)}\n`);
@@ -92,7 +107,7 @@ export class RunFolder {
     this.writer = undefined;
   }
 
-  record(job: Played): void {
+  record(job: JobResult): void {
     const { answer, log } = job.transcript;
     this.unwritten.push(job);
     this.unwrittenCharacters += answer.length + log.length + ROW_CHARACTERS;

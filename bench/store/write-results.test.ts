@@ -5,14 +5,19 @@ import { readResults } from './read-results.ts';
 import { ResultsWriter } from './write-results.ts';
 
 const label = fc.stringMatching(/^[=+'"@a-c,;-][=+'"@a-c,; -]{0,5}[a-c]$/);
+/** Text that only looks like a number. */
+const digits = fc.stringMatching(/^[0-9][0-9,.]{0,6}$/).filter((text) => String(Number(text)) !== text);
 const number = fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0);
 const result = fc.record(
   {
     strategy: label,
     case: label,
-    features: fc.dictionary(fc.constantFrom('n', 'kind'), fc.oneof(fc.integer(), label), { noNullPrototype: true }),
+    features: fc.dictionary(fc.constantFrom('n', 'kind'), fc.oneof(number, label, digits), { noNullPrototype: true }),
     status: fc.constant('ok'),
-    score: number,
+    score: fc.oneof(
+      number,
+      fc.integer({ min: 1000, max: 9999 }).map((value) => value / 1000),
+    ),
     measures: fc.dictionary(fc.constantFrom('points', 'steps'), number, { noNullPrototype: true }),
     repeat: fc.nat(3),
   },

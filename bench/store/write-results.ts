@@ -1,12 +1,12 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import { type Cell, toCsv, unescapeCell } from '../core/csv.ts';
 import { replaceFileBy } from '../core/replace-file.ts';
-import { LEADING_COLUMNS, MIDDLE_COLUMNS, type Result, TRAILING_COLUMNS } from '../core/result.ts';
+import { isOwnHeader, LEADING_COLUMNS, MIDDLE_COLUMNS, type Result, TRAILING_COLUMNS } from '../core/result.ts';
+import { csvRows } from './read-csv.ts';
 
 /** A judge may report any names; those past this many features and measures get no column. */
-const MOST_OWN_COLUMNS = 100;
+const MAX_OWN_COLUMNS = 100;
 /** How much of the file is parsed at once when it gets new columns. */
 const PIECE_BYTES = 2 ** 20;
 const FIXED_COLUMNS: readonly string[] = [...LEADING_COLUMNS, ...MIDDLE_COLUMNS, ...TRAILING_COLUMNS];
@@ -34,15 +34,13 @@ export class ResultsWriter {
 
   /** The header of a file that is laid out as this class writes it, given its first line. */
   static headerOf(line: string): string[] | undefined {
-    if (!(line.startsWith(`${LEADING_COLUMNS},`) && line.endsWith(`,${TRAILING_COLUMNS}`))) return undefined;
-    const header = (parse(line)[0] as string[]).map(unescapeCell);
-    return header.join().includes(`,${MIDDLE_COLUMNS},`) ? header : undefined;
+    return isOwnHeader(line) ? csvRows(line)[0].map(unescapeCell) : undefined;
   }
 
   append(results: readonly Result[]): void {
     const own = results.map(({ features, measures }) => [
-      this.place(features, this.features, this.measures),
-      this.place(measures, this.measures, this.features),
+      this.cellsOf(features, this.features, this.measures),
+      this.cellsOf(measures, this.measures, this.features),
     ]);
     if (FIXED_COLUMNS.length + this.features.length + this.measures.length > this.header.length) this.widen();
     const rows = results.map((result, index): Cell[] => {
@@ -57,14 +55,14 @@ export class ResultsWriter {
   }
 
   /** The values in the order of `columns`, to which new names are added. A name that is taken gets `data_` in front. */
-  private place(values: Record<string, number | string>, columns: string[], others: string[]): Cell[] {
+  private cellsOf(values: Record<string, number | string>, columns: string[], others: string[]): Cell[] {
     const cells: Cell[] = [];
     for (const [key, value] of Object.entries(values)) {
       let at = columns.indexOf(key);
       if (at < 0) {
         let name = oneLine(key);
         while (FIXED_COLUMNS.includes(name.toLowerCase()) || others.includes(name)) name = `data_${name}`;
-        if (!columns.includes(name) && columns.length + others.length < MOST_OWN_COLUMNS) columns.push(name);
+        if (!columns.includes(name) && columns.length + others.length < MAX_OWN_COLUMNS) columns.push(name);
         at = columns.indexOf(name);
       }
       if (at >= 0) cells[at] = typeof value === 'string' ? oneLine(value) : value;
@@ -74,14 +72,14 @@ export class ResultsWriter {
 
   private widen(): void {
     const header = [...LEADING_COLUMNS, ...this.features, ...MIDDLE_COLUMNS, ...this.measures, ...TRAILING_COLUMNS];
-    const oldPlaces = header.map((name) => this.header.indexOf(name));
+    const oldIndices = header.map((name) => this.header.indexOf(name));
     const old = readFileSync(this.file);
     replaceFileBy(this.file, (draft) => {
       writeFileSync(draft, toCsv([header]));
       for (let start = old.indexOf('\n') + 1; start < old.length; ) {
         const end = old.indexOf('\n', start + PIECE_BYTES) + 1 || old.length;
-        const rows: string[][] = parse(old.subarray(start, end), { skip_empty_lines: true });
-        appendFileSync(draft, stringify(rows.map((cells) => oldPlaces.map((at) => cells[at]))));
+        const rows: string[][] = csvRows(old.subarray(start, end));
+        appendFileSync(draft, stringify(rows.map((cells) => oldIndices.map((at) => cells[at]))));
         start = end;
       }
     });

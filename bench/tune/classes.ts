@@ -3,13 +3,12 @@ import { InputError, unknownName } from '../../problems/input-error.ts';
 import type { Features, Problem, Range } from '../../problems/problem.ts';
 import { loadCase } from '../core/case.ts';
 import type { CaseSet } from '../core/case-set.ts';
-import { splitList } from '../core/values.ts';
+import { rangeIn, splitList } from '../core/values.ts';
 import { fitsPreset } from '../core/variant.ts';
-import { rangeIn } from '../stats/features.ts';
 import type { CaseClass } from './settings.ts';
-import { LEAST_CASES, shuffled } from './study/supply.ts';
+import { MIN_CASES, shuffled } from './study/supply.ts';
 
-const MOST_CLASSES = 16;
+const MAX_CLASSES = 16;
 /** The classes are found among this many cases. */
 const SAMPLE = 500;
 
@@ -40,8 +39,8 @@ function partsOf(term: string, sample: Features[]): When[] {
   const [name, list] = term.split(/=(.*)/).map((part) => part.trim());
   if (!Object.hasOwn(sample[0], name)) throw unknownName('feature', name, Object.keys(sample[0]));
   const seen = [...new Set(sample.map((features) => String(features[name])))];
-  if (list === undefined && seen.length > MOST_CLASSES) {
-    throw new InputError(`${name} has over ${MOST_CLASSES} values: list ranges, as in --by ${name}=1..10,11..50`);
+  if (list === undefined && seen.length > MAX_CLASSES) {
+    throw new InputError(`${name} has over ${MAX_CLASSES} values: list ranges, as in --by ${name}=1..10,11..50`);
   }
   const items = list === undefined ? seen.sort() : [...new Set(splitList(list))];
   const parts = typeof sample[0][name] === 'number' ? listedRanges(name, items) : items.map((item) => [item]);
@@ -62,13 +61,13 @@ function sampledClasses(problem: Problem, cases: CaseSet, terms: string[]): Case
       throw new InputError(`--by names a feature twice: ${term}`);
     whens = whens.flatMap((when) => parts.map((part) => ({ ...when, ...part }))).filter((when) => countOf(when) > 0);
     if (whens.length === 0) throw new InputError(`no case has ${term}`);
-    if (whens.length > MOST_CLASSES)
-      throw new InputError(`a study takes at most ${MOST_CLASSES} classes, got ${whens.length}`);
+    if (whens.length > MAX_CLASSES)
+      throw new InputError(`a study takes at most ${MAX_CLASSES} classes, got ${whens.length}`);
   }
-  const small = whens.find((when) => countOf(when) < LEAST_CASES);
+  const small = whens.find((when) => countOf(when) < MIN_CASES);
   if (small !== undefined) {
     throw new InputError(
-      `a class needs ${LEAST_CASES} cases or more, and ${classLabel(small)} has ${countOf(small)} among ${sample.length}`,
+      `a class needs ${MIN_CASES} cases or more, and ${classLabel(small)} has ${countOf(small)} among ${sample.length}`,
     );
   }
   return whens.map((when) => ({ when, size: Math.floor((countOf(when) * cases.count) / sample.length) }));
@@ -76,9 +75,9 @@ function sampledClasses(problem: Problem, cases: CaseSet, terms: string[]): Case
 
 /** Without `by`, one class of all cases. */
 export function chooseClasses(problem: Problem, cases: CaseSet, by: string | readonly string[] = []): CaseClass[] {
-  if (cases.count < LEAST_CASES) {
+  if (cases.count < MIN_CASES) {
     throw new InputError(
-      `a study needs ${LEAST_CASES} cases or more, as it holds some out to measure its gain; got ${cases.count}`,
+      `a study needs ${MIN_CASES} cases or more, as it holds some out to measure its gain; got ${cases.count}`,
     );
   }
   const features = [by].flat().flatMap((list) => list.split(/,(?=[^,]*=)/));

@@ -1,14 +1,14 @@
 // From a strategy's declared parameters and the --param flags to what a study varies.
+
 import { InputError, unknownName } from '../../problems/input-error.ts';
 import { type Param, type Params, type ParamValue, type ParamValues, parseValue } from '../../strategies/params.ts';
 import { within } from '../core/text.ts';
-import { parseNumber, splitAssignment, splitList } from '../core/values.ts';
-import { numberIn } from '../stats/features.ts';
+import { parseNumber, plainValue, splitAssignment, splitList } from '../core/values.ts';
 import type { StudySettings } from './settings.ts';
 import { type Axis, type RangeAxis, valueOn } from './space.ts';
 
-const MOST_AXES = 50;
-const MOST_CHOICES = 100;
+const MAX_AXES = 50;
+const MAX_CHOICES = 100;
 const RANGE = /^([^,/]*?)\s*\.\.\s*([^,/:]*?)\s*(?::\s*(\w*))?$/;
 
 /** One parameter: what is varied, unless it is fixed, and the value that it has without tuning, if that is known. */
@@ -48,14 +48,12 @@ function rangeSetting(name: string, [, low, high, scale]: string[], param?: Para
 }
 
 function readValue(name: string, text: string, param?: Param): ParamValue {
-  if (param !== undefined) return parseValue(name, param, text);
-  // A program gets its values as they were typed, so only a number in its plain spelling becomes one.
-  return String(numberIn(text) ?? 0) === text ? Number(text) : text;
+  return param === undefined ? plainValue(text) : parseValue(name, param, text);
 }
 
 function listSetting(name: string, text: string, param?: Param): Setting {
   const values = [...new Set(splitList(text).map((item) => readValue(name, item, param)))];
-  const most = param?.kind === 'file' ? 1 : MOST_CHOICES;
+  const most = param?.kind === 'file' ? 1 : MAX_CHOICES;
   if (values.length === 0 || values.length > most)
     throw new InputError(`${name} takes 1 to ${most} values, got ${values.length}`);
   return values.length === 1 ? { value: values[0] } : { axis: { name, kind: 'choice', values } };
@@ -123,9 +121,9 @@ export function chooseSpace(
       defaults[name] = value ?? (Object.hasOwn(current, name) ? current[name] : middleOf(axis));
     } else if (value !== undefined) fixed[name] = value;
   }
-  if (space.length > MOST_AXES) {
+  if (space.length > MAX_AXES) {
     throw new InputError(
-      `a study varies at most ${MOST_AXES} parameters, got ${space.length}: fix some with --param name=value`,
+      `a study varies at most ${MAX_AXES} parameters, got ${space.length}: fix some with --param name=value`,
     );
   }
   return { space, defaults, fixed };

@@ -1,4 +1,4 @@
-import type { Allowance } from '../../strategies/deadline.ts';
+import type { Budget } from '../../strategies/deadline.ts';
 import type { ParamValues } from '../../strategies/params.ts';
 import type { Preset } from '../core/variant.ts';
 import type { Space } from './space.ts';
@@ -21,8 +21,8 @@ export interface StudySettings {
   /** At least one of the two limits is set, and the study ends at the first. */
   jobs?: number;
   forMs?: number;
-  /** The short allowance at which the search begins. */
-  screen?: Allowance;
+  /** The short budget at which the search begins. */
+  screen?: Budget;
   classes: CaseClass[];
 }
 

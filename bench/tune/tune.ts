@@ -1,12 +1,17 @@
 import { InputError } from '../../problems/input-error.ts';
 import { parseChoice } from '../core/case-options.ts';
 import { type CaseSet, chooseCases, seedSet } from '../core/case-set.ts';
-import { SILENT } from '../core/reporter.ts';
-import { build, type Contest, findContest } from '../project/setup.ts';
-import { type Entrant, findEntrant, parsePrograms, parseSpec, withParams } from '../project/strategies.ts';
-import { enter, parseAllowance } from '../project/variants.ts';
-import { beginRun, type CommonOptions, chooseThreads, parseRepeats } from '../session/plan.ts';
-import { requireNoRun } from '../store/run-folder.ts';
+import type { ProblemSetup } from '../project/setup.ts';
+import {
+  makeVariant,
+  parseBudget,
+  parsePrograms,
+  parseSpec,
+  type ResolvedStrategy,
+  resolveStrategy,
+  withParams,
+} from '../project/strategies.ts';
+import { type CommonOptions, type Plan, planCommon, startRun } from '../session/plan.ts';
 import { chooseClasses } from './classes.ts';
 import { chooseLimits, type LimitRequest } from './limits.ts';
 import { chooseSpace } from './param-flags.ts';
@@ -27,25 +32,25 @@ export interface TuneOptions extends CommonOptions, LimitRequest {
   by?: string | readonly string[];
 }
 
-function studyCases({ problem }: Contest, options: TuneOptions): CaseSet {
+function studyCases({ problem }: ProblemSetup, options: TuneOptions): CaseSet {
   const isChosen = options.seeds !== undefined || options.cases !== undefined;
   return isChosen ? chooseCases(problem, options) : seedSet([FRESH_SEEDS], parseChoice(problem, options.caseOptions));
 }
 
-async function findTuned(contest: Contest, { strategy, exec }: TuneOptions): Promise<Entrant> {
+async function findTuned(setup: ProblemSetup, { strategy, exec }: TuneOptions): Promise<ResolvedStrategy> {
   const programs = parsePrograms(exec);
   const spec = strategy ?? programs[0]?.name;
   if (spec === undefined)
     throw new InputError('name the strategy to tune, or give a program with --exec label=command');
-  const entrant = await findEntrant(contest, spec, programs);
+  const resolved = await resolveStrategy(setup, spec, programs);
   const other = programs.find((program) => program.name !== parseSpec(spec).name && program.name !== spec);
   if (other !== undefined) throw new InputError(`a study tunes one strategy, got ${spec} and ${other.name}`);
-  if (entrant.presets?.length)
+  if (resolved.presets?.length)
     throw new InputError(`${spec} has a preset for each class, so it is no single starting point: tune its strategy`);
-  return entrant;
+  return resolved;
 }
 
-function nothingToTune({ label, strategy }: Entrant): InputError {
+function nothingToTune({ label, strategy }: ResolvedStrategy): InputError {
   if (strategy === undefined) {
     return new InputError(`${label} has no parameters to tune: declare them, as in --param X=0.0..1.0 --param K=1..9`);
   }
@@ -57,41 +62,41 @@ function nothingToTune({ label, strategy }: Entrant): InputError {
   );
 }
 
+async function planStudy(options: TuneOptions): Promise<Plan> {
+  const common = await planCommon(options);
+  const { setup } = common;
+  const cases = studyCases(setup, options);
+  const budget = parseBudget(setup.problem, options);
+  const resolved = await findTuned(setup, options);
+
+  const current = makeVariant(setup, resolved, budget).params;
+  const tunable = { declared: resolved.strategy?.params, typed: parseSpec(resolved.label).given, current };
+  const { space, defaults, fixed } = chooseSpace(tunable, options.param);
+  if (space.length === 0) throw nothingToTune(resolved);
+  const base = makeVariant(setup, withParams(resolved, { ...fixed, ...defaults }), budget);
+  const classes = chooseClasses(setup.problem, cases, options.by);
+  const limits = chooseLimits(options, {
+    budget,
+    isAnytime: resolved.strategy?.anytime === true,
+    slots: common.queue === undefined ? common.threads : undefined,
+    multiple: classes.length * common.repeats,
+  });
+  const study: StudySettings = { space, defaults, fixed, classes, ...limits };
+  return { ...common, cases, variants: [base], snapshots: resolved.snapshots, details: { kind: 'study', study } };
+}
+
 /**
  * Tunes a strategy and stores the study in a new folder. The options are those of `stratbench tune`.
  *
  * @param startedAt When its time begins, by `performance.now`.
  */
 export async function tune(options: TuneOptions, startedAt: number = performance.now()): Promise<StudyOutcome> {
-  const { reporter = SILENT } = options;
-  if (options.out !== undefined) requireNoRun(options.out);
-  const contest = await findContest(options.problem, options.config);
-  build(contest);
-  const cases = studyCases(contest, options);
-  const allowance = parseAllowance(contest.problem, options);
-  const entrant = await findTuned(contest, options);
-
-  const current = enter(contest, entrant, allowance).params;
-  const tunable = { declared: entrant.strategy?.params, typed: parseSpec(entrant.label).given, current };
-  const { space, defaults, fixed } = chooseSpace(tunable, options.param);
-  if (space.length === 0) throw nothingToTune(entrant);
-  const base = enter(contest, withParams(entrant, { ...fixed, ...defaults }), allowance);
-  const classes = chooseClasses(contest.problem, cases, options.by);
-  const limits = chooseLimits(options, {
-    allowance,
-    isAnytime: entrant.strategy?.anytime === true,
-    slots: options.queue === undefined ? await chooseThreads(options.threads) : undefined,
-    multiple: classes.length * parseRepeats(options.repeats),
+  const plan = await planStudy(options);
+  const names = (plan.details.study as StudySettings).space.map(({ name }) => name).join(', ');
+  return startRun(plan, (folder) => {
+    options.reporter?.message(
+      `${plan.setup.problem.name}: tuning ${names} of ${plan.variants[0].label}, into ${folder.path}`,
+    );
+    return finishStudy(folder, options, startedAt);
   });
-  const study: StudySettings = { space, defaults, fixed, classes, ...limits };
-
-  const lineUp = { players: [base], snapshots: entrant.snapshots };
-  const folder = await beginRun(contest, cases, lineUp, options, { kind: 'study', study });
-  try {
-    const names = space.map(({ name }) => name).join(', ');
-    reporter.message(`${contest.problem.name}: tuning ${names} of ${base.label}, into ${folder.path}`);
-    return await finishStudy(folder, options, startedAt);
-  } finally {
-    folder.close();
-  }
 }

@@ -1,4 +1,4 @@
-const MOST_CHECKPOINTS = 256;
+const MAX_CHECKPOINTS = 256;
 
 /** How to step a game. */
 export interface Stepper<State> {
@@ -19,7 +19,7 @@ export class Timeline<State> {
 
   constructor(first: State, moves: number, stepper: Stepper<State>) {
     this.stepper = stepper;
-    this.interval = Math.floor(moves / MOST_CHECKPOINTS) + 1;
+    this.interval = Math.floor(moves / MAX_CHECKPOINTS) + 1;
     this.curve = new Int32Array(moves + 1);
     const state = stepper.copy(first);
     for (let played = 0; played <= moves; played++) {

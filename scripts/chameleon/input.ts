@@ -1,18 +1,17 @@
 import { readFileSync } from 'node:fs';
-import { parse } from 'csv-parse/sync';
+import Papa from 'papaparse';
 import { InputError, messageOf } from '../../problems/input-error.ts';
 
 /** The rows of a CSV file, by the names in its header. */
 export function readCsv(path: string, needed: string[]): Record<string, string>[] {
   let rows: Record<string, string>[];
   try {
-    rows = parse(readFileSync(path), {
-      columns: true,
-      bom: true,
-      trim: true,
-      skip_records_with_empty_values: true,
-      skip_empty_lines: true,
-    });
+    rows = Papa.parse<Record<string, string>>(new TextDecoder().decode(readFileSync(path)), {
+      header: true,
+      skipEmptyLines: 'greedy',
+      transformHeader: (name) => name.trim().toLowerCase(),
+      transform: (cell) => cell.trim(),
+    }).data;
   } catch (error) {
     throw new InputError(`cannot read ${path}: ${messageOf(error)}`);
   }

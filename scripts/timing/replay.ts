@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { markdownTable } from 'markdown-table';
 import { type Browser, chromium } from 'playwright-core';
+import { replay } from '../../bench/index.ts';
 import { findChromium, HOW_TO_GET_ONE } from '../../bench/pages/page/chromium.fixture.ts';
 import { swapsFor, wander } from '../../bench/pages/replay/answers.fixture.ts';
-import { replay } from '../../bench/pages/replay/api.ts';
 import { chameleon } from '../../problems/chameleon/index.ts';
 import { squareRemover } from '../../problems/square-remover/index.ts';
 

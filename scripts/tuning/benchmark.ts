@@ -1,12 +1,13 @@
 // Sets the tuner beside Optuna and random search, and prints the median regrets as Markdown.
 //   npx tsx scripts/tuning/benchmark.ts [--out FILE] [--python PATH] [--only PATTERN] [--repeats 21]
 // Results are appended to the file, and those that it holds are not made again. Python needs optuna and scipy.
+
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { parseArgs } from 'node:util';
-import { parse } from 'csv-parse/sync';
 import { markdownTable } from 'markdown-table';
 import { toCsv } from '../../bench/core/csv.ts';
+import { csvRecords } from '../../bench/store/read-csv.ts';
 import { median } from '../../bench/tune/search/round.ts';
 import { type ParamValues, resolveParams } from '../../strategies/params.ts';
 import type { Objective } from './objective.ts';
@@ -36,7 +37,7 @@ const TUNERS: Record<string, (objective: Objective, repeat: number) => ParamValu
 };
 
 function stored(objective: Objective, tuner: string): Map<number, number> {
-  const rows: Record<string, string>[] = parse(readFileSync(flags.out), { columns: true });
+  const rows: Record<string, string>[] = csvRecords(readFileSync(flags.out));
   const own = rows.filter((row) => row.objective === objective.name && row.tuner === tuner);
   return new Map(own.map(({ repeat, regret }) => [Number(repeat), Number(regret)]));
 }

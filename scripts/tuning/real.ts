@@ -2,7 +2,7 @@
 import { ANY_CASE } from '../../problems/problem.ts';
 import type { ParamValues } from '../../strategies/params.ts';
 import { contextFor } from '../../strategies/play.ts';
-import { type Entry, registry } from '../../strategies/registry.ts';
+import { type RegisteredProblem, registry } from '../../strategies/registry.ts';
 import type { Strategy } from '../../strategies/strategy.ts';
 import type { Objective } from './objective.ts';
 
@@ -17,7 +17,7 @@ interface Terms {
 }
 
 function real(problemName: string, name: string, { work, testSeeds, ...terms }: Terms): Objective {
-  const { problem, strategies } = registry.find((entry) => entry.problem.name === problemName) as Entry;
+  const { problem, strategies } = registry.find((entry) => entry.problem.name === problemName) as RegisteredProblem;
   const strategy = strategies.find((known) => known.name === name) as Strategy;
   const score = (params: ParamValues, seed: number): number | undefined => {
     const puzzle = problem.generate(seed, ANY_CASE);

@@ -19,7 +19,7 @@ export function studyOf(objective: Objective, repeat: number, jobs: number): Stu
   return new Study({
     settings: { ...spaceOf(objective), jobs, classes: [{ when: {}, size: cases.count }] },
     rule: objective,
-    allowance: { budgetMs: 1, work: 1 },
+    budget: { budgetMs: 1, work: 1 },
     repeats: 1,
     rngSeed: repeat,
     cases,

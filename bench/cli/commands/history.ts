@@ -1,5 +1,4 @@
-import { defineCommand } from '../command.ts';
-import { PROBLEM } from '../flags.ts';
+import { defineCommand, PROBLEM } from '../flags.ts';
 
 export const historyCommand = defineCommand({
   command: 'history <problem> [strategy]',

@@ -1,5 +1,4 @@
-import { defineCommand } from '../command.ts';
-import { text } from '../flags.ts';
+import { defineCommand, text } from '../flags.ts';
 
 export const initCommand = defineCommand({
   command: 'init <contest>',

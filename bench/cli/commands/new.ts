@@ -1,5 +1,4 @@
-import { defineCommand } from '../command.ts';
-import { CONFIG_FLAG, PROBLEM } from '../flags.ts';
+import { CONFIG_FLAG, defineCommand, PROBLEM } from '../flags.ts';
 
 export const newCommand = defineCommand({
   command: 'new <problem> [file]',

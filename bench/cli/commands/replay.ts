@@ -1,6 +1,5 @@
 import { printableLines } from '../../core/printable.ts';
-import { defineCommand } from '../command.ts';
-import { CONFIG_FLAG, text } from '../flags.ts';
+import { CONFIG_FLAG, defineCommand, text } from '../flags.ts';
 
 export const replayCommand = defineCommand({
   command: 'replay <source> [inputs..]',
@@ -24,10 +23,7 @@ export const replayCommand = defineCommand({
       .example('$0 replay chameleon case.txt answer.txt --out replay.html', '')
       .example('$0 replay runs/today beam greedy --case 7 --out replay.html', ''),
   async handler(args) {
-    const [{ requestOf }, { replay }] = await Promise.all([
-      import('../../pages/replay/arguments.ts'),
-      import('../../pages/replay/write.ts'),
-    ]);
+    const { requestOf, replay } = await import('../../pages/replay/record.ts');
     const { sides } = await replay(requestOf(args));
     for (const { label, status, score, reason } of sides) {
       console.error(printableLines(`${label}: ${status === 'ok' ? `score ${score}` : `${status}: ${reason}`}`));

@@ -1,7 +1,6 @@
 import { InputError } from '../../../problems/input-error.ts';
 import { printableLines } from '../../core/printable.ts';
-import { defineCommand } from '../command.ts';
-import { text, texts } from '../flags.ts';
+import { defineCommand, text, texts } from '../flags.ts';
 import { withResultsSelection } from '../results-flags.ts';
 
 const DEFAULT_PAGE = 'report.html';

@@ -1,5 +1,4 @@
-import { defineCommand } from '../command.ts';
-import { COMMON_FLAGS, PROBLEM, text, texts, withCaseOptions } from '../flags.ts';
+import { COMMON_FLAGS, defineCommand, PROBLEM, SESSION_FLAGS, text, texts, withCaseOptions } from '../flags.ts';
 
 export const runCommand = defineCommand({
   command: 'run <problem> [strategies..]',
@@ -27,5 +26,22 @@ export const runCommand = defineCommand({
       import('../print-outcome.ts'),
     ]);
     printOutcome(await run({ ...args, ...terminal() }));
+  },
+});
+
+export const resumeCommand = defineCommand({
+  command: 'resume <run>',
+  describe: 'Finish an interrupted batch or tuning study',
+  builder: (yargs) =>
+    yargs
+      .positional('run', { type: 'string', demandOption: true, describe: "The run's folder" })
+      .options(SESSION_FLAGS),
+  async handler({ run, threads, queue }) {
+    const [{ resume }, { terminal }, { printOutcome }] = await Promise.all([
+      import('../../resume.ts'),
+      import('../terminal.ts'),
+      import('../print-outcome.ts'),
+    ]);
+    printOutcome(await resume(run, { threads, queue, ...terminal() }));
   },
 });

@@ -1,5 +1,4 @@
-import { defineCommand } from '../command.ts';
-import { COMMON_FLAGS, PROBLEM, text, texts, withCaseOptions } from '../flags.ts';
+import { COMMON_FLAGS, defineCommand, PROBLEM, text, texts, withCaseOptions } from '../flags.ts';
 
 export const tuneCommand = defineCommand({
   command: 'tune <problem> [strategy]',

@@ -1,5 +1,4 @@
-import { defineCommand } from '../command.ts';
-import { CONFIG_FLAG, SESSION_FLAGS, text, texts } from '../flags.ts';
+import { CONFIG_FLAG, defineCommand, SESSION_FLAGS, text, texts } from '../flags.ts';
 
 export const workerCommand = defineCommand({
   command: 'worker [strategies..]',

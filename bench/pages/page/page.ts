@@ -1,8 +1,11 @@
 // One HTML file that holds its script, style and data, and so opens offline and can be mailed.
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import escapeHtml from 'escape-html';
+import { InputError, messageOf } from '../../../problems/input-error.ts';
 import { packageFile } from '../../../strategies/package-file.ts';
+import { RUN_FILES } from '../../core/result.ts';
 import { DATA_ID } from './data.ts';
 
 /** Every page begins so, which tells an earlier page from a user's file. */
@@ -16,7 +19,7 @@ export interface Page {
   data: unknown;
 }
 
-function bundleOf(source: string, extension: 'js' | 'css'): string {
+function bundleOf(source: string, extension: 'js' | 'css' | 'txt'): string {
   return packageFile('dist/pages', source.replace(/ts$/, extension));
 }
 
@@ -36,6 +39,14 @@ function securityPolicy(scripts: string[]): string {
   return `default-src 'none'; script-src ${hashes.join(' ')}; style-src 'unsafe-inline'; img-src data: blob:`;
 }
 
+/** Credits the libraries in these scripts, with their licence texts. */
+function credits(scripts: string[]): string {
+  const notices = scripts.map((source) => readFileSync(bundleOf(source, 'txt'), 'utf8')).join('');
+  const plot = notices.includes('@observablehq/plot') ? 'Drawn with Observable Plot and D3. ' : '';
+  const details = `<details><summary>${plot}Third-party notices</summary><pre>${escapeHtml(notices)}</pre></details>`;
+  return notices === '' ? '' : `<footer class="credits">${details}</footer>`;
+}
+
 export function renderPage({ title, scripts, data }: Page): string {
   const code = scripts.map(inlineScript);
   const styles = scripts.map((source) => bundleOf(source, 'css')).filter((file) => existsSync(file));
@@ -52,7 +63,37 @@ export function renderPage({ title, scripts, data }: Page): string {
 <noscript>This page needs JavaScript. It loads nothing from the network.</noscript>
 <script type="application/json" id="${DATA_ID}">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>
 ${code.map((script) => `<script>${script}</script>`).join('\n')}
+${credits(scripts)}
 </body>
 </html>
 `;
+}
+
+/** Why `file` must be left alone, if it must. */
+function objection(file: string, inputs: readonly string[]): string | undefined {
+  const target = statSync(file, { throwIfNoEntry: false });
+  const path = target?.isFile() ? realpathSync(file) : file;
+  const runNames: string[] = Object.values(RUN_FILES);
+  if (runNames.includes(basename(path)) && existsSync(join(dirname(path), RUN_FILES.manifest))) {
+    return "is one of a run's own files";
+  }
+  if (target?.isDirectory()) return 'is a folder';
+  if (!target?.isFile()) return undefined;
+  const sources = inputs.map((input) => statSync(input, { throwIfNoEntry: false }));
+  if (sources.some((source) => source?.ino === target.ino && source.dev === target.dev)) return 'is also an input';
+  const isReplaceable =
+    target.size === 0 || readFileSync(file).subarray(0, PAGE_START.length).toString() === PAGE_START;
+  return isReplaceable ? undefined : 'exists and is not a page that stratbench wrote';
+}
+
+/** Writes a page, and makes its folder. It replaces an earlier page or an empty file, but never an input or other data. */
+export function writePage(file: string, html: string, inputs: readonly string[] = []): void {
+  try {
+    const reason = objection(file, inputs);
+    if (reason !== undefined) throw new Error(`it ${reason}; choose another --out`);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, html);
+  } catch (error) {
+    throw new InputError(`cannot write ${file}: ${messageOf(error)}`);
+  }
 }

@@ -1,6 +1,5 @@
 // Quick answers of known shape, which do not change when a strategy does.
-import type { Picture } from '../../../problems/chameleon/rules.ts';
-import { neighbour, OFF_FIELD, PAINTS, WALKS } from '../../../problems/chameleon/rules.ts';
+import { neighbour, OFF_FIELD, PAINTS, type Picture, WALKS } from '../../../problems/chameleon/rules.ts';
 import { Random } from '../../../problems/random.ts';
 import { Game, MOVE_COUNT, type Puzzle } from '../../../problems/square-remover/rules.ts';
 

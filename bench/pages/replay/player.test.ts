@@ -4,9 +4,9 @@ import { ANY_CASE } from '../../../problems/problem.ts';
 import { squareRemover } from '../../../problems/square-remover/index.ts';
 import { squareRemoverReplay } from '../../../problems/square-remover/replay/playback.ts';
 import { workspace } from '../../cli/cli.fixture.ts';
+import { replay } from '../../index.ts';
 import { describeInBrowser } from '../page/browser.fixture.ts';
 import { swapsFor, wander } from './answers.fixture.ts';
-import { replay } from './api.ts';
 
 const BOARD = squareRemover.generate(4, ANY_CASE);
 const SWAPS = swapsFor(BOARD, 2);

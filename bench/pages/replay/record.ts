@@ -1,16 +1,19 @@
-// Gathers a case and its answers, from files or from a run.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { InputError } from '../../../problems/input-error.ts';
 import type { Problem } from '../../../problems/problem.ts';
 import { registry } from '../../../strategies/registry.ts';
 import type { LoadedCase } from '../../core/case.ts';
-import { MOST_ANSWER_BYTES, readInput } from '../../core/text.ts';
-import { findContest } from '../../project/setup.ts';
+import { RUN_FILES } from '../../core/result.ts';
+import { MAX_ANSWER_BYTES, readInput } from '../../core/text.ts';
+import { parseWhole } from '../../core/values.ts';
+import { findSetup } from '../../project/setup.ts';
 import { readCase } from '../../session/single.ts';
 import { findCase, findJob, type JobQuery } from '../../store/find-job.ts';
-import { hasScript } from '../page/page.ts';
+import { hasScript, renderPage, writePage } from '../page/page.ts';
 import type { Recording, Side } from './recording.ts';
 
-const MOST_SIDES = 2;
+const MAX_SIDES = 2;
 
 export interface FilesRequest {
   problem: string;
@@ -39,7 +42,7 @@ function requireReplay(problem: Problem): void {
 }
 
 function requireSides(what: string, names: string[]): void {
-  if (names.length >= 1 && names.length <= MOST_SIDES) return;
+  if (names.length >= 1 && names.length <= MAX_SIDES) return;
   throw new InputError(`a replay shows one or two ${what}, got ${names.length}`);
 }
 
@@ -49,13 +52,13 @@ function recordingOf(problem: Problem, caseName: string, { puzzle, features }: L
 }
 
 export async function recordFiles({ problem: name, caseFile, answerFiles, config }: FilesRequest): Promise<Recording> {
-  const { problem } = await findContest(name, config);
+  const { problem } = await findSetup(name, config);
   requireReplay(problem);
   requireSides('answer files', answerFiles);
   const loaded = await readCase(problem, caseFile);
   const sides: Side[] = [];
   for (const label of answerFiles) {
-    const answer = await readInput(label, MOST_ANSWER_BYTES);
+    const answer = await readInput(label, MAX_ANSWER_BYTES);
     const verdict = problem.judge(loaded.puzzle, answer);
     if (verdict.valid) sides.push({ label, answer, status: 'ok', score: verdict.score });
     else sides.push({ label, answer, status: 'invalid', reason: verdict.reason });
@@ -77,4 +80,60 @@ export async function recordRun({ run, strategies, ...query }: RunRequest): Prom
     sides.push({ ...transcript, label: strategy, status, score: status === 'ok' ? score : undefined });
   }
   return recordingOf(problem, query.case, loaded, sides);
+}
+
+export type ReplayRequest = (FilesRequest | RunRequest) & { out: string };
+
+/** Writes the replay of answer files, or of a run's jobs, as one HTML page. Returns what the page shows. */
+export async function replay(request: ReplayRequest): Promise<Recording> {
+  const recording = await ('run' in request ? recordRun(request) : recordFiles(request));
+  const { problem, caseName, sides } = recording;
+  const html = renderPage({
+    title: `${sides.map(({ label }) => label).join(' vs ')} · ${problem} · case ${caseName}`,
+    scripts: [scriptOf(problem), 'bench/pages/replay/player.page.ts'],
+    data: recording,
+  });
+  writePage(request.out, html, 'run' in request ? [] : [request.caseFile, ...request.answerFiles]);
+  return recording;
+}
+
+interface ReplayArguments {
+  source: string;
+  inputs?: string[];
+  out: string;
+  case?: string;
+  repeat?: string;
+  budget?: string;
+  work?: string;
+  config?: string;
+}
+
+const JOB_FLAGS = ['repeat', 'budget', 'work'] as const;
+
+/** A run's folder may bear its problem's name; then the words that follow decide. */
+function meansRun({ source, inputs = [], case: caseName }: ReplayArguments): boolean {
+  if (caseName !== undefined || /[\\/]/.test(source)) return true;
+  const areFiles = inputs.length > 1 && inputs.every((file) => existsSync(file));
+  return existsSync(join(source, RUN_FILES.manifest)) && !areFiles;
+}
+
+export function requestOf(args: ReplayArguments): ReplayRequest {
+  const { source, inputs = [], out, budget, config } = args;
+  if (!meansRun(args)) {
+    const stray = JOB_FLAGS.find((flag) => args[flag] !== undefined);
+    if (stray !== undefined) throw new InputError(`--${stray} picks a job of a run, and ${source} is not a run`);
+    const [caseFile, ...answerFiles] = inputs;
+    if (answerFiles.length === 0) {
+      throw new InputError('expected replay <problem> <case-file> <answer-file>, or replay <run> <strategy> --case K');
+    }
+    return { problem: source, caseFile, answerFiles, config, out };
+  }
+  const strategies = [...inputs];
+  const caseName = args.case ?? strategies.pop();
+  if (caseName === undefined || strategies.length === 0) {
+    throw new InputError(`name a strategy and a case, as in: replay ${source} <strategy> --case 1`);
+  }
+  const whole = (flag: 'repeat' | 'work'): number | undefined =>
+    args[flag] === undefined ? undefined : parseWhole(`--${flag}`, args[flag], 0, Number.MAX_SAFE_INTEGER);
+  return { run: source, strategies, case: caseName, repeat: whole('repeat'), work: whole('work'), budget, out };
 }

@@ -1,8 +1,8 @@
 // The table of cases: a row for each case, shared or not, with its features and each strategy's raw score.
 import { range } from 'd3-array';
 import { STATUSES } from '../../core/result.ts';
+import { numberIn } from '../../core/values.ts';
 import { foldJobs, meanOfJobs } from '../../stats/case-table.ts';
-import { numberIn } from '../../stats/features.ts';
 import { gainOf } from '../../stats/normalize.ts';
 import { OK, type ResultSet } from '../../stats/result-set.ts';
 import { filterResults } from '../../stats/where.ts';
@@ -34,14 +34,14 @@ export function caseSheet(set: ResultSet, names: readonly string[]): CaseSheet {
   const all = { cases, columnOf: Int32Array.from(cases) };
   const means = meanOfJobs(set, all, (job) => (jobs.status[job] === OK ? jobs.score[job] : Number.NaN));
   const failures = foldJobs(set, all, (job) => jobs.status[job], Math.max);
-  const places = new Map(set.strategies.map(({ name }, place) => [name, place]));
+  const indices = new Map(set.strategies.map(({ name }, index) => [name, index]));
   const best: (number | undefined)[] = cases.map(() => undefined);
   const winners: Value[] = cases.map(() => null);
   const scores = names.map((name): SheetColumn => {
-    const place = places.get(name) as number;
+    const index = indices.get(name) as number;
     const values = cases.map((row): Value => {
-      const score = means[place][row];
-      if (Number.isNaN(score)) return failures[place][row] === OK ? null : STATUSES[failures[place][row]];
+      const score = means[index][row];
+      if (Number.isNaN(score)) return failures[index][row] === OK ? null : STATUSES[failures[index][row]];
       const rival = best[row];
       if (rival === score) winners[row] = TIE;
       else if (rival === undefined || gainOf(score - rival, set.better) > 0) [best[row], winners[row]] = [score, name];
@@ -70,7 +70,7 @@ export function findRows(set: ResultSet, { columns }: CaseSheet, query: string):
     });
   const named = rows.filter(isNamed);
   if (named.length > 0 || !/[=<>]/.test(text)) return named;
-  // Cases of one name may differ in their text, so their places go through the filter in that column.
+  // Cases of one name may differ in their text, so their indices go through the filter in that column.
   const numbered = { ...set, cases: { ...set.cases, input: rows.map(String) } };
   return filterResults(numbered, query).cases.input.map(Number);
 }

@@ -4,7 +4,7 @@ import type { Status } from '../../core/result.ts';
 import type { ResultSet, RunRecord } from '../../stats/result-set.ts';
 import type { StudySummary } from '../../tune/summary/summary.ts';
 
-export interface Failure {
+export interface FailureLog {
   strategy: string;
   case: string;
   repeat: number;
@@ -29,15 +29,15 @@ export interface FigureChoices {
 export interface StudyContents {
   summary: StudySummary;
   /** The first few of each status. */
-  failures: Failure[];
+  failures: FailureLog[];
 }
 
 export interface Contents {
   title: string;
   /** The results of all batches together. Unset if only studies were named. */
   set?: ResultSet;
-  /** Some of the failures of `set`, by their job's place in it. */
-  failures: Record<number, Failure>;
+  /** Some of the failures of `set`, by their job's index in it. */
+  failures: Record<number, FailureLog>;
   choices: FigureChoices;
   studies: StudyContents[];
   /** Every batch and study that was read. */

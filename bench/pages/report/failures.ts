@@ -6,21 +6,21 @@ import { type Result, RUN_FILES } from '../../core/result.ts';
 import { OK, type ResultSet } from '../../stats/result-set.ts';
 import { AnswerReader, jobKey } from '../../store/answers.ts';
 import { readResults } from '../../store/read-results.ts';
-import type { Failure } from './contents.ts';
+import type { FailureLog } from './contents.ts';
 
-const MOST_LOGS = 200;
-const MOST_STUDY_LOGS = 10;
+const MAX_LOGS = 200;
+const MAX_STUDY_LOGS = 10;
 const LONGEST_LOG = 4000;
 
 /** Takes from each kind in turn, so that a rare failure is not crowded out by a common one. */
 export function sampleOf<Item>(items: readonly Item[], kindOf: (item: Item) => string): Item[] {
-  const turns = groups(items, kindOf).flatMap(([, same]) => [...same.slice(0, MOST_LOGS).entries()]);
+  const turns = groups(items, kindOf).flatMap(([, same]) => [...same.slice(0, MAX_LOGS).entries()]);
   return sort(turns, ([turn]) => turn)
-    .slice(0, MOST_LOGS)
+    .slice(0, MAX_LOGS)
     .map(([, item]) => item);
 }
 
-function readFailure(answers: AnswerReader, result: Result): Failure {
+function readFailure(answers: AnswerReader, result: Result): FailureLog {
   const { strategy, repeat, status, ms } = result;
   const job = { strategy, case: result.case, repeat, status, ms };
   try {
@@ -34,14 +34,14 @@ function readFailure(answers: AnswerReader, result: Result): Failure {
   }
 }
 
-/** A sample of the set's failures with their logs, by their job's place in it. */
-export async function readFailures(set: ResultSet): Promise<Record<number, Failure>> {
+/** A sample of the set's failures with their logs, by their job's index in it. */
+export async function readFailures(set: ResultSet): Promise<Record<number, FailureLog>> {
   const { jobs, runs } = set;
   const failed = [...jobs.status.keys()].filter((job) => jobs.status[job] !== OK && runs[jobs.run[job]].folder);
   const sample = sampleOf(failed, (job) => `${jobs.strategy[job]} ${jobs.status[job]}`);
   const keyOf = (job: number): string =>
     jobKey({ ...set.strategies[jobs.strategy[job]], case: set.cases.name[jobs.case[job]], repeat: jobs.repeat[job] });
-  const failures: Record<number, Failure> = {};
+  const failures: Record<number, FailureLog> = {};
   for (const [run, ofRun] of groups(sample, (job) => jobs.run[job])) {
     const { file, folder = '' } = runs[run];
     const wanted = new Map(ofRun.map((job) => [keyOf(job), job]));
@@ -55,13 +55,13 @@ export async function readFailures(set: ResultSet): Promise<Record<number, Failu
 }
 
 /** The first few failures of each status in a study, with their logs. */
-export async function readStudyFailures(folder: string): Promise<Failure[]> {
+export async function readStudyFailures(folder: string): Promise<FailureLog[]> {
   const answers = new AnswerReader(folder);
-  const failures: Failure[] = [];
+  const failures: FailureLog[] = [];
   await readResults(join(folder, RUN_FILES.results), (result) => {
     if (result.status === 'ok') return;
     const alike = failures.filter(({ status }) => status === result.status);
-    if (alike.length < MOST_STUDY_LOGS) failures.push(readFailure(answers, result));
+    if (alike.length < MAX_STUDY_LOGS) failures.push(readFailure(answers, result));
   });
   return failures;
 }

@@ -4,10 +4,10 @@ import { InputError } from '../../../problems/input-error.ts';
 import { printable } from '../../core/printable.ts';
 import { RUN_FILES } from '../../core/result.ts';
 import { type LoadOptions, loadResults } from '../../load/load.ts';
-import type { Source } from '../../load/sources.ts';
-import { featureColumn } from '../../stats/features.ts';
+import type { ResultsFile } from '../../load/sources.ts';
 import { findStrategy, type ResultSet } from '../../stats/result-set.ts';
-import { loadStudy } from '../../tune/summary/load.ts';
+import { featureColumn } from '../../stats/where.ts';
+import { loadStudy } from '../../tune/summary/files.ts';
 import type { Contents, FigureChoices, StudyContents } from './contents.ts';
 import { readFailures, readStudyFailures } from './failures.ts';
 
@@ -38,18 +38,18 @@ function resolveChoices(set: ResultSet, { baseline, by, pair }: GatherOptions): 
 }
 
 /** The path that stands for a source: a run that has no result yet has no file either. */
-function pathOf({ file, run }: Source): string {
+function pathOf({ file, run }: ResultsFile): string {
   return run !== undefined && basename(file) === RUN_FILES.results ? run.folder : file;
 }
 
-async function gatherStudy({ file, run }: Required<Source>): Promise<StudyContents> {
+async function gatherStudy({ file, run }: Required<ResultsFile>): Promise<StudyContents> {
   const summary = loadStudy(run.folder);
   return { summary, failures: summary.failures > 0 && existsSync(file) ? await readStudyFailures(run.folder) : [] };
 }
 
 /** Reads all that a report shows. A study's trials play different cases, so its results join no leaderboard. */
-export async function gather(sources: readonly Source[], options: GatherOptions): Promise<Contents> {
-  const isStudy = (source: Source): source is Required<Source> => source.run?.manifest.kind === 'study';
+export async function gather(sources: readonly ResultsFile[], options: GatherOptions): Promise<Contents> {
+  const isStudy = (source: ResultsFile): source is Required<ResultsFile> => source.run?.manifest.kind === 'study';
   const batches = sources.filter((source) => !isStudy(source));
   const set = batches.length > 0 ? await loadResults(batches.map(pathOf), options) : undefined;
   const studies = await Promise.all(sources.filter(isStudy).map(gatherStudy));

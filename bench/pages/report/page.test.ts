@@ -5,7 +5,7 @@ import { describeInBrowser } from '../page/browser.fixture.ts';
 import { AWKWARD, DARTS, rowsOf, sampleCsv, TUNE_DARTS } from './report.fixture.ts';
 
 const oneLine = (text) => text.replace(/\s+/g, ' ').trim();
-const column = (page, card, place) => page.locator(`#${card} tbody td:nth-child(${place})`).allTextContents();
+const column = (page, card, index) => page.locator(`#${card} tbody td:nth-child(${index})`).allTextContents();
 
 async function saved(page, name) {
   const [download] = await Promise.all([page.waitForEvent('download'), page.getByLabel(`Save ${name}`).click()]);

@@ -1,10 +1,10 @@
-import { parse } from 'csv-parse/sync';
 import { toCsv } from '../../core/csv.ts';
+import { csvRecords } from '../../store/read-csv.ts';
 
 /** A label that would be markup in a page, an SVG or a spreadsheet, if it were not kept as text. */
 export const AWKWARD = '=</script><img src=x onerror=alert(1)> & "q" \u0007';
 
-export const rowsOf = (csv) => parse(csv, { columns: true });
+export const rowsOf = (csv) => csvRecords(csv);
 
 /**
  * A results.csv of 60 cases under two budgets. `wide` is best where n is small and `deep` where it is large;

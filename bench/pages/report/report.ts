@@ -1,7 +1,6 @@
 import { InputError } from '../../../problems/input-error.ts';
-import { openSources, type Source } from '../../load/sources.ts';
-import { renderPage } from '../page/page.ts';
-import { writePage } from '../page/write-page.ts';
+import { openSources, type ResultsFile } from '../../load/sources.ts';
+import { renderPage, writePage } from '../page/page.ts';
 import type { Contents } from './contents.ts';
 import { type GatherOptions, gather } from './gather.ts';
 
@@ -18,7 +17,11 @@ export function renderReport(contents: Contents): string {
 }
 
 /** Writes the page and the figures that the options ask for, and returns their files. */
-export async function writeFiles(contents: Contents, sources: Source[], options: ReportOptions): Promise<string[]> {
+export async function writeFiles(
+  contents: Contents,
+  sources: ResultsFile[],
+  options: ReportOptions,
+): Promise<string[]> {
   const { out, figures } = options;
   const files: string[] = [];
   if (out !== undefined) {

@@ -5,14 +5,14 @@ import { setTimeout } from 'node:timers/promises';
 import { InputError } from '../../../problems/input-error.ts';
 import { replaceFile } from '../../core/replace-file.ts';
 import type { Reporter } from '../../core/reporter.ts';
-import { openSources, type Source } from '../../load/sources.ts';
+import { openSources, type ResultsFile } from '../../load/sources.ts';
 import { isBeingWritten } from '../../store/lock.ts';
 import type { Contents } from './contents.ts';
 import { gather } from './gather.ts';
 import { type ReportOptions, renderReport, writeFiles } from './report.ts';
 
 const POLL_MS = 250;
-const LEAST_GAP_MS = 1000;
+const MIN_GAP_MS = 1000;
 /** The watcher rests this many times as long as it worked, so that it takes little from timed jobs. */
 const REST = 10;
 /** A run that was started in the same breath gets this long to make its folder. */
@@ -25,7 +25,7 @@ export interface WatchOptions extends ReportOptions {
   signal?: AbortSignal;
 }
 
-async function openWhenThere(paths: readonly string[], { signal, reporter }: WatchOptions): Promise<Source[]> {
+async function openWhenThere(paths: readonly string[], { signal, reporter }: WatchOptions): Promise<ResultsFile[]> {
   const deadline = performance.now() + START_MS;
   for (let tries = 0; ; tries++) {
     try {
@@ -39,7 +39,7 @@ async function openWhenThere(paths: readonly string[], { signal, reporter }: Wat
 }
 
 /** Changes when any file of the runs does. Claims, which begin with a dot, are touched all the time. */
-function stampOf(sources: readonly Source[]): string {
+function stampOf(sources: readonly ResultsFile[]): string {
   const filesOf = (folder: string): string[] =>
     readdirSync(folder).flatMap((name) => (/^[^.].*\.(csv|jsonl?)$/.test(name) ? join(folder, name) : []));
   const files = sources.flatMap(({ file, run }) => (run === undefined ? file : filesOf(run.folder)));
@@ -47,7 +47,7 @@ function stampOf(sources: readonly Source[]): string {
 }
 
 /** A strategy that an option names may have no result yet; so far, that is only a note in the page. */
-async function gatherSoFar(sources: Source[], options: ReportOptions): Promise<Contents> {
+async function gatherSoFar(sources: ResultsFile[], options: ReportOptions): Promise<Contents> {
   try {
     return await gather(sources, options);
   } catch (error) {
@@ -78,13 +78,13 @@ export async function watchReport(paths: readonly string[], options: WatchOption
   reporter.message(`Following the run: open ${out}. Ctrl-C ends the watch, and leaves the run alone.`);
   const page = realpathSync(out);
   try {
-    for (let due = performance.now() + LEAST_GAP_MS; isGoing(); await setTimeout(POLL_MS)) {
+    for (let due = performance.now() + MIN_GAP_MS; isGoing(); await setTimeout(POLL_MS)) {
       const start = performance.now();
       if (start < due || stamp === stampOf(sources)) continue;
       stamp = stampOf(sources);
       contents = await gatherSoFar(sources, options);
       replaceFile(page, renderReport({ ...contents, isLive: true }));
-      due = performance.now() + Math.max(LEAST_GAP_MS, REST * (performance.now() - start));
+      due = performance.now() + Math.max(MIN_GAP_MS, REST * (performance.now() - start));
     }
     contents = await gather(sources, options);
   } finally {

@@ -58,8 +58,8 @@ export function requireNoRunIn(folder: string): void {
 /** Writes each figure as NAME.svg and NAME.csv, and returns the files. Only earlier figures are replaced. */
 export function writeFigures({ set, choices, studies, runs }: Contents, folder: string): string[] {
   requireNoRunIn(folder);
-  const ofStudies = studies.flatMap(({ summary }, place) => {
-    const { validation, classes } = studyFigures(summary, place);
+  const ofStudies = studies.flatMap(({ summary }, index) => {
+    const { validation, classes } = studyFigures(summary, index);
     return [validation, ...classes.flatMap(({ progress, effects }) => [progress, effects])];
   });
   const figures = [...(set === undefined ? [] : batchFigures(set, choices)), ...ofStudies]

@@ -2,12 +2,26 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { BuildFailure, Plugin } from 'esbuild';
-import { InputError, messageOf } from '../../../problems/input-error.ts';
-import { EXIT_BAD_INPUT } from '../../core/exit-status.ts';
+import { EXIT_BAD_INPUT, InputError, messageOf } from '../../../problems/input-error.ts';
 import { shortHash } from '../../core/hash.ts';
-import * as api from './api.ts';
+import * as api from '../api.ts';
 import { API_KEY, BUNDLE_FILE, type Exports, importSnapshot, type Snapshot, sourceFiles } from './snapshot.ts';
-import { withoutStdout } from './without-stdout.ts';
+
+let callers = 0;
+let ownWrite: typeof process.stdout.write;
+
+/** Runs users' code in this process. What it prints meanwhile goes to stderr, since stdout is for results. */
+export async function withoutStdout<Value>(work: () => Promise<Value>): Promise<Value> {
+  if (callers++ === 0) {
+    ownWrite = process.stdout.write;
+    process.stdout.write = process.stderr.write.bind(process.stderr);
+  }
+  try {
+    return await work();
+  } finally {
+    if (--callers === 0) process.stdout.write = ownWrite;
+  }
+}
 
 /** Serves `import ... from 'stratbench'`. Unused names are shaken out, so a growing API leaves hashes as they are. */
 const apiPlugin: Plugin = {

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import * as api from './api.ts';
+import * as api from '../api.ts';
 
 export const BUNDLE_FILE = 'bundle.mjs';
 export const SOURCE_FOLDER = 'source';

@@ -3,7 +3,7 @@ import { InputError } from '../../../problems/input-error.ts';
 import type { Direction } from '../../../problems/problem.ts';
 import { registry } from '../../../strategies/registry.ts';
 import { parseDuration } from '../../core/values.ts';
-import { commandLine } from '../../session/failure-note.ts';
+import { commandLine } from '../../process/shell.ts';
 import { CONFIG_FILE } from '../setup.ts';
 import { createFile, literal } from './create-file.ts';
 import { findAtCoderTools, findJar, findSolver } from './survey.ts';

@@ -3,10 +3,10 @@ import { dirname, extname, isAbsolute, relative } from 'node:path';
 import { InputError } from '../../../problems/input-error.ts';
 import type { Problem } from '../../../problems/problem.ts';
 import { packageFile } from '../../../strategies/package-file.ts';
-import { commandLine } from '../../session/failure-note.ts';
+import { commandLine } from '../../process/shell.ts';
 import { loadModule } from '../code/compile.ts';
 import type { Config } from '../config.ts';
-import { findContest } from '../setup.ts';
+import { findSetup } from '../setup.ts';
 import { createFile, literal } from './create-file.ts';
 
 interface NewRequest {
@@ -59,7 +59,7 @@ export async function newStrategy({ problem: name, file: typed, config }: NewReq
   const file = extname(typed) === '' ? `${typed}.ts` : typed;
   if (!/[^/]\.m?ts$/.test(file))
     throw new InputError(`a starter is TypeScript, so its file must end in .ts; got ${typed}`);
-  const { problem, record } = await findContest(name, config);
+  const { problem, record } = await findSetup(name, config);
   if (problem.tester) throw new InputError(`${name} is scored by its tester, which takes programs only: use --exec`);
   const starter = packageFile('strategies', name, 'starter.ts');
   const isWhole = record.config === undefined || existsSync(starter);

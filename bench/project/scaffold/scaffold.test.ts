@@ -77,9 +77,9 @@ describe('init', () => {
     expect(space.rows('out')).toMatchObject([{ status: 'ok' }]);
   });
 
-  test.each(['atcoder', 'topcoder'])('%s in an empty folder says what is missing', async (contest) => {
+  test.each(['atcoder', 'topcoder'])('%s in an empty folder says what is missing', async (setup) => {
     const space = workspace();
-    expect((await space.run(`init ${contest}`)).stdout.match(/Not found/g)).toHaveLength(2);
+    expect((await space.run(`init ${setup}`)).stdout.match(/Not found/g)).toHaveLength(2);
     expect((await space.run('list')).stdout).toContain('main.out');
   });
 });

@@ -1,7 +1,7 @@
 // Finds a contest's tools and the user's solver in the current folder.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, extname, join, parse } from 'node:path';
-import { commandLine } from '../../session/failure-note.ts';
+import { commandLine } from '../../process/shell.ts';
 
 /** A program, and the command that makes it. */
 export interface Program {

@@ -1,14 +1,15 @@
 // A seed's case: from a ready folder, or from the generator, whose cases are kept in .stratbench/cases.
-import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
 import { InputError } from '../../../problems/input-error.ts';
 import { ProblemFault } from '../../../problems/problem.ts';
 import { shortHash } from '../../core/hash.ts';
-import { MOST_CASE_BYTES, readText } from '../../core/text.ts';
-import { Workplace } from '../../process/scratch-folder.ts';
+import { replaceFile } from '../../core/replace-file.ts';
+import { MAX_CASE_BYTES, readText } from '../../core/text.ts';
+import { ScratchFolder } from '../../process/scratch-folder.ts';
 import { placeholdersIn } from '../../process/template.ts';
-import type { Toolbox } from './external-tools.ts';
+import type { ExternalTools } from './external-tools.ts';
 
 const OWN_FOLDER = '.stratbench';
 
@@ -28,10 +29,10 @@ function fileOfSeed(files: string[], seed: number, folder: string): string {
   );
 }
 
-function runGenerator(tools: Toolbox, command: string, seed: number): string {
+function runGenerator(tools: ExternalTools, command: string, seed: number): string {
   const writes = tools.settings.writes ?? (placeholdersIn(command).includes('seeds') ? 'in' : undefined);
   // A generator that was meant to print may still fill in/, which must not be the user's.
-  const place = new Workplace(command, tools.folder, writes ?? 'in');
+  const place = new ScratchFolder(command, tools.folder, writes ?? 'in');
   try {
     const output = tools.run('generator', { seed: String(seed), seeds: place.write('seeds.txt', `${seed}\n`) }, place);
     if (output.exitCode !== 0) throw tools.failure('generator', output);
@@ -48,7 +49,7 @@ function runGenerator(tools: Toolbox, command: string, seed: number): string {
         'Name the folder that it fills in `writes`.',
       );
     }
-    return readText(files.length === 1 ? files[0] : fileOfSeed(files, seed, writes), MOST_CASE_BYTES);
+    return readText(files.length === 1 ? files[0] : fileOfSeed(files, seed, writes), MAX_CASE_BYTES);
   } finally {
     place.remove();
   }
@@ -56,22 +57,20 @@ function runGenerator(tools: Toolbox, command: string, seed: number): string {
 
 /** Several workers may keep the same case at once; a reader sees a whole file or none. */
 function keep(own: string, file: string, text: string): void {
-  const draft = `${file}.${randomUUID()}`;
   try {
     if (mkdirSync(dirname(file), { recursive: true })) writeFileSync(join(own, '.gitignore'), '*\n');
-    writeFileSync(draft, text, { flush: true });
-    renameSync(draft, file);
+    replaceFile(file, text);
   } catch {
     // In a read-only folder the case is generated each time.
   }
 }
 
-export function caseOfSeed(tools: Toolbox, seed: number): string {
+export function caseOfSeed(tools: ExternalTools, seed: number): string {
   const { name, generator, writes, cases, tester = '' } = tools.settings;
   if (cases !== undefined) {
     const folder = resolve(tools.folder, cases);
     if (!existsSync(folder)) throw new ProblemFault(`there is no folder of cases ${folder}`);
-    return readText(fileOfSeed(filesIn(folder), seed, folder), MOST_CASE_BYTES);
+    return readText(fileOfSeed(filesIn(folder), seed, folder), MAX_CASE_BYTES);
   }
   if (generator === undefined) {
     // The tester makes the case itself, so the seed is all that there is to know of it.
@@ -80,7 +79,7 @@ export function caseOfSeed(tools: Toolbox, seed: number): string {
   }
   const own = join(tools.folder, OWN_FOLDER);
   const file = join(own, 'cases', shortHash(`${tools.versionOf('generator')} ${writes}`), `${seed}.txt`);
-  if (existsSync(file)) return readText(file, MOST_CASE_BYTES);
+  if (existsSync(file)) return readText(file, MAX_CASE_BYTES);
   const text = runGenerator(tools, generator, seed);
   keep(own, file, text);
   return text;

@@ -1,12 +1,12 @@
 import { InputError } from '../../../problems/input-error.ts';
 import { defineProblem, type Features, type Problem, type Verdict } from '../../../problems/problem.ts';
 import { Words } from '../../../problems/words.ts';
-import { Workplace } from '../../process/scratch-folder.ts';
+import { ScratchFolder } from '../../process/scratch-folder.ts';
+import type { CommandSettings } from '../config.ts';
 import { caseOfSeed } from './cases.ts';
-import { Toolbox } from './external-tools.ts';
+import { ExternalTools } from './external-tools.ts';
 import { dataIn, numberOrWord } from './output.ts';
-import type { CommandSettings } from './settings.ts';
-import { beginMatch } from './tester-run.ts';
+import { beginTesterRun } from './tester-run.ts';
 import { verdictOf } from './verdict.ts';
 
 const TESTER_OVERHEAD_MS = 5000;
@@ -27,10 +27,10 @@ function firstWordsOf(text: string, names: readonly string[] = []): Features {
   return Object.fromEntries(names.map((name) => [name, numberOrWord(words.next(`${name} of firstWords`))]));
 }
 
-function judge(tools: Toolbox, text: string, answer: string): Verdict {
+function judge(tools: ExternalTools, text: string, answer: string): Verdict {
   const { judge: command, name } = tools.settings;
   if (command === undefined) throw new InputError(`${name} is scored by its tester while a program plays`);
-  const place = new Workplace(command, tools.folder);
+  const place = new ScratchFolder(command, tools.folder);
   try {
     const files = { case: place.write('case.txt', text), answer: place.write('answer.txt', answer) };
     return verdictOf(tools, 'judge', tools.run('judge', files, place));
@@ -40,12 +40,12 @@ function judge(tools: Toolbox, text: string, answer: string): Verdict {
 }
 
 /** The parts of a problem that run its tools. */
-export function rulesOf(tools: Toolbox): Pick<CommandProblem, 'generate' | 'judge' | 'tester'> {
+export function rulesOf(tools: ExternalTools): Pick<CommandProblem, 'generate' | 'judge' | 'tester'> {
   const { tester, overheadMs = TESTER_OVERHEAD_MS } = tools.settings;
   return {
     generate: (seed) => parse(caseOfSeed(tools, seed)),
     judge: (text, answer) => judge(tools, text, answer),
-    tester: tester === undefined ? undefined : { overheadMs, begin: (job) => beginMatch(tools, job) },
+    tester: tester === undefined ? undefined : { overheadMs, begin: (job) => beginTesterRun(tools, job) },
   };
 }
 
@@ -57,7 +57,7 @@ export function commandProblem(settings: CommandSettings): CommandProblem {
     better,
     firstSeed,
     // Reading the config moves the tools to its folder.
-    ...rulesOf(new Toolbox(settings, process.cwd())),
+    ...rulesOf(new ExternalTools(settings, process.cwd())),
     parse,
     format: (text) => text,
     features: (text) => firstWordsOf(text, firstWords),

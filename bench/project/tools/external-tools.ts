@@ -4,13 +4,13 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ProblemFault, type ToolOutput } from '../../../problems/problem.ts';
 import { shortHash } from '../../core/hash.ts';
-import { MB, MOST_CASE_BYTES } from '../../core/text.ts';
-import { FAMILY_VARIABLE, Family } from '../../process/process-tree.ts';
-import type { Workplace } from '../../process/scratch-folder.ts';
+import { MAX_CASE_BYTES, MB } from '../../core/text.ts';
+import { ProcessTree, TREE_VARIABLE } from '../../process/process-tree.ts';
+import type { ScratchFolder } from '../../process/scratch-folder.ts';
 import { fillIn, foldersEnteredBy, type Placeholders } from '../../process/template.ts';
 import { filesNamedBy, hashFiles, Watch } from '../code/watch.ts';
+import type { CommandSettings, Role } from '../config.ts';
 import { lastWords } from './output.ts';
-import type { CommandSettings, Role } from './settings.ts';
 
 const TOOL_LIMIT_MS = 60_000;
 const ROLES: readonly Role[] = ['generator', 'judge', 'tester'];
@@ -22,7 +22,7 @@ function isFile(path: string): boolean {
 }
 
 /** A problem's tools where they lie: runs them, and knows the files that they consist of. */
-export class Toolbox {
+export class ExternalTools {
   readonly settings: CommandSettings;
   readonly folder: string;
   private readonly watch = new Watch();
@@ -64,24 +64,24 @@ export class Toolbox {
   }
 
   /** Runs a generator or a judge within its limits. */
-  run(role: Role, values: Placeholders, place: Workplace): ToolOutput {
+  run(role: Role, values: Placeholders, place: ScratchFolder): ToolOutput {
     const { toolLimitMs = TOOL_LIMIT_MS } = this.settings;
-    const family = process.env[FAMILY_VARIABLE] ?? randomUUID();
+    const tree = process.env[TREE_VARIABLE] ?? randomUUID();
     const { stdout, stderr, status, error } = spawnSync(this.command(role, values), {
       shell: true,
       cwd: place.start,
-      env: { ...process.env, PWD: place.start, [FAMILY_VARIABLE]: family },
+      env: { ...process.env, PWD: place.start, [TREE_VARIABLE]: tree },
       stdio: ['ignore', 'pipe', 'pipe'],
       encoding: 'utf8',
       timeout: toolLimitMs,
       killSignal: 'SIGKILL',
-      maxBuffer: MOST_CASE_BYTES,
+      maxBuffer: MAX_CASE_BYTES,
     });
     if (error) {
-      new Family(family).end(0);
+      new ProcessTree(tree).end(0);
       const causes: Record<string, string> = {
         ETIMEDOUT: `took more than its toolLimitMs of ${toolLimitMs}`,
-        ENOBUFS: `printed more than the limit of ${MOST_CASE_BYTES / MB} MB`,
+        ENOBUFS: `printed more than the limit of ${MAX_CASE_BYTES / MB} MB`,
       };
       throw this.fault(role, causes[(error as NodeJS.ErrnoException).code ?? ''] ?? `can't start: ${error.message}`);
     }

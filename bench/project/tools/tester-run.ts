@@ -4,11 +4,11 @@
 import { closeSync, fstatSync, ftruncateSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { constants } from 'node:os';
 import { InputError } from '../../../problems/input-error.ts';
-import type { Match, Tester, ToolOutput, Verdict } from '../../../problems/problem.ts';
-import { Workplace } from '../../process/scratch-folder.ts';
+import type { Tester, TesterRun, ToolOutput, Verdict } from '../../../problems/problem.ts';
+import { ScratchFolder } from '../../process/scratch-folder.ts';
 import { shellWord } from '../../process/shell.ts';
 import { placeholdersIn } from '../../process/template.ts';
-import { NOT_STARTED, type Toolbox } from './external-tools.ts';
+import { type ExternalTools, NOT_STARTED } from './external-tools.ts';
 import { printedScore, verdictOf } from './verdict.ts';
 
 const KEPT_LOG_BYTES = 24 * 1024;
@@ -54,12 +54,15 @@ function isOwnFailure(exitCode: number): boolean {
   return NOT_STARTED.includes(exitCode) || (signal > 0 && ![SIGPIPE, SIGKILL, SIGTERM].includes(signal));
 }
 
-export function beginMatch(tools: Toolbox, { solver, folder, caseText, seed }: Parameters<Tester['begin']>[0]): Match {
+export function beginTesterRun(
+  tools: ExternalTools,
+  { solver, folder, caseText, seed }: Parameters<Tester['begin']>[0],
+): TesterRun {
   const { tester = '', name } = tools.settings;
   if (seed === undefined && placeholdersIn(tester).includes('seed')) {
     throw new InputError(`the tester of ${name} takes a seed, so it can't play --cases: use --seeds`);
   }
-  const place = new Workplace(tester, tools.folder);
+  const place = new ScratchFolder(tester, tools.folder);
   const [log, started, ended] = ['log', 'started', 'ended'].map((file) => place.write(file, ''));
   // The subshell outlives a tester's kill of the script, and so still notes the solver's true end.
   const script = `#!/bin/sh
@@ -76,7 +79,7 @@ exit $?
   let wasStarted = false;
   let exitCode: number | undefined;
 
-  function end(): ReturnType<Match['end']> {
+  function end(): ReturnType<TesterRun['end']> {
     const status = readFileSync(ended, 'utf8');
     const start = statSync(started);
     wasStarted = start.size > 0;

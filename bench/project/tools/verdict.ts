@@ -1,8 +1,8 @@
 import type { ToolOutput, Verdict } from '../../../problems/problem.ts';
 import { quote } from '../../../problems/words.ts';
-import { NOT_STARTED, type Toolbox } from './external-tools.ts';
+import type { CommandSettings } from '../config.ts';
+import { type ExternalTools, NOT_STARTED } from './external-tools.ts';
 import { dataIn, lastWords, linesOf, numberOrWord, remarksIn, scoreIn } from './output.ts';
-import type { CommandSettings } from './settings.ts';
 
 const TOPCODER_INVALID = -1;
 const ATCODER_INVALID = 0;
@@ -44,7 +44,7 @@ export function printedScore(settings: CommandSettings, role: Scorer, output: To
 }
 
 /** What a judge or a tester said. If it gave neither a score nor a declared mark of an invalid answer, it is broken. */
-export function verdictOf(tools: Toolbox, role: Scorer, output: ToolOutput): Verdict {
+export function verdictOf(tools: ExternalTools, role: Scorer, output: ToolOutput): Verdict {
   const { settings } = tools;
   const { exitCode } = output;
   if (exitCode === null || NOT_STARTED.includes(exitCode)) throw tools.failure(role, output);

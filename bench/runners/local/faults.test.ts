@@ -49,6 +49,7 @@ describe('a faulty strategy gets its own status and log, and harms no other', ()
     ['returns nothing', 'return', 'invalid', /no answer/],
     ['returns a wrong path', 'return [{ name: "XX" }]', 'invalid', /move 1/],
     ['fills the heap', 'const all = []; for (;;) all.push({ a: [all.length, {}] })', 'memory', /before[\s\S]*200 MB/],
+    ['asks for an impossible array', 'new Array(2.5)', 'crash', /Invalid array length/],
     ['grows one array', 'const all = []; for (;;) all.push(1.5)', 'memory', /200 MB/],
     ['fills typed arrays', 'const all = []; for (;;) all.push(new Float64Array(1e6).fill(1))', 'memory', /200 MB/],
   ])('%s', async (_, body, status, log) => {

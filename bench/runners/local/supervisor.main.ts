@@ -1,29 +1,31 @@
-// A host is a child process with one piscina worker. Its main thread does nothing but watch the worker, so it can tell
+// A supervisor is a child process with one piscina worker. Its main thread does nothing but watch the worker, so it can tell
 // whose time ran out and whose memory grew, and it is free to clean up when its parent dies.
+
 import { mkdirSync, rmSync } from 'node:fs';
 import { Piscina } from 'piscina';
 import { messageOf } from '../../../problems/input-error.ts';
 import { packageFile } from '../../../strategies/package-file.ts';
+import { type Failure, GRACE_MS, overBudget, overMemory } from '../../core/job.ts';
 import { MB } from '../../core/text.ts';
-import { Slate } from '../../process/job-state.ts';
-import { FAMILY_VARIABLE, Family, kill, readProc } from '../../process/process-tree.ts';
-import { type Failure, GRACE_MS, OUT_OF_MEMORY, overBudget, overMemory, type Reply } from './protocol.ts';
+import { JobState } from '../../process/job-state.ts';
+import { kill, ProcessTree, readProc, TREE_VARIABLE } from '../../process/process-tree.ts';
+import type { FatalFailure, Reply } from './protocol.ts';
 
 const WATCH_MS = 20;
 /** A gap this long between two looks at the clock means that the machine slept or the process was suspended. */
 const STALL_MS = 500;
 /** Room on the worker's heap for the workbench itself. */
 const OWN_HEAP_MB = 64;
-/** A host that keeps more than this after its jobs is replaced, so that the next job does not pay for it. */
-const LEAST_LEFTOVER_MB = 128;
+/** A supervisor that keeps more than this after its jobs is replaced, so that the next job does not pay for it. */
+const MIN_LEFTOVER_MB = 128;
 
 const memoryMb = Number(process.argv[2]);
 const scratch = process.argv[3];
-const slate = new Slate();
-const family = new Family(process.env[FAMILY_VARIABLE] as string);
+const state = new JobState();
+const tree = new ProcessTree(process.env[TREE_VARIABLE] as string);
 
 function end(): void {
-  family.end(slate.group);
+  tree.end(state.group);
   rmSync(scratch, { recursive: true, force: true });
   // A normal exit would wait for a worker that is stuck in a system call.
   kill(-process.pid);
@@ -37,10 +39,10 @@ const pool = new Piscina({
   minThreads: 1,
   maxThreads: 1,
   atomics: 'disabled',
-  workerData: { slate: slate.buffer, scratch },
+  workerData: { state: state.buffer, scratch },
   resourceLimits: { maxOldGenerationSizeMb: memoryMb + OWN_HEAP_MB },
 });
-// A worker that fails between orders shows at the next one.
+// A worker that fails between chunks shows at the next one.
 pool.on('error', () => {});
 
 const residentMb = (): number => process.memoryUsage.rss() / MB;
@@ -48,18 +50,18 @@ const residentMb = (): number => process.memoryUsage.rss() / MB;
 const claimedMb = (): number => Number(/VmData:\s*(\d+)/.exec(readProc(process.pid, 'status'))?.[1] ?? 0) / 1024;
 const baseline = pool.run(undefined, { name: 'ready' }).then(() => ({ resident: residentMb(), claimed: claimedMb() }));
 
-function failed(status: Failure['status'], reason: string): Reply {
-  const { index, phase, ms } = slate.read();
+function failed({ status, reason }: Failure): Reply {
+  const { index, phase, ms } = state.read();
   if (phase === 'loading')
     return { kind: 'error', message: `a case could not be loaded: ${reason}`, isInputError: false };
-  const failure: Failure =
+  const failure: FatalFailure =
     phase === 'judging'
-      ? { status: 'invalid', reason: `the judge failed: ${reason}`, ms: 0, log: slate.log() }
-      : { status, reason, ms, log: slate.log() };
+      ? { status: 'invalid', reason: `the judge failed: ${reason}`, ms: 0, log: state.log() }
+      : { status, reason, ms, log: state.log() };
   return { kind: 'failed', index, failure };
 }
 
-async function supervise(order: string, mayStall: boolean): Promise<Reply> {
+async function supervise(chunk: string, mayStall: boolean): Promise<Reply> {
   const { resident, claimed } = await baseline;
   let lastLook = Date.now();
   const hasStalled = (): boolean => {
@@ -68,16 +70,16 @@ async function supervise(order: string, mayStall: boolean): Promise<Reply> {
     return gap > STALL_MS && !mayStall;
   };
   const look = (): Reply | undefined => {
-    const { phase, isOverdue, limitMs } = slate.read();
-    if (phase === 'playing' && residentMb() - resident > memoryMb) return failed('memory', overMemory(memoryMb));
+    const { phase, isOverdue, limitMs } = state.read();
+    if (phase === 'playing' && residentMb() - resident > memoryMb) return failed(overMemory(memoryMb));
     if (hasStalled()) return { kind: 'stalled' };
     if (!isOverdue) return undefined;
     // Arrays that are allocated without end but never written to take no resident memory.
-    if (claimedMb() - claimed > 2 * memoryMb) return failed('memory', overMemory(memoryMb));
-    return failed('timeout', overBudget(limitMs - GRACE_MS));
+    if (claimedMb() - claimed > 2 * memoryMb) return failed(overMemory(memoryMb));
+    return failed(overBudget(limitMs - GRACE_MS));
   };
 
-  slate.beginJob(0, Number.POSITIVE_INFINITY);
+  state.beginJob(0, Number.POSITIVE_INFINITY);
   let timer: NodeJS.Timeout | undefined;
   const intervention = new Promise<Reply>((resolve) => {
     timer = setInterval(() => {
@@ -85,20 +87,22 @@ async function supervise(order: string, mayStall: boolean): Promise<Reply> {
       if (reply) resolve(reply);
     }, WATCH_MS);
   });
-  const played = pool.run(order).then(
+  const played = pool.run(chunk).then(
     (reply: Reply): Reply => {
       if (reply.kind !== 'played') return reply;
       if (hasStalled()) return { kind: 'stalled' };
-      return { ...reply, spent: reply.spent || residentMb() - resident > Math.max(LEAST_LEFTOVER_MB, memoryMb / 4) };
+      return { ...reply, spent: reply.spent || residentMb() - resident > Math.max(MIN_LEFTOVER_MB, memoryMb / 4) };
     },
     (error) =>
-      OUT_OF_MEMORY.test(messageOf(error)) ? failed('memory', overMemory(memoryMb)) : failed('crash', messageOf(error)),
+      error?.code === 'ERR_WORKER_OUT_OF_MEMORY'
+        ? failed(overMemory(memoryMb))
+        : failed({ status: 'crash', reason: messageOf(error) }),
   );
   return Promise.race([played, intervention]).finally(() => clearInterval(timer));
 }
 
-process.on('message', async ({ order, mayStall }: { order: string; mayStall: boolean }) => {
-  const reply = await supervise(order, mayStall);
+process.on('message', async ({ chunk, mayStall }: { chunk: string; mayStall: boolean }) => {
+  const reply = await supervise(chunk, mayStall);
   // The callback takes the error of a parent that has just died; `end` follows.
   process.send?.(reply, () => {});
 });

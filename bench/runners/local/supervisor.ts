@@ -4,16 +4,16 @@ import { rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packageFile } from '../../../strategies/package-file.ts';
-import { FAMILY_VARIABLE, Family, kill } from '../../process/process-tree.ts';
-import { PASSWORD_VARIABLE } from '../queue/address.ts';
-import type { Order, Reply } from './protocol.ts';
+import { kill, ProcessTree, TREE_VARIABLE } from '../../process/process-tree.ts';
+import { PASSWORD_VARIABLE } from '../runner.ts';
+import type { Chunk, Reply } from './protocol.ts';
 
 const KEPT_OUTPUT = 16 * 1024;
-/** How long a host has to clean up after itself before it is killed, and to deliver its last words after. */
+/** How long a supervisor has to clean up after itself before it is killed, and to deliver its last words after. */
 const ENDING_MS = 1000;
 
-/** The pool's handle on one host process (host.main.ts). */
-export class Host {
+/** The pool's handle on one supervisor process (supervisor.main.ts). */
+export class Supervisor {
   readonly memoryMb: number;
   private readonly child: ChildProcess;
   private readonly ended: Promise<string>;
@@ -28,7 +28,7 @@ export class Host {
     const child = fork(packageFile('dist/supervisor.js'), [String(memoryMb), scratch], {
       detached: true,
       execArgv: [],
-      env: { ...process.env, [FAMILY_VARIABLE]: id, [PASSWORD_VARIABLE]: undefined },
+      env: { ...process.env, [TREE_VARIABLE]: id, [PASSWORD_VARIABLE]: undefined },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       serialization: 'advanced',
     });
@@ -42,7 +42,7 @@ export class Host {
     this.ended = new Promise<string>((resolve) => {
       child.on('error', (error) => resolve(error.message));
       child.on('exit', (code, signal) => {
-        new Family(id).end(child.pid ?? 0);
+        new ProcessTree(id).end(child.pid ?? 0);
         rmSync(scratch, { recursive: true, force: true });
         const finish = (): void => resolve(signal ?? `exit status ${code}`);
         const timer = setTimeout(finish, ENDING_MS);
@@ -61,19 +61,19 @@ export class Host {
     return this.child.connected;
   }
 
-  /** With `mayStall`, results count even if the host was held up while it played. */
-  play(order: Order, mayStall: boolean): Promise<Reply> {
+  /** With `mayStall`, results count even if the supervisor was held up while it played. */
+  play(chunk: Chunk, mayStall: boolean): Promise<Reply> {
     const start = performance.now();
     this.output = '';
     return new Promise((resolve) => {
       this.onEnd = (how) => resolve({ kind: 'died', how, output: this.output, ms: performance.now() - start });
       this.child.once('message', (reply) => resolve(reply as Reply));
-      // If it can't be sent, the host has died, and `onEnd` says so.
-      this.child.send({ order: JSON.stringify(order), mayStall }, () => {});
+      // If it can't be sent, the supervisor has died, and `onEnd` says so.
+      this.child.send({ chunk: JSON.stringify(chunk), mayStall }, () => {});
     });
   }
 
-  /** Ends the host and all that it started. */
+  /** Ends the supervisor and all that it started. */
   async end(): Promise<void> {
     const { pid } = this.child;
     if (this.child.connected) this.child.disconnect();

@@ -1,4 +1,5 @@
-// The piscina worker: for each job it loads the case, lets the player play, and has the judge score the answer.
+// The piscina worker: for each job it loads the case, lets the variant play, and has the judge score the answer.
+
 import { Console } from 'node:console';
 import { hostname } from 'node:os';
 import { Writable } from 'node:stream';
@@ -7,25 +8,24 @@ import { workerData } from 'node:worker_threads';
 import { InputError, messageOf } from '../../../problems/input-error.ts';
 import { type Problem, ProblemFault, type Verdict } from '../../../problems/problem.ts';
 import { jobSeed, type LoadedCase, loadCase } from '../../core/case.ts';
+import { type JobResult, resultOf } from '../../core/job.ts';
 import { FAILED_SCORE } from '../../core/result.ts';
-import { allowanceColumns } from '../../core/variant.ts';
-import { Slate } from '../../process/job-state.ts';
-import { FAMILY_VARIABLE, Family } from '../../process/process-tree.ts';
+import { JobState } from '../../process/job-state.ts';
+import { ProcessTree, TREE_VARIABLE } from '../../process/process-tree.ts';
 import { SCRATCH_VARIABLE } from '../../process/scratch-folder.ts';
-import { type Contest, contestOfRun, requireSameCode } from '../../project/setup.ts';
-import type { Played } from '../../store/answers.ts';
-import { type Attempt, attemptInProcess, attemptProgram, type Bench, failureOf } from './attempt.ts';
-import { ORDER_MS, type Order, type OrderedJob, type Reply, type Timed } from './protocol.ts';
+import { type ProblemSetup, requireSameCode, setupOfRun } from '../../project/setup.ts';
+import { type Attempt, attemptInProcess, attemptProgram, failureOf, type WorkerContext } from './attempt.ts';
+import { CHUNK_MS, type Chunk, type ChunkJob, type Reply, type Timed } from './protocol.ts';
 
 /** How long a problem's generator or judge may take for one case. */
 const PROBLEM_LIMIT_MS = 600_000;
 const LONGEST_REASON = 500;
 
 const host = hostname();
-const slate = new Slate(workerData.slate);
-const bench: Bench = {
-  slate,
-  family: new Family(process.env[FAMILY_VARIABLE] as string),
+const state = new JobState(workerData.state);
+const worker: WorkerContext = {
+  state,
+  tree: new ProcessTree(process.env[TREE_VARIABLE] as string),
   scratch: workerData.scratch,
 };
 
@@ -34,7 +34,7 @@ process.env[SCRATCH_VARIABLE] = workerData.scratch;
 // Whatever a strategy prints belongs to its job's log.
 const toLog = new Writable({
   write(chunk, _encoding, done) {
-    slate.write(chunk);
+    state.write(chunk);
     done();
   },
 });
@@ -45,27 +45,27 @@ for (const stream of [process.stdout, process.stderr]) stream.write = toLog.writ
 let strayError: ((error: unknown) => void) | undefined;
 process.on('uncaughtException', (error) => strayError?.(error));
 
-let current: { key: string; contest: Contest } | undefined;
+let current: { key: string; setup: ProblemSetup } | undefined;
 
-async function contestOf({ stage }: Order): Promise<Contest> {
-  const key = JSON.stringify(stage.problem);
+async function setupOf({ context }: Chunk): Promise<ProblemSetup> {
+  const key = JSON.stringify(context.problem);
   if (current?.key !== key) {
-    const contest = await contestOfRun(stage.problem, stage.codeFolder);
-    requireSameCode(contest, stage.problem);
-    current = { key, contest };
+    const setup = await setupOfRun(context.problem, context.codeFolder);
+    requireSameCode(setup, context.problem);
+    current = { key, setup };
   }
-  return current.contest;
+  return current.setup;
 }
 
 function judged(problem: Problem, { puzzle }: LoadedCase, { answer, verdict: given }: Attempt): Verdict {
-  slate.begin('judging', PROBLEM_LIMIT_MS);
+  state.begin('judging', PROBLEM_LIMIT_MS);
   try {
     const verdict = given ?? problem.judge(puzzle, answer);
     if (!verdict.valid || Number.isFinite(verdict.score)) return verdict;
     return { valid: false, reason: `the judge's score is ${verdict.score}, which is no finite number` };
   } catch (error) {
     if (error instanceof ProblemFault) throw error;
-    return { valid: false, reason: `the judge threw: ${failureOf(error, slate).reason}` };
+    return { valid: false, reason: `the judge threw: ${failureOf(error, state).reason}` };
   }
 }
 
@@ -83,7 +83,7 @@ async function guarded(play: () => Promise<Attempt>): Promise<Attempt> {
   const stray = new Promise<Attempt>((resolve) => {
     strayError = (error) => {
       isSpent = true;
-      resolve({ answer: '', ms: slate.read().ms, failure: failureOf(error, slate) });
+      resolve({ answer: '', ms: state.read().ms, failure: failureOf(error, state) });
     };
   });
   const attempt = await Promise.race([stray, play().then((played) => setImmediate(played))]);
@@ -91,26 +91,23 @@ async function guarded(play: () => Promise<Attempt>): Promise<Attempt> {
   return attempt;
 }
 
-async function playJob(order: Order, contest: Contest, job: OrderedJob, loaded: LoadedCase): Promise<Played> {
-  const { codeFolder, rngSeed, problem } = order.stage;
-  const player = order.players[job.player];
-  const task = { contest, codeFolder, player, loaded, seed: jobSeed(loaded, rngSeed + job.repeat) };
+async function playJob(chunk: Chunk, setup: ProblemSetup, job: ChunkJob, loaded: LoadedCase): Promise<JobResult> {
+  const { codeFolder, rngSeed, problem } = chunk.context;
+  const variant = chunk.variants[job.variant];
+  const task = { setup, codeFolder, variant, loaded, seed: jobSeed(loaded, rngSeed + job.repeat) };
   let attempt: Attempt;
   if (job.failure) attempt = { answer: '', ms: job.failure.ms, failure: job.failure };
-  else if (player.source.kind === 'program') attempt = await attemptProgram(task, player.source, bench);
-  else if (player.source.kind === 'file' || problem.config)
-    attempt = await guarded(() => attemptInProcess(task, bench));
-  else attempt = await attemptInProcess(task, bench);
+  else if (variant.source.kind === 'program') attempt = await attemptProgram(task, variant.source, worker);
+  else if (variant.source.kind === 'file' || problem.config)
+    attempt = await guarded(() => attemptInProcess(task, worker));
+  else attempt = await attemptInProcess(task, worker);
 
   const { answer, failure } = attempt;
-  const verdict: Verdict = failure
-    ? { valid: false, reason: failure.reason }
-    : judged(contest.problem, loaded, attempt);
-  const log = job.failure?.log ?? slate.log();
-  const data = contest.problem.dataIn?.(log);
+  const verdict: Verdict = failure ? { valid: false, reason: failure.reason } : judged(setup.problem, loaded, attempt);
+  const log = job.failure?.log ?? state.log();
+  const data = setup.problem.dataIn?.(log);
   return {
-    result: {
-      strategy: player.label,
+    result: resultOf(variant, {
       case: job.case.name,
       features:
         data || verdict.features ? { ...data?.features, ...loaded.features, ...verdict.features } : loaded.features,
@@ -119,49 +116,48 @@ async function playJob(order: Order, contest: Contest, job: OrderedJob, loaded: 
       ms: Math.round(attempt.ms * 1000) / 1000,
       measures: verdict.valid ? { ...data?.measures, ...verdict.measures } : {},
       repeat: job.repeat,
-      ...allowanceColumns(player),
-      version: player.version,
       host,
       input: loaded.input,
-    },
+    }),
     transcript: {
       answer,
       log,
+      exitCode: failure?.exitCode,
       reason: verdict.valid ? undefined : String(verdict.reason).slice(0, LONGEST_REASON),
     },
   };
 }
 
-/** Plays an order's first jobs: all of them, unless they take much longer than the pool expected. */
-async function playOrder(order: Order): Promise<Timed[]> {
-  const contest = await contestOf(order);
+/** Plays a chunk's first jobs: all of them, unless they take much longer than the pool expected. */
+async function playChunk(chunk: Chunk): Promise<Timed[]> {
+  const setup = await setupOf(chunk);
   const played: Timed[] = [];
   const start = performance.now();
   let loaded: LoadedCase | undefined;
-  for (const [index, job] of order.jobs.entries()) {
+  for (const [index, job] of chunk.jobs.entries()) {
     const jobStart = performance.now();
-    if (index > 0 && (isSpent || jobStart - start > 2 * ORDER_MS)) break;
-    slate.beginJob(index, PROBLEM_LIMIT_MS);
+    if (index > 0 && (isSpent || jobStart - start > 2 * CHUNK_MS)) break;
+    state.beginJob(index, PROBLEM_LIMIT_MS);
     try {
-      if (loaded === undefined || job.case.name !== order.jobs[index - 1].case.name) {
-        loaded = loadCase(contest.problem, job.case, order.stage.choice);
+      if (loaded === undefined || job.case.name !== chunk.jobs[index - 1].case.name) {
+        loaded = loadCase(setup.problem, job.case, chunk.context.choice);
       }
-      const { result, transcript } = await playJob(order, contest, job, loaded);
+      const { result, transcript } = await playJob(chunk, setup, job, loaded);
       played.push({ result, transcript, tookMs: performance.now() - jobStart });
     } catch (error) {
-      throw new InputError(`${contest.problem.name} fails on case ${job.case.name}: ${messageOf(error)}`);
+      throw new InputError(`${setup.problem.name} fails on case ${job.case.name}: ${messageOf(error)}`);
     }
   }
   return played;
 }
 
-export default async function play(order: string): Promise<Reply> {
+export default async function play(chunk: string): Promise<Reply> {
   try {
-    return { kind: 'played', json: JSON.stringify(await playOrder(JSON.parse(order))), spent: isSpent };
+    return { kind: 'played', json: JSON.stringify(await playChunk(JSON.parse(chunk))), spent: isSpent };
   } catch (error) {
     return { kind: 'error', message: messageOf(error), isInputError: error instanceof InputError };
   } finally {
-    slate.begin('loading', Number.POSITIVE_INFINITY);
+    state.begin('loading', Number.POSITIVE_INFINITY);
   }
 }
 

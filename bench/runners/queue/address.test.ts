@@ -27,7 +27,7 @@ test.each(['', 'box:6379', 'http://box', 'redis://', 'redis://box/x', 'redis://b
 );
 
 test('however a password is typed, it is neither shown nor quoted', () => {
-  const signs = fc.string({ unit: fc.constantFrom(...'/?#@:%\\[] 12a'), maxLength: 4 });
+  const signs = fc.string({ caseJobs: fc.constantFrom(...'/?#@:%\\[] 12a'), maxLength: 4 });
   const property = fc.property(fc.constantFrom('', ':', 'ann:'), signs, signs, (user, before, after) => {
     let told: string;
     try {

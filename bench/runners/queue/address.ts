@@ -1,8 +1,9 @@
 // What `--queue` names. No message here quotes what was typed, as it may hold a password.
-import { InputError } from '../../../problems/input-error.ts';
-import type { Manifest } from '../../store/manifest.ts';
 
-export const PASSWORD_VARIABLE = 'STRATBENCH_QUEUE_PASSWORD';
+import { InputError } from '../../../problems/input-error.ts';
+import type { Manifest } from '../../core/manifest.ts';
+import { PASSWORD_VARIABLE } from '../runner.ts';
+
 /** As the value of `--queue`, plays a queued run on this machine. */
 export const NO_QUEUE = 'none';
 

@@ -1,6 +1,6 @@
-import type { Played } from '../../store/answers.ts';
+import type { JobResult } from '../../core/job.ts';
 import { Pool } from '../local/pool.ts';
-import type { Unit } from '../runner.ts';
+import type { CaseJobs } from '../runner.ts';
 
 /** Each thread has about this much work fetched ahead, to cover the way to the server and back. */
 const AHEAD_MS = 100;
@@ -39,29 +39,29 @@ export class Capacity {
     if (this.wantedJobs > 0) this.waiting.shift()?.();
   }
 
-  /** The unit's jobs in the order of its players, or undefined if they were dropped. */
-  async play(unit: Unit): Promise<Played[] | undefined> {
-    const { players } = unit;
-    const played: (Played | undefined)[] = players.map(() => undefined);
-    let left = players.length;
+  /** The task's jobs in the order of its variants, or undefined if they were dropped. */
+  async play(caseJobs: CaseJobs): Promise<JobResult[] | undefined> {
+    const { variants } = caseJobs;
+    const played: (JobResult | undefined)[] = variants.map(() => undefined);
+    let left = variants.length;
     this.jobsInHand += left;
     try {
-      await this.pool.play(unit, (job, player) => {
+      await this.pool.play(caseJobs, (job, variant) => {
         if (left === 0) return;
-        played[players.findIndex((one, place) => one === player && !played[place])] = job;
+        played[variants.findIndex((one, index) => one === variant && !played[index])] = job;
         const ms = job.result.ms ?? 0;
         this.jobMs = this.jobMs === undefined ? ms : this.jobMs + SMOOTHING * (ms - this.jobMs);
         left--;
         this.release(1);
       });
-      return left === 0 ? (played as Played[]) : undefined;
+      return left === 0 ? (played as JobResult[]) : undefined;
     } finally {
       this.release(left);
       left = 0;
     }
   }
 
-  /** Ends all jobs in progress and their processes. New units may follow. */
+  /** Ends all jobs in progress and their processes. New tasks may follow. */
   async dropAll(): Promise<void> {
     const old = this.pool;
     this.pool = new Pool(this.threads);

@@ -9,20 +9,41 @@ import { packageFile } from '../../../strategies/package-file.ts';
 import type { ParamValues } from '../../../strategies/params.ts';
 import { parseChoice } from '../../core/case-options.ts';
 import { parseSeed } from '../../core/case-set.ts';
+import type { RunContext } from '../../core/job.ts';
 import { within } from '../../core/text.ts';
 import { splitList } from '../../core/values.ts';
-import type { Player } from '../../core/variant.ts';
+import type { Variant } from '../../core/variant.ts';
 import { type Snapshot, saveSnapshot } from '../../project/code/snapshot.ts';
 import { hashFiles, Watch } from '../../project/code/watch.ts';
-import { build, type Contest, findContest, loadContests } from '../../project/setup.ts';
-import { type Entrant, findEntrant, parsePrograms } from '../../project/strategies.ts';
-import { enter } from '../../project/variants.ts';
-import type { Stage, Unit } from '../runner.ts';
-import type { Entry, Posting, Task } from './messages.ts';
-import { requireHarmless } from './program-params.ts';
+import { build, findSetup, loadSetups, type ProblemSetup } from '../../project/setup.ts';
+import { makeVariant, parsePrograms, type ResolvedStrategy, resolveStrategy } from '../../project/strategies.ts';
+import type { CaseJobs } from '../runner.ts';
+import type { RunSpec, Task, VariantSpec } from './messages.ts';
 
-/** A study's players are ever new, so only this many are remembered. */
-const MOST_REMEMBERED = 2000;
+/** Variables that steer the shell, the loader, an interpreter or the workbench. */
+const STEERING = new RegExp(
+  '^(.*PATH|.*_OPTIONS|.*_OPTS|.*_PROXY|ENV|IFS|HOME|SHELL|SHELLOPTS|PS4|TMPDIR|ZDOTDIR|BASH.*|' +
+    '(LD|DYLD|GLIBC|MALLOC|NPM|JAVA|JDK|DOTNET|CORECLR|LUA|GIT|OPENSSL|STRATBENCH)_.*|(PYTHON|PERL|RUBY).*|' +
+    'NODE_(TLS|V8|EXTRA|COMPILE|DEBUG|REDIRECT|ICU|CHANNEL).*)$',
+  'i',
+);
+
+/**
+ * Throws unless every parameter is harmless or `allowed` by the worker's operator. No list of dangerous names is ever
+ * complete, so the main guard is on the value: a number or a flag can hold neither code nor a useful path.
+ */
+export function requireHarmless(params: ParamValues, allowed: readonly string[], env = process.env): void {
+  for (const [name, value] of Object.entries(params)) {
+    if (allowed.includes(name)) continue;
+    let danger: string | undefined;
+    if (STEERING.test(name) || Object.hasOwn(env, name)) danger = 'is a variable of the system';
+    else if (typeof value === 'string' && !/^(-?\d*\.?\d+(e[-+]?\d+)?|true|false)$/i.test(value)) danger = 'holds text';
+    if (danger) throw new Error(`the parameter ${name} ${danger}, which takes a worker started with --allow ${name}`);
+  }
+}
+
+/** A study's variants are ever new, so only this many are remembered. */
+const MAX_REMEMBERED = 2000;
 
 /** What a worker's operator offers, besides the installation. */
 export interface Offer {
@@ -38,7 +59,7 @@ export interface Offer {
   allow?: readonly string[];
 }
 
-function checkedChoice({ problem }: Contest, { ranges, choices }: CaseChoice): CaseChoice {
+function checkedChoice({ problem }: ProblemSetup, { ranges, choices }: CaseChoice): CaseChoice {
   const typed = [
     ...Object.entries(ranges).map(([name, range]) => [name, range?.join('..')]),
     ...Object.entries(choices).map(([name, values]) => [name, values?.join()]),
@@ -51,39 +72,39 @@ function dataFiles({ data = [] }: Offer): Record<string, string> {
 }
 
 /** A worker's own code for one run. Its methods throw, with the reason, if that is not the coordinator's. */
-export class Cast {
-  private readonly contest: Contest;
-  private readonly stage: Stage;
-  private readonly entrants: Entrant[];
+export class RunCatalog {
+  private readonly setup: ProblemSetup;
+  private readonly context: RunContext;
+  private readonly resolvedStrategies: ResolvedStrategy[];
   private readonly data: Record<string, string>;
   private readonly allowed: string[];
-  private readonly players = new Map<string, Player>();
+  private readonly variants = new Map<string, Variant>();
 
-  constructor(contest: Contest, stage: Stage, entrants: Entrant[], offer: Offer) {
-    this.contest = contest;
-    this.stage = stage;
-    this.entrants = entrants;
+  constructor(setup: ProblemSetup, context: RunContext, resolvedStrategies: ResolvedStrategy[], offer: Offer) {
+    this.setup = setup;
+    this.context = context;
+    this.resolvedStrategies = resolvedStrategies;
     this.data = dataFiles(offer);
     this.allowed = (offer.allow ?? []).flatMap(splitList);
   }
 
-  unitOf(task: Task): Unit {
-    if ('seed' in task.case) parseSeed(this.contest.problem, task.case.seed);
-    const players = task.entries.map((entry) => this.playerOf(entry));
-    return { stage: this.stage, case: task.case, repeat: task.repeat, players };
+  caseJobsOf(task: Task): CaseJobs {
+    if ('seed' in task.case) parseSeed(this.setup.problem, task.case.seed);
+    const variants = task.entries.map((variantSpec) => this.variantOf(variantSpec));
+    return { context: this.context, case: task.case, repeat: task.repeat, variants };
   }
 
-  playerOf(entry: Entry): Player {
-    const key = JSON.stringify(entry);
-    if (this.players.size > MOST_REMEMBERED) this.players.clear();
-    const player = this.players.get(key) ?? this.match(entry);
-    this.players.set(key, player);
-    return player;
+  variantOf(variantSpec: VariantSpec): Variant {
+    const key = JSON.stringify(variantSpec);
+    if (this.variants.size > MAX_REMEMBERED) this.variants.clear();
+    const variant = this.variants.get(key) ?? this.match(variantSpec);
+    this.variants.set(key, variant);
+    return variant;
   }
 
-  private match(entry: Entry): Player {
-    const { kind, name, code } = entry;
-    const candidates = this.entrants.filter(
+  private match(variantSpec: VariantSpec): Variant {
+    const { kind, name, code } = variantSpec;
+    const candidates = this.resolvedStrategies.filter(
       ({ source }) => source.kind === kind && (source.kind === 'file' || source.name === name),
     );
     if (candidates.length === 0) {
@@ -97,10 +118,10 @@ export class Cast {
     let reason: unknown;
     for (const candidate of candidates) {
       try {
-        const player = this.enterAs(candidate, entry);
-        if (player.code === code) return player;
+        const variant = this.variantAs(candidate, variantSpec);
+        if (variant.code === code) return variant;
         const whose = kind === 'file' ? candidate.label : 'its own';
-        reason = `its code for ${name} differs (the run has ${code}, ${whose} is ${player.code})`;
+        reason = `its code for ${name} differs (the run has ${code}, ${whose} is ${variant.code})`;
       } catch (error) {
         reason ??= error;
       }
@@ -108,14 +129,14 @@ export class Cast {
     throw new Error(messageOf(reason));
   }
 
-  private enterAs(entrant: Entrant, { params, presets, budgetMs, work }: Entry): Player {
-    const given = this.localParams(entrant, params);
-    const localPresets = presets?.map(({ when, params }) => ({ when, params: this.localParams(entrant, params) }));
-    return enter(this.contest, { ...entrant, given, presets: localPresets }, { budgetMs, work });
+  private variantAs(resolved: ResolvedStrategy, { params, presets, budgetMs, work }: VariantSpec): Variant {
+    const given = this.localParams(resolved, params);
+    const localPresets = presets?.map(({ when, params }) => ({ when, params: this.localParams(resolved, params) }));
+    return makeVariant(this.setup, { ...resolved, given, presets: localPresets }, { budgetMs, work });
   }
 
   /** Puts this machine's files in place of their hashes. */
-  private localParams({ label, strategy }: Entrant, params: ParamValues): ParamValues {
+  private localParams({ label, strategy }: ResolvedStrategy, params: ParamValues): ParamValues {
     if (strategy === undefined) within(label, () => requireHarmless(params, this.allowed));
     const local = Object.entries(params).map(([name, value]) => {
       if (strategy?.params[name]?.kind !== 'file' || value === '') return [name, value];
@@ -127,7 +148,7 @@ export class Cast {
   }
 }
 
-export class Repertoire {
+export class Catalog {
   private readonly offer: Offer;
   private readonly installed = hashFiles([packageFile('dist/code-hashes.json')]);
   private readonly watch = new Watch();
@@ -138,41 +159,41 @@ export class Repertoire {
   }
 
   /** Runs the config's build commands, and throws an `InputError` if something on offer can't be loaded. */
-  static async open(offer: Offer): Promise<Repertoire> {
-    const contests = await loadContests(offer.config);
+  static async open(offer: Offer): Promise<Catalog> {
+    const setups = await loadSetups(offer.config);
     parsePrograms(offer.exec);
     dataFiles(offer);
-    for (const contest of contests) build(contest);
+    for (const setup of setups) build(setup);
     for (const spec of offer.strategies ?? []) {
-      await Promise.any(contests.map((contest) => findEntrant(contest, spec))).catch(({ errors }) => {
+      await Promise.any(setups.map((setup) => resolveStrategy(setup, spec))).catch(({ errors }) => {
         throw errors[0];
       });
     }
-    return new Repertoire(offer);
+    return new Catalog(offer);
   }
 
   /** The config and the files are read anew for each run, so an edit needs no restart. */
-  async cast(posting: Posting): Promise<Cast> {
+  async runCatalog(runSpec: RunSpec): Promise<RunCatalog> {
     this.requireUnchanged([]);
-    const contest = await findContest(posting.problem, this.offer.config);
-    const { record } = contest;
-    if (record.code !== posting.code) {
-      throw new Error(`its code for ${record.name} differs (the run has ${posting.code}, its own is ${record.code})`);
+    const setup = await findSetup(runSpec.problem, this.offer.config);
+    const { record } = setup;
+    if (record.code !== runSpec.code) {
+      throw new Error(`its code for ${record.name} differs (the run has ${runSpec.code}, its own is ${record.code})`);
     }
-    const entrants = await this.entrants(contest);
-    for (const { snapshots } of [contest, ...entrants]) this.save(snapshots);
-    const choice = checkedChoice(contest, posting.choice);
-    const stage = { problem: record, choice, rngSeed: posting.rngSeed, codeFolder: this.codeFolder };
-    const cast = new Cast(contest, stage, entrants, this.offer);
-    for (const entry of posting.entries) cast.playerOf(entry);
-    return cast;
+    const resolvedStrategies = await this.resolvedStrategies(setup);
+    for (const { snapshots } of [setup, ...resolvedStrategies]) this.save(snapshots);
+    const choice = checkedChoice(setup, runSpec.choice);
+    const context = { problem: record, choice, rngSeed: runSpec.rngSeed, codeFolder: this.codeFolder };
+    const runCatalog = new RunCatalog(setup, context, resolvedStrategies, this.offer);
+    for (const variantSpec of runSpec.entries) runCatalog.variantOf(variantSpec);
+    return runCatalog;
   }
 
-  /** Throws if the code that these players were checked by is no longer the code on disk. */
-  requireUnchanged(players: readonly Player[]): void {
+  /** Throws if the code that these variants were checked by is no longer the code on disk. */
+  requireUnchanged(variants: readonly Variant[]): void {
     // Hosts that are running keep the old code, whatever hash the new build claims.
     if (this.watch.changed(this.installed)) throw new Error('its stratbench was rebuilt meanwhile: restart it');
-    for (const { watched } of players) {
+    for (const { watched } of variants) {
       const file = this.watch.changed(watched);
       if (file !== undefined) throw new Error(`${file} has changed since it joined the run`);
     }
@@ -182,12 +203,12 @@ export class Repertoire {
     rmSync(this.codeFolder, { recursive: true, force: true });
   }
 
-  private async entrants(contest: Contest): Promise<Entrant[]> {
+  private async resolvedStrategies(setup: ProblemSetup): Promise<ResolvedStrategy[]> {
     const { strategies = [], exec } = this.offer;
-    const named = [...contest.strategies.map(({ name }) => name), ...Object.keys(contest.programs), ...strategies];
+    const named = [...setup.strategies.map(({ name }) => name), ...Object.keys(setup.programs), ...strategies];
     const found = await Promise.allSettled([
-      ...named.map((spec) => findEntrant(contest, spec)),
-      ...parsePrograms(exec).map((program) => findEntrant(contest, program.name, [program])),
+      ...named.map((spec) => resolveStrategy(setup, spec)),
+      ...parsePrograms(exec).map((program) => resolveStrategy(setup, program.name, [program])),
     ]);
     // Those that fail are for other problems.
     return found.flatMap((one) => (one.status === 'fulfilled' ? [one.value] : []));

@@ -27,7 +27,7 @@ async function kill({ child, ended }) {
 const hostsOf = (space) => space.rows('out').map(({ host }) => host);
 
 describeWithRedis('faults of a queue', () => {
-  test("a killed worker's units are played by another", async () => {
+  test("a killed worker's tasks are played by another", async () => {
     const { space, redis, worker, first, run } = await underWay();
     await kill(first);
     space.write('go', '');
@@ -38,7 +38,7 @@ describeWithRedis('faults of a queue', () => {
     expect(await redis.keys('*')).toEqual([]);
   });
 
-  test('a worker that is stopped gives its units back', async () => {
+  test('a worker that is stopped gives its tasks back', async () => {
     const { redis, first, run } = await underWay();
     first.child.kill('SIGTERM');
     expect((await first.ended).code).toBe(0);
@@ -47,7 +47,7 @@ describeWithRedis('faults of a queue', () => {
     await says(run, 'Worker a has left');
   });
 
-  test('a unit that is played twice is recorded once, and a long one keeps its lock', async () => {
+  test('a task that is played twice is recorded once, and a long one keeps its lock', async () => {
     const { space, redis, worker, first, run, played } = await underWay();
     first.child.kill('SIGSTOP');
     const second = await worker('b', 'slow.ts');

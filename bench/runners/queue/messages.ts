@@ -1,15 +1,16 @@
 // All that crosses the queue. Each side checks what it reads: the other may be any program that knows the password.
+
 import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import type { ParamValues } from '../../../strategies/params.ts';
-import { FAILED_SCORE, STATUSES } from '../../core/result.ts';
-import { MOST_ANSWER_BYTES, MOST_CASE_BYTES } from '../../core/text.ts';
-import { allowanceColumns, type Player } from '../../core/variant.ts';
-import type { Played } from '../../store/answers.ts';
-import type { Unit } from '../runner.ts';
+import { type JobResult, resultOf } from '../../core/job.ts';
+import { STATUSES } from '../../core/result.ts';
+import { MAX_ANSWER_BYTES, MAX_CASE_BYTES } from '../../core/text.ts';
+import type { Variant } from '../../core/variant.ts';
+import type { CaseJobs } from '../runner.ts';
 
 /** Raise it with any change that a worker or a coordinator of the version before would misread. */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 
 /** Timers can't wait longer. */
 const LONGEST_MS = 2 ** 31 - 2 ** 24;
@@ -20,8 +21,8 @@ const range = z.tuple([z.number(), z.number()]).readonly();
 const words = z.array(name).readonly();
 const params = z.record(name, z.union([z.number(), z.string(), z.boolean()]));
 
-/** A player by name and hash. A `file` parameter holds the hash of the file's content. */
-const entry = z.object({
+/** A variant by name and hash. A `file` parameter holds the hash of the file's content. */
+const variantSpec = z.object({
   kind: z.enum(['registered', 'file', 'program']),
   name,
   code: name,
@@ -31,24 +32,24 @@ const entry = z.object({
   budgetMs: z.number().min(1).max(LONGEST_MS),
   work: z.int().positive().optional(),
 });
-export type Entry = z.infer<typeof entry>;
+export type VariantSpec = z.infer<typeof variantSpec>;
 
 /** A run, as its coordinator offers it to the workers. */
-export const posting = z.object({
+export const runSpec = z.object({
   protocol: z.literal(PROTOCOL, 'the two run different versions of stratbench'),
   problem: name,
   code: name,
   choice: z.object({ ranges: z.record(name, range.optional()), choices: z.record(name, words.optional()) }),
   rngSeed: count,
-  entries: z.array(entry),
+  entries: z.array(variantSpec),
 });
-export type Posting = z.infer<typeof posting>;
+export type RunSpec = z.infer<typeof runSpec>;
 
-/** The data of a BullMQ job: one unit. */
+/** The data of a BullMQ job: one case with its variants. */
 export const task = z.object({
-  case: z.union([z.object({ name, seed: count }), z.object({ name, text: z.string().max(MOST_CASE_BYTES) })]),
+  case: z.union([z.object({ name, seed: count }), z.object({ name, text: z.string().max(MAX_CASE_BYTES) })]),
   repeat: count,
-  entries: z.array(entry).min(1),
+  entries: z.array(variantSpec).min(1),
 });
 export type Task = z.infer<typeof task>;
 
@@ -60,7 +61,7 @@ const row = z.object({
   features: z.record(z.string(), z.union([z.number(), z.string(), z.null()])),
   measures: z.record(z.string(), z.number().nullable()),
   input: name.optional(),
-  answer: z.string().max(MOST_ANSWER_BYTES),
+  answer: z.string().max(MAX_ANSWER_BYTES),
   log: z.string(),
   reason: z.string().optional(),
 });
@@ -69,8 +70,8 @@ export type Row = z.infer<typeof row>;
 export const hostName = z.string().regex(/^[^\p{C}\s]{1,255}$/u, 'must be one word');
 
 /** The return value of a BullMQ job: a row for each entry. */
-export const outcome = z.object({ host: hostName, rows: z.array(row) });
-export type Outcome = z.infer<typeof outcome>;
+export const taskResult = z.object({ host: hostName, rows: z.array(row) });
+export type TaskResult = z.infer<typeof taskResult>;
 
 /** What a worker tells a run's coordinator on every beat. With no threads, it is leaving. */
 export const report = z.object({
@@ -90,7 +91,7 @@ export function checked<Value>(schema: z.ZodType<Value>, what: string, value: un
   throw new Error(`${what} is unreadable: ${[path.join('.'), message].filter(Boolean).join(': ')}`);
 }
 
-export function entryOf({ source, code, version, params, presets, watched, budgetMs, work }: Player): Entry {
+export function specOf({ source, code, version, params, presets, watched, budgetMs, work }: Variant): VariantSpec {
   const isFile = (param: string): boolean => source.kind !== 'program' && Object.hasOwn(watched, `${params[param]}`);
   const byContent = (values: ParamValues): ParamValues =>
     Object.fromEntries(
@@ -108,8 +109,11 @@ export function entryOf({ source, code, version, params, presets, watched, budge
   };
 }
 
-export function rowOf({ result: { status, score, ms, features, measures, input }, transcript }: Played): Row {
-  return { status, score, ms, features, measures, input, ...transcript };
+export function rowOf({
+  result: { status, score, ms, features, measures, input },
+  transcript: { answer, log, reason },
+}: JobResult): Row {
+  return { status, score, ms, features, measures, input, answer, log, reason };
 }
 
 function withoutNulls<Value>(values: Record<string, Value | null>): Record<string, Value> {
@@ -117,20 +121,16 @@ function withoutNulls<Value>(values: Record<string, Value | null>): Record<strin
 }
 
 /** Which job a row belongs to is for the coordinator to say, not the worker. */
-export function playedOf(unit: Unit, player: Player, host: string, sent: Row): Played {
+export function jobResultOf(caseJobs: CaseJobs, variant: Variant, host: string, sent: Row): JobResult {
   const { status, score, ms, features, measures, input, answer, log, reason } = sent;
   return {
-    result: {
-      strategy: player.label,
-      case: unit.case.name,
+    result: resultOf(variant, {
+      case: caseJobs.case.name,
       features: withoutNulls(features),
-      score: status === 'ok' ? score : FAILED_SCORE,
       measures: withoutNulls(measures),
-      repeat: unit.repeat,
-      version: player.version,
-      ...{ status, ms, host, input },
-      ...allowanceColumns(player),
-    },
+      repeat: caseJobs.repeat,
+      ...{ status, score, ms, host, input },
+    }),
     transcript: { answer, log, reason },
   };
 }

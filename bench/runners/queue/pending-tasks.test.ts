@@ -1,29 +1,31 @@
 import { expect, test } from 'vitest';
 import { seedCase } from '../../core/case.ts';
-import { Tickets } from './pending-tasks.ts';
+import { PendingTasks } from './pending-tasks.ts';
 
-const player = (version) => ({
+const variant = (version) => ({
   source: { kind: 'registered', name: 's' },
   params: {},
   watched: {},
   version,
   budgetMs: 9,
 });
-const ticket = (seed, versions) => ({ unit: { case: seedCase(seed), repeat: 0, players: [...versions].map(player) } });
-
-test('a unit has the same id in every sitting, and shares its order with an equal one', () => {
-  const tickets = new Tickets();
-  const { id } = tickets.add(ticket(1, 'ab'));
-  expect(new Tickets().add(ticket(1, 'ab')).id).toBe(id);
-  expect(tickets.add(ticket(1, 'ab')).claims).toHaveLength(2);
-  expect([ticket(2, 'ab'), ticket(1, 'ac')].map((other) => tickets.add(other).id)).not.toContain(id);
-  expect(tickets.jobs).toBe(6);
+const pending = (seed, versions) => ({
+  caseJobs: { case: seedCase(seed), repeat: 0, variants: [...versions].map(variant) },
 });
 
-test("an earlier sitting's task serves a unit that needs only some of its players", () => {
-  const left = new Tickets().add(ticket(1, 'abbc'));
-  const tickets = new Tickets();
-  tickets.inherit(left.task);
-  expect(tickets.add(ticket(1, 'cbb'))).toMatchObject({ id: left.id, claims: [{ places: [3, 1, 2] }] });
-  expect(tickets.add(ticket(1, 'ad')).id).not.toBe(left.id);
+test('a task has the same id in every coordinator, and shares its BullMQ job with an equal one', () => {
+  const tasks = new PendingTasks();
+  const { id } = tasks.add(pending(1, 'ab'));
+  expect(new PendingTasks().add(pending(1, 'ab')).id).toBe(id);
+  expect(tasks.add(pending(1, 'ab')).claims).toHaveLength(2);
+  expect([pending(2, 'ab'), pending(1, 'ac')].map((other) => tasks.add(other).id)).not.toContain(id);
+  expect(tasks.jobs).toBe(6);
+});
+
+test("an earlier coordinator's task serves a task that needs only some of its variants", () => {
+  const left = new PendingTasks().add(pending(1, 'abbc'));
+  const tasks = new PendingTasks();
+  tasks.inherit(left.task);
+  expect(tasks.add(pending(1, 'cbb'))).toMatchObject({ id: left.id, claims: [{ indices: [3, 1, 2] }] });
+  expect(tasks.add(pending(1, 'ad')).id).not.toBe(left.id);
 });

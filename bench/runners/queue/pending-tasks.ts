@@ -1,78 +1,70 @@
-// A coordinator's units that have no result yet, and the BullMQ job that each of them waits for.
-import { hash } from 'node:crypto';
-import type { Player } from '../../core/variant.ts';
-import type { Played } from '../../store/answers.ts';
-import type { Unit } from '../runner.ts';
-import { type Entry, entryOf, type Task } from './messages.ts';
+// A coordinator's tasks that have no result yet, and the BullMQ job that each of them waits for.
 
-export interface Ticket {
-  unit: Unit;
-  record(job: Played, player: Player): void;
-  resolve(): void;
-  reject(error: unknown): void;
-}
+import { hash } from 'node:crypto';
+import type { PendingCase } from '../runner.ts';
+import { specOf, type Task, type VariantSpec } from './messages.ts';
 
 /** One BullMQ job. */
-export interface Order {
+export interface PendingTask {
   id: string;
   task: Task;
-  /** Each with the places of its players among the task's entries. */
-  claims: { ticket: Ticket; places: number[] }[];
-  badOutcomes: number;
+  /** Each with the indices of its variants among the task's entries. */
+  claims: { pending: PendingCase; indices: number[] }[];
+  badResults: number;
 }
 
-const keyOfEntry = ({ version, budgetMs, work }: Entry): string => `${version} ${budgetMs} ${work}`;
+const keyOfSpec = ({ version, budgetMs, work }: VariantSpec): string => `${version} ${budgetMs} ${work}`;
 const keyOfCase = (task: Task): string => `${task.repeat} ${task.case.name}`;
 
-/** The same in every sitting of a run. BullMQ takes no id that is an integer. */
+/** The same for every coordinator of a run. BullMQ takes no id that is an integer. */
 function idOf(task: Task): string {
-  return `u${hash('sha1', JSON.stringify([keyOfCase(task), task.entries.map(keyOfEntry)]))}`;
+  return `u${hash('sha1', JSON.stringify([keyOfCase(task), task.entries.map(keyOfSpec)]))}`;
 }
 
-/** Where `within` has each of the wanted entries, or undefined if it lacks one. Twins get a place each. */
-function placesOf(wanted: Entry[], within: Entry[]): number[] | undefined {
-  const free: (string | undefined)[] = within.map(keyOfEntry);
-  const places = wanted.map((entry) => {
-    const place = free.indexOf(keyOfEntry(entry));
-    if (place >= 0) free[place] = undefined;
-    return place;
+/** Where `within` has each of the wanted entries, or undefined if it lacks one. Twins get an index each. */
+function indicesOf(wanted: VariantSpec[], within: VariantSpec[]): number[] | undefined {
+  const free: (string | undefined)[] = within.map(keyOfSpec);
+  const indices = wanted.map((variantSpec) => {
+    const index = free.indexOf(keyOfSpec(variantSpec));
+    if (index >= 0) free[index] = undefined;
+    return index;
   });
-  return places.includes(-1) ? undefined : places;
+  return indices.includes(-1) ? undefined : indices;
 }
 
-export class Tickets {
-  readonly orders = new Map<string, Order>();
-  /** The jobs of all orders together. */
+export class PendingTasks {
+  readonly byId = new Map<string, PendingTask>();
+  /** The jobs of all tasks together. */
   jobs = 0;
   private readonly leftovers = new Map<string, Task[]>();
 
-  /** Notes a task that an earlier sitting left on the server. It serves any unit whose players it includes. */
+  /** Notes a task that an earlier coordinator left on the server. It serves any task whose variants it includes. */
   inherit(task: Task): void {
     this.leftovers.set(keyOfCase(task), [...(this.leftovers.get(keyOfCase(task)) ?? []), task]);
   }
 
-  add(ticket: Ticket): Order {
-    const { case: source, repeat, players } = ticket.unit;
-    const wanted = { case: source, repeat, entries: players.map(entryOf) } as Task;
-    const left = this.leftovers.get(keyOfCase(wanted))?.find(({ entries }) => placesOf(wanted.entries, entries));
+  add(pending: PendingCase): PendingTask {
+    const { case: source, repeat, variants } = pending.caseJobs;
+    const wanted = { case: source, repeat, entries: variants.map(specOf) } as Task;
+    const left = this.leftovers.get(keyOfCase(wanted))?.find(({ entries }) => indicesOf(wanted.entries, entries));
     const task = left ?? wanted;
     const id = idOf(task);
-    const order = this.orders.get(id) ?? { id, task, claims: [], badOutcomes: 0 };
-    if (order.claims.length === 0) this.jobs += task.entries.length;
-    order.claims.push({ ticket, places: placesOf(wanted.entries, task.entries) as number[] });
-    this.orders.set(id, order);
-    return order;
+    const pendingTask = this.byId.get(id) ?? { id, task, claims: [], badResults: 0 };
+    if (pendingTask.claims.length === 0) this.jobs += task.entries.length;
+    pendingTask.claims.push({ pending, indices: indicesOf(wanted.entries, task.entries) as number[] });
+    this.byId.set(id, pendingTask);
+    return pendingTask;
   }
 
-  remove({ id, task }: Order): void {
-    if (this.orders.delete(id)) this.jobs -= task.entries.length;
+  remove({ id, task }: PendingTask): void {
+    if (this.byId.delete(id)) this.jobs -= task.entries.length;
   }
 
-  /** Removes all orders, and returns their tickets. */
-  clear(): Ticket[] {
-    const tickets = [...this.orders.values()].flatMap(({ claims }) => claims.map(({ ticket }) => ticket));
-    this.orders.clear();
+  /** Removes all tasks, and returns their cases. */
+  clear(): PendingCase[] {
+    const tasks = [...this.byId.values()].flatMap(({ claims }) => claims.map(({ pending }) => pending));
+    this.byId.clear();
     this.jobs = 0;
-    return tickets;
+    return tasks;
   }
 }

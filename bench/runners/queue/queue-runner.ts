@@ -1,38 +1,37 @@
 import { messageOf } from '../../../problems/input-error.ts';
 import type { Reporter } from '../../core/reporter.ts';
 import type { RunFolder } from '../../store/run-folder.ts';
-import type { Runner, Unit } from '../runner.ts';
+import type { CaseJobs, PendingCase, Runner } from '../runner.ts';
 import type { Address } from './address.ts';
 import { BEAT_MS } from './keys.ts';
-import { checked, type Outcome, outcome, playedOf } from './messages.ts';
-import { OutageWatch } from './outage.ts';
-import { type Order, type Ticket, Tickets } from './pending-tasks.ts';
+import { checked, jobResultOf, type TaskResult, taskResult } from './messages.ts';
+import { type PendingTask, PendingTasks } from './pending-tasks.ts';
 import { RunQueue } from './run-queue.ts';
-import { answered, connect, PARTING_MS } from './server.ts';
-import { Roster } from './worker-list.ts';
+import { answered, connect, OutageWatch, PARTING_MS } from './server.ts';
+import { WorkerList } from './worker-list.ts';
 
 /** How often results are asked for while none come. */
 const POLL_MS = 50;
 /** After the server has been silent for this long, the run is left to `resume`. */
 const PATIENCE_MS = 30_000;
 /** A refused command or an unreadable result ends the run when it has happened this many times running. */
-const MOST_TRIES = 3;
-/** A batch queues this many units more than the workers need. A study does not: it chooses better the later it does. */
-const SPARE_UNITS = 32;
-/** However large units are, each worker needs one in play and one to follow. */
-const UNITS_A_WORKER = 2;
+const MAX_TRIES = 3;
+/** A batch queues this many tasks more than the workers need. A study does not: it chooses better the later it does. */
+const SPARE_TASKS = 32;
+/** However large tasks are, each worker needs one in play and one to follow. */
+const TASKS_A_WORKER = 2;
 
-/** Has the workers of a queue play a run's units. One loop does all the talking, so its steps never cross. */
+/** Has the workers of a queue play a run's tasks. One loop does all the talking, so its steps never cross. */
 export class QueueRunner implements Runner {
   private readonly run: RunFolder;
   private readonly server: string;
   private readonly reporter: Reporter;
   private readonly queue: RunQueue;
-  private readonly roster: Roster;
+  private readonly workerList: WorkerList;
   private readonly outage: OutageWatch;
-  private readonly tickets = new Tickets();
+  private readonly tasks = new PendingTasks();
   private readonly waitingForRoom: (() => void)[] = [];
-  private unsent: Order[] = [];
+  private unsent: PendingTask[] = [];
   private nextBeat = 0;
   private jobsThisBeat = 0;
   private jobsLastBeat = 0;
@@ -46,7 +45,7 @@ export class QueueRunner implements Runner {
     this.queue = queue;
     this.server = server;
     this.reporter = reporter;
-    this.roster = new Roster(reporter, server);
+    this.workerList = new WorkerList(reporter, server);
     this.outage = new OutageWatch(reporter, server, (ms) => {
       if (ms >= PATIENCE_MS) this.fail(new Error(`the server at ${server} has not answered for ${ms / 1000} s`));
     });
@@ -56,8 +55,8 @@ export class QueueRunner implements Runner {
     const queue = new RunQueue(await connect(address), run);
     const runner = new QueueRunner(run, queue, address.shown, reporter);
     try {
-      const opening = queue.open((report) => runner.isOver || runner.roster.hear(report));
-      for (const task of await answered(opening, PATIENCE_MS)) runner.tickets.inherit(task);
+      const opening = queue.open((report) => runner.isOver || runner.workerList.hear(report));
+      for (const task of await answered(opening, PATIENCE_MS)) runner.tasks.inherit(task);
     } catch (error) {
       runner.outage.stop();
       queue.disconnect();
@@ -69,7 +68,7 @@ export class QueueRunner implements Runner {
 
   /** It changes as workers come and go. */
   get slots(): number {
-    return Math.max(1, this.roster.threads);
+    return Math.max(1, this.workerList.threads);
   }
 
   async room(): Promise<void> {
@@ -77,11 +76,11 @@ export class QueueRunner implements Runner {
     if (!this.isOver && !this.hasRoom()) await new Promise<void>((resolve) => this.waitingForRoom.push(resolve));
   }
 
-  play(unit: Unit, record: Ticket['record']): Promise<void> {
+  play(caseJobs: CaseJobs, record: PendingCase['record']): Promise<void> {
     return new Promise((resolve, reject) => {
-      if (this.isClosed || unit.players.length === 0) return resolve();
+      if (this.isClosed || caseJobs.variants.length === 0) return resolve();
       if (this.failure) return reject(this.failure);
-      this.unsent.push(this.tickets.add({ unit, record, resolve, reject }));
+      this.unsent.push(this.tasks.add({ caseJobs, record, resolve, reject }));
       this.wake?.();
     });
   }
@@ -89,7 +88,7 @@ export class QueueRunner implements Runner {
   /** Whether the run is finished or interrupted, its keys go. Only results that could not be written stay. */
   async close(): Promise<void> {
     this.isClosed = true;
-    for (const ticket of this.tickets.clear()) ticket.resolve();
+    for (const pending of this.tasks.clear()) pending.resolve();
     this.wakeAll();
     this.outage.stop();
     try {
@@ -109,10 +108,10 @@ export class QueueRunner implements Runner {
   private hasRoom(): boolean {
     const isStudy = this.run.manifest.kind === 'study';
     // A study sizes its first round by the slots.
-    if (isStudy && !this.roster.isCalled) return false;
-    const spare = isStudy ? 0 : SPARE_UNITS;
-    const { orders, jobs } = this.tickets;
-    return orders.size < UNITS_A_WORKER * this.roster.workers + spare || jobs < 2 * this.slots + this.jobsLastBeat;
+    if (isStudy && !this.workerList.isCalled) return false;
+    const spare = isStudy ? 0 : SPARE_TASKS;
+    const { byId, jobs } = this.tasks;
+    return byId.size < TASKS_A_WORKER * this.workerList.workers + spare || jobs < 2 * this.slots + this.jobsLastBeat;
   }
 
   private wakeAll(): void {
@@ -122,7 +121,7 @@ export class QueueRunner implements Runner {
 
   private fail(error: Error): void {
     this.failure ??= error;
-    for (const ticket of this.tickets.clear()) ticket.reject(this.failure);
+    for (const pending of this.tasks.clear()) pending.reject(this.failure);
     this.wakeAll();
   }
 
@@ -150,7 +149,7 @@ export class QueueRunner implements Runner {
         // A restart of the server fails the commands that were under way.
         this.queue.isDoubtful = true;
         this.nextBeat = 0;
-        if (++errors === MOST_TRIES) this.fail(this.serverError(error));
+        if (++errors === MAX_TRIES) this.fail(this.serverError(error));
       }
       this.outage.heard();
       if (this.hasRoom()) this.wakeAll();
@@ -175,48 +174,48 @@ export class QueueRunner implements Runner {
   private async exchange(): Promise<void> {
     if (performance.now() >= this.nextBeat) await this.beat();
     await this.queue.send(this.unsent.splice(0));
-    const fetched = await this.queue.fetch((id) => this.tickets.orders.has(id));
+    const fetched = await this.queue.fetch((id) => this.tasks.byId.has(id));
     if (fetched.length === 0) return;
     for (const { id, returned } of fetched) {
-      const order = this.tickets.orders.get(id);
-      if (order) this.settle(order, returned);
+      const pendingTask = this.tasks.byId.get(id);
+      if (pendingTask) this.settle(pendingTask, returned);
     }
     if (this.flush()) await this.queue.remove(fetched.map(({ id }) => id));
   }
 
   private async beat(): Promise<void> {
-    if (await this.queue.announce()) this.unsent = [...this.tickets.orders.values()];
+    if (await this.queue.announce()) this.unsent = [...this.tasks.byId.values()];
     this.nextBeat = performance.now() + BEAT_MS;
     [this.jobsLastBeat, this.jobsThisBeat] = [this.jobsThisBeat, 0];
-    const refusal = this.roster.beat();
+    const refusal = this.workerList.beat();
     if (refusal) this.fail(refusal);
   }
 
-  /** The order's outcome, if it is sound. If not, the order is sent again. */
-  private read(order: Order, returned: unknown): Outcome | undefined {
-    const what = `the result of case ${order.task.case.name}`;
+  /** The task's outcome, if it is sound. If not, the task is sent again. */
+  private read(pendingTask: PendingTask, returned: unknown): TaskResult | undefined {
+    const what = `the result of case ${pendingTask.task.case.name}`;
     try {
-      const read = checked(outcome, what, returned);
-      if (read.rows.length === order.task.entries.length) return read;
+      const read = checked(taskResult, what, returned);
+      if (read.rows.length === pendingTask.task.entries.length) return read;
       throw new Error(`${what} must have a row for each strategy, got ${read.rows.length} from ${read.host}`);
     } catch (error) {
-      if (++order.badOutcomes === MOST_TRIES) this.fail(error as Error);
+      if (++pendingTask.badResults === MAX_TRIES) this.fail(error as Error);
       else this.reporter.message(`Playing it again, as ${messageOf(error)}`);
-      this.unsent.push(order);
+      this.unsent.push(pendingTask);
       return undefined;
     }
   }
 
-  private settle(order: Order, returned: unknown): void {
-    const read = this.read(order, returned);
+  private settle(pendingTask: PendingTask, returned: unknown): void {
+    const read = this.read(pendingTask, returned);
     if (read === undefined) return;
-    this.tickets.remove(order);
-    this.jobsThisBeat += order.task.entries.length;
-    for (const { ticket, places } of order.claims) {
-      const { unit, record, resolve, reject } = ticket;
+    this.tasks.remove(pendingTask);
+    this.jobsThisBeat += pendingTask.task.entries.length;
+    for (const { pending, indices } of pendingTask.claims) {
+      const { caseJobs, record, resolve, reject } = pending;
       try {
-        for (const [index, player] of unit.players.entries()) {
-          record(playedOf(unit, player, read.host, read.rows[places[index]]), player);
+        for (const [index, variant] of caseJobs.variants.entries()) {
+          record(jobResultOf(caseJobs, variant, read.host, read.rows[indices[index]]), variant);
         }
         resolve();
       } catch (error) {

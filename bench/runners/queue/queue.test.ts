@@ -70,7 +70,7 @@ describeWithRedis('runs over a queue', () => {
     expect(new Set(space.rows('out').map(({ host }) => host))).toEqual(new Set(['a']));
   });
 
-  test('--against plays a timed rival again beside the newcomer', async () => {
+  test('--against plays a timed baseline again beside the newcomer', async () => {
     const { space, worker, coordinator } = await farm();
     await Promise.all([worker('a'), space.run('run red-knight bfs --budget 20s --threads 1')]);
     expect((await coordinator('run red-knight direct --against bfs --budget 20s --out out').ended).code).toBe(0);
@@ -83,7 +83,7 @@ describeWithRedis('runs over a queue', () => {
     await until(async () => (await redis.keys('stratbench:*:wait')).length > 0);
     killed.child.kill('SIGKILL');
     await killed.ended;
-    await redis.hset('stratbench:runs', (await redis.hkeys('stratbench:runs'))[0], 'sitting 0');
+    await redis.hset('stratbench:runs', (await redis.hkeys('stratbench:runs'))[0], 'coordinator 0');
     await worker('a');
     expect((await coordinator('run red-knight direct --out new').ended).code).toBe(0);
     expect(await redis.keys('*')).toEqual([]);

@@ -2,13 +2,12 @@ import { chmodSync, existsSync } from 'node:fs';
 import { Worker } from 'bullmq';
 import { expect, onTestFinished, test } from 'vitest';
 import { knightStrategy, until, workspace } from '../../cli/cli.fixture.ts';
-import { findContest } from '../../project/setup.ts';
-import { findEntrant, parsePrograms } from '../../project/strategies.ts';
-import { enter } from '../../project/variants.ts';
-import { Repertoire } from './catalog.ts';
+import { findSetup } from '../../project/setup.ts';
+import { makeVariant, parsePrograms, resolveStrategy } from '../../project/strategies.ts';
+import { Catalog } from './catalog.ts';
 import { describeWithRedis, expectWhole, farm, says } from './farm.fixture.ts';
 import { PREFIX, queueOf } from './keys.ts';
-import { entryOf, PROTOCOL } from './messages.ts';
+import { PROTOCOL, specOf } from './messages.ts';
 
 const WITH_FILE = knightStrategy('', '{ table: file({}), width: integer(1, 9, { default: 1 }) }').replace(
   'integer,',
@@ -17,35 +16,39 @@ const WITH_FILE = knightStrategy('', '{ table: file({}), width: integer(1, 9, { 
 
 /** The entry that a coordinator sends for `spec`, and a worker's cast for the run. */
 async function sent(spec, exec, offer) {
-  const contest = await findContest('red-knight');
-  const entry = entryOf(enter(contest, await findEntrant(contest, spec, parsePrograms(exec)), { budgetMs: 1000 }));
-  const repertoire = await Repertoire.open(offer);
-  onTestFinished(() => repertoire.close());
+  const setup = await findSetup('red-knight');
+  const variantSpec = specOf(
+    makeVariant(setup, await resolveStrategy(setup, spec, parsePrograms(exec)), { budgetMs: 1000 }),
+  );
+  const catalog = await Catalog.open(offer);
+  onTestFinished(() => catalog.close());
   const choice = { ranges: {}, choices: {} };
-  const posting = {
+  const runSpec = {
     protocol: PROTOCOL,
     problem: 'red-knight',
-    code: contest.record.code,
+    code: setup.record.code,
     choice,
     rngSeed: 0,
     entries: [],
   };
-  return { entry, repertoire, posting, cast: await repertoire.cast(posting) };
+  return { variantSpec, catalog, runSpec, runCatalog: await catalog.runCatalog(runSpec) };
 }
 
 test("a worker refuses another problem's code, and settings that the generator lacks", async () => {
-  const { repertoire, posting } = await sent('direct', [], {});
-  await expect(repertoire.cast({ ...posting, code: 'other' })).rejects.toThrow('its code for red-knight differs');
+  const { catalog, runSpec } = await sent('direct', [], {});
+  await expect(catalog.runCatalog({ ...runSpec, code: 'other' })).rejects.toThrow('its code for red-knight differs');
   const choice = { ranges: { n: [1, 1e9] }, choices: {} };
-  await expect(repertoire.cast({ ...posting, choice })).rejects.toThrow('--n must be');
+  await expect(catalog.runCatalog({ ...runSpec, choice })).rejects.toThrow('--n must be');
 });
 
 test('a name from the queue is never loaded as a path', async () => {
   const space = workspace();
   space.write('mine.ts', `import { writeFileSync } from 'node:fs'; writeFileSync('${space.path('loaded')}', '');`);
-  const { entry, cast } = await sent('direct', [], {});
+  const { variantSpec, runCatalog } = await sent('direct', [], {});
   for (const kind of ['registered', 'file', 'program']) {
-    expect(() => cast.playerOf({ ...entry, kind, name: space.path('mine.ts') })).toThrow('it does not have');
+    expect(() => runCatalog.variantOf({ ...variantSpec, kind, name: space.path('mine.ts') })).toThrow(
+      'it does not have',
+    );
   }
   expect(existsSync(space.path('loaded'))).toBe(false);
 });
@@ -53,24 +56,38 @@ test('a name from the queue is never loaded as a path', async () => {
 test("a file parameter travels as a hash and stands for the worker's own copy", async () => {
   const space = workspace({ 'mine.ts': WITH_FILE, 'theirs.bin': 'abc', 'ours.bin': 'abc', 'other.bin': 'x' });
   const offer = { strategies: [space.path('mine.ts')], data: [space.path('other.bin'), space.path('ours.bin')] };
-  const { entry, cast } = await sent(`${space.path('mine.ts')}:table=${space.path('theirs.bin')}`, [], offer);
-  expect(JSON.stringify(entry)).not.toContain(space.folder);
-  expect(cast.playerOf(entry)).toMatchObject({ params: { table: space.path('ours.bin') }, version: entry.version });
+  const { variantSpec, runCatalog } = await sent(
+    `${space.path('mine.ts')}:table=${space.path('theirs.bin')}`,
+    [],
+    offer,
+  );
+  expect(JSON.stringify(variantSpec)).not.toContain(space.folder);
+  expect(runCatalog.variantOf(variantSpec)).toMatchObject({
+    params: { table: space.path('ours.bin') },
+    version: variantSpec.version,
+  });
   const byPath = { table: space.path('ours.bin') };
-  expect(() => cast.playerOf({ ...entry, params: byPath })).toThrow('--data');
-  expect(() => cast.playerOf({ ...entry, presets: [{ when: {}, params: byPath }] })).toThrow('--data');
-  expect(() => cast.playerOf({ ...entry, params: { ...entry.params, width: 10 } })).toThrow('width must be');
+  expect(() => runCatalog.variantOf({ ...variantSpec, params: byPath })).toThrow('--data');
+  expect(() => runCatalog.variantOf({ ...variantSpec, presets: [{ when: {}, params: byPath }] })).toThrow('--data');
+  expect(() => runCatalog.variantOf({ ...variantSpec, params: { ...variantSpec.params, width: 10 } })).toThrow(
+    'width must be',
+  );
 });
 
 test("a program's parameters are numbers, unless the operator allows more", async () => {
   const exec = ['sol=echo secret-command'];
-  const { entry, cast } = await sent('sol:NODE_LIMIT=3,HEAT=0.50,MODE=fast', exec, { exec, allow: ['MODE'] });
-  expect(JSON.stringify(entry)).not.toContain('secret-command');
-  expect(cast.playerOf(entry).version).toBe(entry.version);
-  const names = ['PATH', 'LD_PRELOAD', 'NODE_OPTIONS', 'BASH_ENV', 'PYTHONSTARTUP', 'IFS', 'STRATBENCH_FAMILY'];
+  const { variantSpec, runCatalog } = await sent('sol:NODE_LIMIT=3,HEAT=0.50,MODE=fast', exec, {
+    exec,
+    allow: ['MODE'],
+  });
+  expect(JSON.stringify(variantSpec)).not.toContain('secret-command');
+  expect(runCatalog.variantOf(variantSpec).version).toBe(variantSpec.version);
+  const names = ['PATH', 'LD_PRELOAD', 'NODE_OPTIONS', 'BASH_ENV', 'PYTHONSTARTUP', 'IFS', 'STRATBENCH_TREE'];
   for (const params of [...names.map((name) => ({ [name]: 1 })), { UNHEARD_OF: './file' }, { 'A=B': 1 }]) {
-    expect(() => cast.playerOf({ ...entry, params })).toThrow(Object.keys(params)[0]);
-    expect(() => cast.playerOf({ ...entry, presets: [{ when: {}, params }] })).toThrow(Object.keys(params)[0]);
+    expect(() => runCatalog.variantOf({ ...variantSpec, params })).toThrow(Object.keys(params)[0]);
+    expect(() => runCatalog.variantOf({ ...variantSpec, presets: [{ when: {}, params }] })).toThrow(
+      Object.keys(params)[0],
+    );
   }
 });
 
@@ -92,7 +109,7 @@ describeWithRedis('refusals on a queue', () => {
     expect(new Set(space.rows('out').map(({ host }) => host))).toEqual(new Set(['edited']));
   });
 
-  test("a config's program plays; a worker whose copy changes hands its unit to another", async () => {
+  test("a config's program plays; a worker whose copy changes hands its task to another", async () => {
     const files = {
       'stratbench.config.ts': `import { defineConfig, redKnight } from 'stratbench';
         export default defineConfig({ problems: [{ problem: redKnight, programs: { sol: 'sh sol.sh' } }] });`,
@@ -143,7 +160,7 @@ describeWithRedis('refusals on a queue', () => {
     ).toEqual([1, 2, 3, 4].map((n) => `whole${n}`));
   });
 
-  test('a malformed unit is refused, and a malformed result is never recorded', async () => {
+  test('a malformed task is refused, and a malformed result is never recorded', async () => {
     const { space, redis, worker, coordinator } = await farm();
     const run = coordinator('run red-knight direct --seeds 1 --out out');
     await until(async () => (await redis.keys('*:wait')).length > 0);
@@ -154,8 +171,8 @@ describeWithRedis('refusals on a queue', () => {
     expect(ending).toMatchObject({ code: 1, stderr: expect.stringContaining('the result of case 1 is unreadable') });
     expect(space.rows('out')).toEqual([]);
 
-    await queueOf(redis, name).add('unit', { command: 'true' });
+    await queueOf(redis, name).add('task', { command: 'true' });
     await worker('a');
-    await says(space.start('resume out'), 'Worker a refuses this run: a unit is unreadable');
+    await says(space.start('resume out'), 'Worker a refuses this run: a task is unreadable');
   });
 });

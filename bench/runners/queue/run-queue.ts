@@ -6,16 +6,16 @@ import type { Redis } from 'ioredis';
 import { shortHash } from '../../core/hash.ts';
 import type { RunFolder } from '../../store/run-folder.ts';
 import { LOCK_MS, list, PREFIX, post, queueOf, reportChannel, withdraw, withdrawAbandoned } from './keys.ts';
-import { entryOf, type Posting, PROTOCOL, type Report, report, type Task, task } from './messages.ts';
+import { PROTOCOL, type Report, type RunSpec, report, specOf, type Task, task } from './messages.ts';
 
-/** Lapsed locks are looked for this often. It takes two looks to free a unit. */
+/** Lapsed locks are looked for this often. It takes two looks to free a task. */
 const STALL_CHECK_MS = LOCK_MS / 4;
 /** Results are fetched this many at a time, which bounds the memory that they take. */
-const MOST_FETCHED = 256;
+const MAX_FETCHED = 256;
 
-function postingOf({ manifest: { problem, strategies, storedOnly }, stage }: RunFolder): Posting {
-  const entries = strategies.filter((_, place) => !storedOnly?.includes(place)).map(entryOf);
-  const { choice, rngSeed } = stage;
+function runSpecOf({ manifest: { problem, strategies, storedOnly }, context }: RunFolder): RunSpec {
+  const entries = strategies.filter((_, index) => !storedOnly?.includes(index)).map(specOf);
+  const { choice, rngSeed } = context;
   return { protocol: PROTOCOL, problem: problem.name, code: problem.code, choice, rngSeed, entries };
 }
 
@@ -33,8 +33,8 @@ export class RunQueue {
   private readonly queue: Queue;
   /** Takes no jobs. The coordinator alone frees lapsed locks, as that writes keys which must not outlast the run. */
   private readonly stallChecker: Worker;
-  private readonly posting: Posting;
-  private readonly sitting = randomUUID();
+  private readonly runSpec: RunSpec;
+  private readonly coordinator = randomUUID();
   /** Whether the server may lack something that it was sent. */
   isDoubtful = true;
 
@@ -48,16 +48,16 @@ export class RunQueue {
     this.queue = queueOf(redis, name);
     this.stallChecker = new Worker(name, null, { connection: redis, prefix: PREFIX, stalledInterval: STALL_CHECK_MS });
     this.stallChecker.on('error', () => {});
-    this.posting = postingOf(run);
+    this.runSpec = runSpecOf(run);
   }
 
-  /** Returns the tasks that an earlier sitting left on the server, played or not. */
+  /** Returns the tasks that an earlier coordinator left on the server, played or not. */
   async open(onReport: (report: Report) => void): Promise<Task[]> {
     this.listener.on('message', (_channel, text) => {
       const heard = readReport(text);
       if (heard) onReport(heard);
     });
-    await this.listener.subscribe(reportChannel(this.sitting));
+    await this.listener.subscribe(reportChannel(this.coordinator));
     await withdrawAbandoned(this.redis, this.queue.name);
     // A removal that was cut short leaves the queue paused.
     if (await this.queue.isPaused()) await this.queue.resume();
@@ -70,22 +70,22 @@ export class RunQueue {
   async announce(): Promise<boolean> {
     // Only a connection that asks something notices that its other end is gone.
     if (this.listener.status === 'ready') this.listener.ping().catch(() => {});
-    const wasUnknown = await list(this.redis, this.queue.name, this.sitting);
+    const wasUnknown = await list(this.redis, this.queue.name, this.coordinator);
     if (!(wasUnknown || this.isDoubtful)) return false;
     this.isDoubtful = false;
-    await post(this.redis, this.queue.name, this.posting);
+    await post(this.redis, this.queue.name, this.runSpec);
     return true;
   }
 
   /** A task that the server has already, played or not, stays as it is. */
   async send(tasks: { id: string; task: Task }[]): Promise<void> {
     if (tasks.length === 0) return;
-    await this.queue.addBulk(tasks.map(({ id, task: data }) => ({ name: 'unit', data, opts: { jobId: id } })));
+    await this.queue.addBulk(tasks.map(({ id, task: data }) => ({ name: 'task', data, opts: { jobId: id } })));
   }
 
   /** What workers returned for the wanted tasks, unchecked. It stays on the server until `remove`. */
   async fetch(isWanted: (id: string) => boolean): Promise<{ id: string; returned: unknown }[]> {
-    const ids = (await this.queue.getRanges(['completed'], 0, -1, true)).filter(isWanted).slice(0, MOST_FETCHED);
+    const ids = (await this.queue.getRanges(['completed'], 0, -1, true)).filter(isWanted).slice(0, MAX_FETCHED);
     return Promise.all(ids.map(async (id) => ({ id, returned: (await this.queue.getJob(id))?.returnvalue })));
   }
 

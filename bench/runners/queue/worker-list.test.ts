@@ -1,21 +1,21 @@
 import { expect, test } from 'vitest';
 import { SILENT } from '../../core/reporter.ts';
-import { Roster } from './worker-list.ts';
+import { WorkerList } from './worker-list.ts';
 
 const worker = (id, own = {}) => ({ id, host: id, threads: 4, isDecided: true, ...own });
 const REFUSING = worker('r', { refusal: 'no' });
 
 /** How many beats pass, each with these reports, until the roster gives the run up. */
-function beatsUntilEnd(roster, reports) {
+function beatsUntilEnd(workerList, reports) {
   for (let beats = 0; beats < 1000; beats++) {
-    for (const report of reports) roster.hear(report);
-    if (roster.beat()) return beats;
+    for (const report of reports) workerList.hear(report);
+    if (workerList.beat()) return beats;
   }
   return Number.POSITIVE_INFINITY;
 }
 
 test('a run is given up only if all workers refuse, and later if one that played it has gone', () => {
-  const fresh = () => new Roster(SILENT, 'redis://box');
+  const fresh = () => new WorkerList(SILENT, 'redis://box');
   for (const reports of [[], [REFUSING, worker('a')], [REFUSING, worker('a', { isDecided: false })]]) {
     expect(beatsUntilEnd(fresh(), reports)).toBe(Number.POSITIVE_INFINITY);
   }
@@ -27,9 +27,9 @@ test('a run is given up only if all workers refuse, and later if one that played
 });
 
 test('only the threads of workers that play count', () => {
-  const roster = new Roster(SILENT, 'redis://box');
-  for (const report of [worker('a'), worker('b'), REFUSING]) roster.hear(report);
-  expect(roster).toMatchObject({ workers: 2, threads: 8 });
-  beatsUntilEnd(roster, [worker('a')]);
-  expect(roster).toMatchObject({ workers: 1, threads: 4 });
+  const workerList = new WorkerList(SILENT, 'redis://box');
+  for (const report of [worker('a'), worker('b'), REFUSING]) workerList.hear(report);
+  expect(workerList).toMatchObject({ workers: 2, threads: 8 });
+  beatsUntilEnd(workerList, [worker('a')]);
+  expect(workerList).toMatchObject({ workers: 1, threads: 4 });
 });

@@ -13,14 +13,14 @@ const REFUSED_BEATS = 5000 / BEAT_MS;
 const RETURN_BEATS = 60_000 / BEAT_MS;
 
 /** The workers that a coordinator has heard from. It tells the user who comes, goes and refuses. */
-export class Roster {
+export class WorkerList {
   private readonly reporter: Reporter;
   private readonly server: string;
   private readonly members = new Map<string, Report & { silentBeats: number }>();
   private beats = 0;
   private idleBeats = 0;
   private refusedBeats = 0;
-  private hasLostPlayer = false;
+  private hasLostWorker = false;
   /** The workers that play the run, and their threads together. */
   workers = 0;
   threads = 0;
@@ -64,7 +64,7 @@ export class Roster {
     this.count();
     this.idleBeats = this.workers === 0 ? this.idleBeats + 1 : 0;
     this.refusedBeats = this.workers === 0 && this.members.size > 0 ? this.refusedBeats + 1 : 0;
-    if (this.refusedBeats > (this.hasLostPlayer ? RETURN_BEATS : REFUSED_BEATS)) {
+    if (this.refusedBeats > (this.hasLostWorker ? RETURN_BEATS : REFUSED_BEATS)) {
       const refusals = [...this.members.values()].map(({ host, refusal }) => `  ${host}: ${refusal}`);
       return new Error(['no worker can play this run:', ...new Set(refusals)].join('\n'));
     }
@@ -78,7 +78,7 @@ export class Roster {
 
   private strike({ id, host, refusal }: Report, how: string): void {
     this.members.delete(id);
-    this.hasLostPlayer ||= refusal === undefined;
+    this.hasLostWorker ||= refusal === undefined;
     this.reporter.message(`Worker ${host} ${how}.`);
   }
 

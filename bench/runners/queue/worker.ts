@@ -6,18 +6,17 @@ import { setTimeout } from 'node:timers/promises';
 import { InputError, messageOf } from '../../../problems/input-error.ts';
 import type { Reporter } from '../../core/reporter.ts';
 import { counted } from '../../core/wording.ts';
-import { chooseThreads } from '../../session/plan.ts';
+import { chooseThreads } from '../runner.ts';
 import { forgetPassword, parseAddress } from './address.ts';
 import { Capacity } from './capacity.ts';
-import { type Offer, Repertoire } from './catalog.ts';
-import { type Machine, Shift } from './consumer.ts';
-import { BEAT_MS, listings, readPosting, reportChannel } from './keys.ts';
+import { Catalog, type Offer } from './catalog.ts';
+import { Consumer, type Machine } from './consumer.ts';
+import { BEAT_MS, listings, readRunSpec, reportChannel } from './keys.ts';
 import { hostName, type Report } from './messages.ts';
-import { OutageWatch } from './outage.ts';
-import { answered, connect, PARTING_MS } from './server.ts';
+import { answered, connect, OutageWatch, PARTING_MS } from './server.ts';
 
 /** A restart of the server fails a command or two. More in a row mean that it refuses this worker. */
-const MOST_TRIES = 10;
+const MAX_TRIES = 10;
 
 export interface WorkerOptions extends Offer {
   queue: string;
@@ -30,11 +29,11 @@ export interface WorkerOptions extends Offer {
   reporter: Reporter;
 }
 
-/** The shifts of a worker, kept in step with the runs that the server lists. */
-class Attendance {
+/** The consumers of a worker, kept in step with the runs that the server lists. */
+class Subscriptions {
   private readonly machine: Machine;
   private readonly id = randomUUID();
-  private readonly runs = new Map<string, { shift: Shift; sitting: string }>();
+  private readonly runs = new Map<string, { consumer: Consumer; coordinator: string }>();
   private isOver = false;
 
   constructor(machine: Machine) {
@@ -43,69 +42,69 @@ class Attendance {
 
   async beat(): Promise<void> {
     const listed = await listings(this.machine.redis);
-    for (const [run, { shift, sitting }] of this.runs) {
+    for (const [run, { consumer, coordinator }] of this.runs) {
       const now = listed.find((listing) => listing.run === run);
       // A run that is resumed is looked at again, as the cause of a refusal may have been mended.
-      if (now === undefined || (now.sitting !== sitting && shift.refusal !== undefined)) await this.leave(run, shift);
-      else this.runs.set(run, { shift, sitting: now.sitting });
+      if (now === undefined || (now.coordinator !== coordinator && consumer.refusal !== undefined))
+        await this.leave(run, consumer);
+      else this.runs.set(run, { consumer, coordinator: now.coordinator });
     }
-    for (const { run, sitting } of listed) if (!this.runs.has(run)) await this.join(run, sitting);
+    for (const { run, coordinator } of listed) if (!this.runs.has(run)) await this.join(run, coordinator);
     await this.report(this.machine.capacity.threads);
   }
 
   async end(): Promise<void> {
     this.isOver = true;
-    const shifts = [...this.runs.values()].map(({ shift }) => shift);
-    const parting = Promise.all([...shifts.map((shift) => shift.end()), this.report(0)]);
+    const consumers = [...this.runs.values()].map(({ consumer }) => consumer);
+    const parting = Promise.all([...consumers.map((consumer) => consumer.end()), this.report(0)]);
     // Without the server, the locks lapse by themselves.
     if (this.machine.redis.status === 'ready') await answered(parting, PARTING_MS).catch(() => {});
     else parting.catch(() => {});
     this.runs.clear();
-    for (const shift of shifts) shift.disconnect();
+    for (const consumer of consumers) consumer.disconnect();
   }
 
-  private async join(run: string, sitting: string): Promise<void> {
-    const posting = await readPosting(this.machine.redis, run);
-    if (posting === null || this.isOver) return;
-    const shift = new Shift(this.machine, run);
-    this.runs.set(run, { shift, sitting });
-    shift
-      .begin(posting)
+  private async join(run: string, coordinator: string): Promise<void> {
+    const runSpec = await readRunSpec(this.machine.redis, run);
+    if (runSpec === null || this.isOver) return;
+    const consumer = new Consumer(this.machine, run);
+    this.runs.set(run, { consumer, coordinator });
+    consumer
+      .begin(runSpec)
       .then(() => this.report(this.machine.capacity.threads))
       // The next beat reports again.
       .catch(() => {});
   }
 
-  private async leave(run: string, shift: Shift): Promise<void> {
+  private async leave(run: string, consumer: Consumer): Promise<void> {
     this.runs.delete(run);
-    const isOnlyPlayer = shift.isPlaying && ![...this.runs.values()].some((other) => other.shift.isPlaying);
-    if (shift.refusal === undefined) this.machine.reporter.message(`Run ${run} is over.`);
-    await Promise.all([shift.end(), isOnlyPlayer && this.machine.capacity.dropAll()]);
+    const isOnlyConsumer = consumer.isPlaying && ![...this.runs.values()].some((other) => other.consumer.isPlaying);
+    if (consumer.refusal === undefined) this.machine.reporter.message(`Run ${run} is over.`);
+    await Promise.all([consumer.end(), isOnlyConsumer && this.machine.capacity.dropAll()]);
   }
 
   private async report(threads: number): Promise<void> {
     const { redis, host } = this.machine;
     if (this.isOver && threads > 0) return;
     await Promise.all(
-      [...this.runs.values()].map(({ shift: { isDecided, refusal }, sitting }) => {
+      [...this.runs.values()].map(({ consumer: { isDecided, refusal }, coordinator }) => {
         const report: Report = { id: this.id, host, threads, isDecided, refusal };
-        return redis.publish(reportChannel(sitting), JSON.stringify(report));
+        return redis.publish(reportChannel(coordinator), JSON.stringify(report));
       }),
     );
   }
 }
 
-async function attend(machine: Machine, server: string, signal: AbortSignal): Promise<void> {
-  const attendance = new Attendance(machine);
+async function subscribe(machine: Machine, server: string, signal: AbortSignal): Promise<void> {
+  const subscriptions = new Subscriptions(machine);
   const outage = new OutageWatch(machine.reporter, server);
   const beatUntilStopped = async (): Promise<void> => {
     for (let errors = 0; !signal.aborted; await setTimeout(BEAT_MS)) {
       try {
-        await attendance.beat();
+        await subscriptions.beat();
         errors = 0;
       } catch (error) {
-        if (++errors === MOST_TRIES)
-          throw new Error(`the server at ${server} refuses this worker: ${messageOf(error)}`);
+        if (++errors === MAX_TRIES) throw new Error(`the server at ${server} refuses this worker: ${messageOf(error)}`);
       }
       outage.heard();
     }
@@ -115,7 +114,7 @@ async function attend(machine: Machine, server: string, signal: AbortSignal): Pr
     await Promise.race([beatUntilStopped(), once(signal, 'abort')]);
   } finally {
     outage.stop();
-    await Promise.all([attendance.end(), machine.capacity.dropAll()]);
+    await Promise.all([subscriptions.end(), machine.capacity.dropAll()]);
   }
 }
 
@@ -127,13 +126,13 @@ export async function work(options: WorkerOptions): Promise<void> {
   if (address.password !== undefined) process.title = `stratbench worker --queue ${address.shown}`;
   if (!hostName.safeParse(host).success) throw new InputError(`--name must be one word, got "${host}"`);
   const threads = await chooseThreads(options.threads);
-  const repertoire = await Repertoire.open(options);
+  const catalog = await Catalog.open(options);
   try {
     const redis = await connect(address);
     reporter.message(`${host} lends ${counted(threads, 'thread')} to ${address.shown}. Ctrl-C ends it.`);
-    const machine = { redis, host, capacity: new Capacity(threads), repertoire, reporter };
-    await attend(machine, address.shown, signal).finally(() => redis.disconnect());
+    const machine = { redis, host, capacity: new Capacity(threads), catalog, reporter };
+    await subscribe(machine, address.shown, signal).finally(() => redis.disconnect());
   } finally {
-    repertoire.close();
+    catalog.close();
   }
 }

@@ -3,7 +3,7 @@ import type { Sighting } from '../model/model.ts';
 import { median, type Round } from './round.ts';
 
 /** Bounds the time that a choice takes. */
-const MOST_SIGHTINGS = 176;
+const MAX_SIGHTINGS = 176;
 /** The share of them that is kept for older rounds, so that bad regions are not forgotten. */
 const OLD_SHARE = 0.25;
 /** A score further than this many spreads from its case's median counts by its logarithm. */
@@ -31,10 +31,10 @@ export interface Evidence {
 function remembered(all: readonly Round[]): Round[] {
   const rounds = all.filter(({ plays, plan }) => plays > 0 && plan.stage !== 'validation');
   const size = (some: Round[]): number => some.reduce((sum, { trials }) => sum + trials.length, 0);
-  if (size(rounds) <= MOST_SIGHTINGS) return rounds;
+  if (size(rounds) <= MAX_SIGHTINGS) return rounds;
   const latest: Round[] = [];
-  while (size(latest) < (1 - OLD_SHARE) * MOST_SIGHTINGS) latest.unshift(rounds.pop() as Round);
-  const gap = size(rounds) / (MOST_SIGHTINGS - size(latest));
+  while (size(latest) < (1 - OLD_SHARE) * MAX_SIGHTINGS) latest.unshift(rounds.pop() as Round);
+  const gap = size(rounds) / (MAX_SIGHTINGS - size(latest));
   const older = Array.from({ length: Math.floor(rounds.length / gap) }, (_, at) => rounds[Math.floor(at * gap)]);
   return [...older, ...latest];
 }

@@ -6,11 +6,11 @@ import { median, type Round } from './round.ts';
 /** The steps by which the peak is climbed. */
 const CLIMB_STEPS = [0.2, 0.1, 0.05, 0.02, 0.01, 0.004];
 /** A smaller rise in the failure rate may be luck. */
-const LEAST_HAZARD = 0.15 * SURE_FAILURE;
+const MIN_HAZARD = 0.15 * SURE_FAILURE;
 /** The soundest candidates are this share of those that answered. */
 const SOUND_SHARE = 0.2;
 /** The peak is sought where the safety is at least this. */
-const LEAST_SAFETY = 0.6;
+const MIN_SAFETY = 0.6;
 
 export interface Fits {
   scores: Fit;
@@ -28,7 +28,7 @@ function hazardsBeside(answered: Point[], model: Model): Hazards {
   const means = answered.map((point) => model.mean(point)).sort((one, other) => one - other);
   const sound = means[Math.floor(SOUND_SHARE * means.length)];
   const failing = median(model.sightings.filter(({ value }) => value > 0).map(({ point }) => model.mean(point)));
-  return { model, sound, failing: Math.max(failing, sound + LEAST_HAZARD) };
+  return { model, sound, failing: Math.max(failing, sound + MIN_HAZARD) };
 }
 
 /**
@@ -52,7 +52,7 @@ export class Landscape {
     this.hazards = hazards && hazardsBeside(played, hazards);
     this.ranking = played
       .filter((point) => isInside(model.space, point))
-      .map((point) => ({ point, mean: model.mean(point), isSafe: this.safety(point) >= LEAST_SAFETY }))
+      .map((point) => ({ point, mean: model.mean(point), isSafe: this.safety(point) >= MIN_SAFETY }))
       .sort((one, other) => Number(other.isSafe) - Number(one.isSafe) || other.mean - one.mean)
       .map(({ point }) => point);
     this.peak = this.climb(this.ranking[0] ?? snap(model.space, played[0]));
@@ -93,7 +93,7 @@ export class Landscape {
         for (const place of places) {
           const point = peak.with(at, snap([axis], [place])[0]);
           const mean = point[at] === peak[at] ? height : model.mean(point);
-          if (mean > height && this.safety(point) >= LEAST_SAFETY) [peak, height] = [point, mean];
+          if (mean > height && this.safety(point) >= MIN_SAFETY) [peak, height] = [point, mean];
         }
       }
     }

@@ -9,10 +9,10 @@ import { anywhere, spreadOut } from './sample.ts';
 import type { Search } from './search.ts';
 
 /** The smallest study: two rounds of four, a final of two on two cases, and four cases of validation. */
-export const LEAST_JOBS = 20;
-const LEAST_FINAL_JOBS = 4;
-const LEAST_VALIDATION_JOBS = 8;
-const MOST_VALIDATION_CASES = 20_000;
+export const MIN_JOBS = 20;
+const MIN_FINAL_JOBS = 4;
+const MIN_VALIDATION_JOBS = 8;
+const MAX_VALIDATION_CASES = 20_000;
 const FINAL_SHARE = 0.04;
 /** The validation gets between these shares of the jobs: more, the smaller the lead that it has to prove. */
 const VALIDATION_SHARES = [0.06, 0.25] as const;
@@ -26,12 +26,12 @@ const SCREEN_SHARE = 0.3;
 /** A small study races fewer candidates at a time, so as to have this many rounds' worth of jobs. */
 const SMALL_STUDY_ROUNDS = 10;
 const FINALISTS = 3;
-const [FEWEST_RACERS, MOST_RACERS] = [4, 8];
+const [FEWEST_RACERS, MAX_RACERS] = [4, 8];
 /** A round takes this share of the jobs so far, so a long study has few rounds, and the latest hold much of its data. */
 const ROUND_SHARE = 1 / 32;
 /** The first rounds take that share of the whole study, up to this many jobs; in a huge study, the least share. */
 const FIRST_ROUND_JOBS = 24;
-const LEAST_ROUND_SHARE = 1 / 600;
+const MIN_ROUND_SHARE = 1 / 600;
 /** The fit goes on from round to round, by steps of these lengths. */
 const STRIDES = [0.5, 0.25];
 
@@ -72,8 +72,8 @@ function validationJobs(search: Search, view: Landscape | undefined, { spent, le
     const variance = 4 * (luck + taste * worth * USUAL_UNLIKENESS);
     needed = (2 * VALIDATION_ERRORS ** 2 * variance) / leadOf(search, view) ** 2;
   }
-  const jobs = Math.max(LEAST_VALIDATION_JOBS, clamp(needed, least, most), Math.min(most, SOUND_VALIDATION_JOBS));
-  return 2 * Math.min(Math.floor(jobs / 2), heldOutCases, MOST_VALIDATION_CASES);
+  const jobs = Math.max(MIN_VALIDATION_JOBS, clamp(needed, least, most), Math.min(most, SOUND_VALIDATION_JOBS));
+  return 2 * Math.min(Math.floor(jobs / 2), heldOutCases, MAX_VALIDATION_CASES);
 }
 
 function planOf(search: Search, view: Landscape | undefined, stage: Stage, points: Point[], cases: number): Plan {
@@ -104,12 +104,12 @@ function race(search: Search, view: Landscape | undefined, outlook: Outlook, roo
   const { spent, left, canScreen, leastRound } = outlook;
   const total = spent + left;
   const isScreened = canScreen && search.stage !== 'search' && spent < SCREEN_SHARE * total;
-  const first = Math.max(Math.min(total * ROUND_SHARE, FIRST_ROUND_JOBS), total * LEAST_ROUND_SHARE);
+  const first = Math.max(Math.min(total * ROUND_SHARE, FIRST_ROUND_JOBS), total * MIN_ROUND_SHARE);
   const jobs = Math.min(
     room,
-    Math.max(first, spent * ROUND_SHARE, leastRound, clamp(total / SMALL_STUDY_ROUNDS, FEWEST_RACERS, MOST_RACERS)),
+    Math.max(first, spent * ROUND_SHARE, leastRound, clamp(total / SMALL_STUDY_ROUNDS, FEWEST_RACERS, MAX_RACERS)),
   );
-  const count = Math.min(MOST_RACERS, Math.floor(jobs));
+  const count = Math.min(MAX_RACERS, Math.floor(jobs));
   const points = racers(search, view, count, jobs / count, random);
   const cases = Math.min(Math.round(jobs / points.length), room / points.length);
   return planOf(search, view, isScreened ? 'screen' : 'search', points, cases);
@@ -138,13 +138,13 @@ export function planNext(search: Search, outlook: Outlook, random: Random): Step
   if (search.stage === 'final' && playing > 0) return 'wait';
   const view = Landscape.of(search.space, search.rounds, STRIDES);
   const validate = (point: Point): Step => {
-    const cases = Math.min(mostLeft / 2, heldOutCases, MOST_VALIDATION_CASES);
+    const cases = Math.min(mostLeft / 2, heldOutCases, MAX_VALIDATION_CASES);
     return { plan: planOf(search, view, 'validation', [point, search.defaults.point], cases), share: 1 };
   };
   if (search.stage === 'final' && view) return validate(challenger(search.rounds.at(-1) as Round, view));
 
   const unreserved = left - Math.max(validationJobs(search, view, outlook), 2 * wave);
-  const room = unreserved - Math.max(LEAST_FINAL_JOBS, wave, Math.floor(FINAL_SHARE * (spent + left)));
+  const room = unreserved - Math.max(MIN_FINAL_JOBS, wave, Math.floor(FINAL_SHARE * (spent + left)));
   // The estimate of what is left may be too low to begin with, and a search needs one round.
   if (room >= FEWEST_RACERS || spent === 0 || outlook.isEarly) {
     return {

@@ -15,7 +15,7 @@ const NEAR_PLAYED = 0.3;
 const LOST = 3;
 /** A round's cases have an unknown level, which its first result mostly settles. */
 const LEVEL_VARIANCE = 1e3;
-const LEAST_VARIANCE = 1e-9;
+const MIN_VARIANCE = 1e-9;
 
 /** The peak comes first. */
 function shortlist({ model: { space }, peak, ranking }: Landscape, random: Random): Point[] {
@@ -40,7 +40,7 @@ class Forecast {
     const { means, covariance } = landscape.model.belief(points);
     const { luck, roughness } = landscape.model.variances;
     this.leads = means.map((mean) => mean - means[0]);
-    this.noise = this.leads.map((lead) => luck / cases + roughness * Math.min(0, lead + 1) ** 2 + LEAST_VARIANCE);
+    this.noise = this.leads.map((lead) => luck / cases + roughness * Math.min(0, lead + 1) ** 2 + MIN_VARIANCE);
     this.safety = points.map((point) => landscape.safety(point) ** 2);
     this.joint = points.map(() => new Float64Array(points.length));
     for (const [one, row] of this.joint.entries()) {
@@ -54,7 +54,7 @@ class Forecast {
   /** Of a point's lead. */
   deviation(at: number): number {
     const { joint } = this;
-    return Math.sqrt(Math.max(LEAST_VARIANCE, joint[at][at] - 2 * joint[at][0] + joint[0][0]));
+    return Math.sqrt(Math.max(MIN_VARIANCE, joint[at][at] - 2 * joint[at][0] + joint[0][0]));
   }
 
   choose(at: number): void {

@@ -33,7 +33,7 @@ export interface Plan {
 }
 
 /** A round keeps its cases apart up to this many, and pools further ones, so that its size is bounded. */
-const MOST_BINS = 8;
+const MAX_BINS = 8;
 
 export function median(values: readonly number[]): number {
   const sorted = values.toSorted((one, other) => one - other);
@@ -70,7 +70,7 @@ export class Round {
     this.plan = plan;
     this.trials = trials;
     this.failures = trials.map(() => 0);
-    this.allBins = Array.from({ length: Math.min(MOST_BINS, plan.cases) }, () => ({
+    this.allBins = Array.from({ length: Math.min(MAX_BINS, plan.cases) }, () => ({
       plays: 0,
       sums: trials.map(() => 0),
     }));

@@ -3,9 +3,9 @@ import { type Estimate, meanInterval } from '../../stats/interval.ts';
 import { normalizeCase, type ScoreRule } from '../../stats/normalize.ts';
 
 /** Fewer cases prove nothing, however they fall. */
-export const LEAST_VALIDATION_CASES = 3;
+export const MIN_VALIDATION_CASES = 3;
 
-export interface Verdict {
+export interface StudyVerdict {
   /** Only `better` replaces the defaults. */
   outcome: 'better' | 'worse' | 'tied' | 'unsettled';
   cases: number;
@@ -53,9 +53,9 @@ export class Validation {
   }
 
   /** Undefined while there are too few cases. `level` is the chance that an interval misses. */
-  verdict(level: number): Verdict | undefined {
+  verdict(level: number): StudyVerdict | undefined {
     const all = [...this.cases.values()];
-    if (all.length < LEAST_VALIDATION_CASES) return undefined;
+    if (all.length < MIN_VALIDATION_CASES) return undefined;
     const over = (value: (totals: Totals) => number): Estimate | undefined => meanInterval(all.map(value), level);
     const gain = over((totals) => totals.gain / totals.plays) as Required<Estimate>;
     const difference = over((totals) => (totals.challenger - totals.defaults) / totals.validPlays);

@@ -1,5 +1,5 @@
 import type { ParamValues } from '../../../strategies/params.ts';
-import { type Player, versioned } from '../../core/variant.ts';
+import { type Variant, versioned } from '../../core/variant.ts';
 import { parseSpec } from '../../project/strategies.ts';
 import type { Trial } from '../search/round.ts';
 import type { StudySettings } from '../settings.ts';
@@ -10,14 +10,14 @@ export function assignments(params: ParamValues): string[] {
   return Object.entries(params).map(([name, value]) => `${name}=${value}`);
 }
 
-/** Turns a study's trials into players. */
+/** Turns a study's trials into variants. */
 export class Candidates {
-  private readonly base: Player;
+  private readonly base: Variant;
   private readonly settings: StudySettings;
-  /** The pool learns how long a player's jobs take, so each is made once. */
-  private readonly made = { full: new Map<Trial, Player>(), screened: new Map<Trial, Player>() };
+  /** The pool learns how long a variant's jobs take, so each is made once. */
+  private readonly made = { full: new Map<Trial, Variant>(), screened: new Map<Trial, Variant>() };
 
-  constructor(base: Player, settings: StudySettings) {
+  constructor(base: Variant, settings: StudySettings) {
     this.base = base;
     this.settings = settings;
   }
@@ -32,11 +32,11 @@ export class Candidates {
     return trial.id === 0 ? this.base.label : this.specOf(trial);
   }
 
-  playersOf({ round, plan }: Heat): Player[] {
+  variantsOf({ round, plan }: Heat): Variant[] {
     const isScreened = plan.stage === 'screen';
     const made = isScreened ? this.made.screened : this.made.full;
     return round.trials.map((trial) => {
-      const player =
+      const variant =
         made.get(trial) ??
         versioned({
           ...this.base,
@@ -44,8 +44,8 @@ export class Candidates {
           label: this.labelOf(trial),
           params: { ...this.base.params, ...trial.params },
         });
-      made.set(trial, player);
-      return player;
+      made.set(trial, variant);
+      return variant;
     });
   }
 }

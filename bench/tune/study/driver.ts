@@ -3,21 +3,20 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../../problems/input-error.ts';
 import { loadCase } from '../../core/case.ts';
+import type { JobResult } from '../../core/job.ts';
 import type { Result } from '../../core/result.ts';
 import { formatDuration } from '../../core/values.ts';
-import { fitsPreset, type Player } from '../../core/variant.ts';
+import { fitsPreset, type Variant } from '../../core/variant.ts';
 import { counted } from '../../core/wording.ts';
-import { contestOfRun } from '../../project/setup.ts';
+import { setupOfRun } from '../../project/setup.ts';
 import { chosenQueue } from '../../runners/queue/address.ts';
 import { failureNote } from '../../session/failure-note.ts';
 import { Session, type SessionOptions } from '../../session/session.ts';
 import { discardSplit } from '../../session/split-cases.ts';
-import type { Played } from '../../store/answers.ts';
 import type { RunFolder } from '../../store/run-folder.ts';
 import { STUDY_FILES, type StudySettings } from '../settings.ts';
 import { clamp } from '../space.ts';
-import { writeBest, writeSummary } from '../summary/files.ts';
-import { loadStudy } from '../summary/load.ts';
+import { loadStudy, writeBest, writeSummary } from '../summary/files.ts';
 import { summarize } from '../summary/summarize.ts';
 import type { StudySummary } from '../summary/summary.ts';
 import { Candidates } from './candidates.ts';
@@ -30,7 +29,7 @@ const HOPELESS_JOBS = 32;
 const FAILURES_TOLD = 2;
 /** The summary also holds the study's clock, so a kill loses at most the time between two writes. */
 const SUMMARY_SHARE = 0.01;
-const [LEAST_SUMMARY_MS, MOST_SUMMARY_MS] = [1000, 10_000];
+const [MIN_SUMMARY_MS, MAX_SUMMARY_MS] = [1000, 10_000];
 
 export interface StudyOutcome {
   kind: 'study';
@@ -42,7 +41,7 @@ function scoreOf({ status, score }: Result): number {
   return status === 'ok' ? score : Number.NaN;
 }
 
-class Sitting {
+class StudyDriver {
   readonly study: Study;
   readonly candidates: Candidates;
   /** The note on the first failure. */
@@ -63,13 +62,13 @@ class Sitting {
 
   restore(result: Result): void {
     const play = this.study.schedule.find(result.case, result.repeat);
-    const place = this.candidates.playersOf(play.heat).findIndex(({ label }) => label === result.strategy);
-    if (place < 0 || play.scores[place] !== undefined) {
+    const index = this.candidates.variantsOf(play.heat).findIndex(({ label }) => label === result.strategy);
+    if (index < 0 || play.scores[index] !== undefined) {
       throw new InputError(
         `${result.strategy} on case ${result.case} is not a job of this study: was the file edited?`,
       );
     }
-    this.study.record(play, place, scoreOf(result), result.ms);
+    this.study.record(play, index, scoreOf(result), result.ms);
   }
 
   save(state: StudySummary['state']): StudySummary {
@@ -86,7 +85,7 @@ class Sitting {
     const { study } = this;
     const { clock, settings } = study.parts;
     session.requireUnchanged(this.run.manifest.strategies[0]);
-    const summaryMs = clamp(SUMMARY_SHARE * (settings.forMs ?? 0), LEAST_SUMMARY_MS, MOST_SUMMARY_MS);
+    const summaryMs = clamp(SUMMARY_SHARE * (settings.forMs ?? 0), MIN_SUMMARY_MS, MAX_SUMMARY_MS);
     const timers = [setInterval(() => this.saveInBackground(), summaryMs)];
     if (study.deadlineMs !== undefined) timers.push(setTimeout(() => session.stop(), study.deadlineMs - clock()));
     let wake = (): void => {};
@@ -112,21 +111,21 @@ class Sitting {
   }
 
   private handOut(session: Session, play: Play): Promise<void> {
-    const players = this.candidates.playersOf(play.heat);
-    const missing = players.filter((_, place) => play.scores[place] === undefined);
-    return session.play(play.case, play.repeat, missing, (job, player) => {
-      const place = players.indexOf(player);
-      this.study.record(play, place, scoreOf(job.result), job.result.ms);
-      if (job.result.status !== 'ok') this.tell(session, job, player);
+    const variants = this.candidates.variantsOf(play.heat);
+    const missing = variants.filter((_, index) => play.scores[index] === undefined);
+    return session.play(play.case, play.repeat, missing, (job, variant) => {
+      const index = variants.indexOf(variant);
+      this.study.record(play, index, scoreOf(job.result), job.result.ms);
+      if (job.result.status !== 'ok') this.tell(session, job, variant);
       this.report(session);
       if (this.isHopeless) session.stop();
     });
   }
 
-  private tell({ reporter }: Session, job: Played, player: Player): void {
+  private tell({ reporter }: Session, job: JobResult, variant: Variant): void {
     if (this.told++ >= FAILURES_TOLD) return;
     this.cause ??= `${job.result.status}: ${job.transcript.reason}`;
-    reporter.message(failureNote(this.run.path, this.run.manifest, player, job));
+    reporter.message(failureNote(this.run.path, this.run.manifest, variant, job));
   }
 
   private report({ reporter }: Session): void {
@@ -138,15 +137,20 @@ class Sitting {
   }
 }
 
-async function restore(run: RunFolder, before: StudySummary, startedAt: number, isQueued: boolean): Promise<Sitting> {
+async function restore(
+  run: RunFolder,
+  before: StudySummary,
+  startedAt: number,
+  isQueued: boolean,
+): Promise<StudyDriver> {
   const { problem: record, strategies, repeats, rngSeed, study: settings } = run.manifest;
   const journal = openJournal(join(run.path, STUDY_FILES.journal));
   const earlierMs = Math.max(before.elapsedMs, journal.past.findLast((entry) => 'atMs' in entry)?.atMs ?? 0);
-  const { problem } = await contestOfRun(record, run.stage.codeFolder);
+  const { problem } = await setupOfRun(record, run.context.codeFolder);
   const study = new Study({
     settings: settings as StudySettings,
     rule: record,
-    allowance: strategies[0],
+    budget: strategies[0],
     repeats,
     rngSeed,
     cases: run.cases,
@@ -156,11 +160,11 @@ async function restore(run: RunFolder, before: StudySummary, startedAt: number, 
     journal,
     clock: () => earlierMs + performance.now() - startedAt,
   });
-  const sitting = new Sitting(run, study, before.cause);
-  await run.readBack((result) => sitting.restore(result));
-  if (before.state === 'finished' || study.schedule.open.size === 0) return sitting;
+  const driver = new StudyDriver(run, study, before.cause);
+  await run.readBack((result) => driver.restore(result));
+  if (before.state === 'finished' || study.schedule.open.size === 0) return driver;
   const isOpen = (result: Result): boolean => study.schedule.isOpen(result.case, result.repeat);
-  return (await discardSplit(run, isQueued, isOpen)) > 0 ? restore(run, before, startedAt, isQueued) : sitting;
+  return (await discardSplit(run, isQueued, isOpen)) > 0 ? restore(run, before, startedAt, isQueued) : driver;
 }
 
 /** Finishes a study, new or interrupted, and writes its best.json. Its clock runs from `startedAt`. */
@@ -171,24 +175,24 @@ export async function finishStudy(
 ): Promise<StudyOutcome> {
   const folder = run.path;
   const stored = loadStudy(folder);
-  const sitting = await restore(run, stored, startedAt, chosenQueue(options.queue, run.manifest) !== undefined);
-  const { study } = sitting;
+  const driver = await restore(run, stored, startedAt, chosenQueue(options.queue, run.manifest) !== undefined);
+  const { study } = driver;
   if (stored.state === 'finished' && stored.jobs === study.jobs && existsSync(join(folder, STUDY_FILES.best))) {
     return { kind: 'study', folder, study: stored };
   }
-  if (!study.isOutOfTime && !sitting.isHopeless) {
-    sitting.save('unfinished');
+  if (!study.isOutOfTime && !driver.isHopeless) {
+    driver.save('unfinished');
     const unfinished = [...study.schedule.open.values()];
-    await Session.hold(run, options, (session) => sitting.play(session, unfinished)).catch((error) => {
-      sitting.saveInBackground();
+    await Session.hold(run, options, (session) => driver.play(session, unfinished)).catch((error) => {
+      driver.saveInBackground();
       throw error;
     });
   }
-  if (study.failures < study.jobs) return { kind: 'study', folder, study: sitting.save('finished') };
-  sitting.save('failed');
+  if (study.failures < study.jobs) return { kind: 'study', folder, study: driver.save('finished') };
+  driver.save('failed');
   throw new Error(
     study.jobs === 0
       ? `no job ended within ${formatDuration(study.parts.settings.forMs ?? 0)}: tune for longer, or at a shorter --budget`
-      : `the study stopped, as all of its ${counted(study.jobs, 'job')} failed; the first with ${sitting.cause ?? 'the cause that `stratbench log` shows'}`,
+      : `the study stopped, as all of its ${counted(study.jobs, 'job')} failed; the first with ${driver.cause ?? 'the cause that `stratbench log` shows'}`,
   );
 }

@@ -4,7 +4,7 @@ import { within } from '../../core/text.ts';
 import type { Plan } from '../search/round.ts';
 
 export interface Begun {
-  /** The place of its class of cases. */
+  /** The index of its class of cases. */
   class: number;
   plan: Plan;
   /** The study's clock when it was planned. */
@@ -14,12 +14,12 @@ export interface Begun {
 }
 
 /** A round, or the number of cases after which the latest round was cut short. */
-export type Entry = Begun | { cutAt: number };
+export type JournalEntry = Begun | { cutAt: number };
 
 export interface Journal {
   /** What it held when it was opened. */
-  past: readonly Entry[];
-  append(entry: Entry): void;
+  past: readonly JournalEntry[];
+  append(entry: JournalEntry): void;
 }
 
 export function openJournal(file: string): Journal {

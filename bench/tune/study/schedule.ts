@@ -3,7 +3,7 @@ import { InputError } from '../../../problems/input-error.ts';
 import type { Case } from '../../core/case.ts';
 import type { Round } from '../search/round.ts';
 import type { Search } from '../search/search.ts';
-import type { Begun, Entry, Journal } from './journal.ts';
+import type { Begun, Journal, JournalEntry } from './journal.ts';
 import type { Draw, Supply } from './supply.ts';
 
 /** One class of cases, and the search for its parameters. */
@@ -29,7 +29,7 @@ export interface Play {
   index: number;
   case: Case;
   repeat: number;
-  /** By the candidates' places: NaN for a failure, undefined until it is played. */
+  /** By the candidates' indices: NaN for a failure, undefined until it is played. */
   scores: (number | undefined)[];
 }
 
@@ -55,7 +55,7 @@ export class Schedule {
     for (const entry of journal.past) this.apply(entry);
   }
 
-  decide(entry: Entry): void {
+  decide(entry: JournalEntry): void {
     this.journal.append(entry);
     this.apply(entry);
   }
@@ -98,15 +98,15 @@ export class Schedule {
     }
   }
 
-  record(play: Play, place: number, score: number): void {
+  record(play: Play, position: number, score: number): void {
     const { heat, index, scores } = play;
-    scores[place] = score;
+    scores[position] = score;
     if (scores.includes(undefined)) return;
     this.open.delete(keyOf(play.case.name, play.repeat));
     this.tracks[heat.class].search.add(heat.round, index, scores as number[]);
   }
 
-  private apply(entry: Entry): void {
+  private apply(entry: JournalEntry): void {
     if ('cutAt' in entry) this.heats[this.heats.length - 1].cases = entry.cutAt;
     else {
       const round = this.tracks[entry.class].search.begin(entry.plan);

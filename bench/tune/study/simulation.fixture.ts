@@ -25,13 +25,13 @@ export function simulate({
   better = 'higher',
   ...options
 }) {
-  const { seeds = [1, 1e9], allowance = { budgetMs: 1, work: 1 }, repeats = 1, rngSeed = 0, ...settings } = options;
+  const { seeds = [1, 1e9], budget = { budgetMs: 1, work: 1 }, repeats = 1, rngSeed = 0, ...settings } = options;
   const cases = seedSet([seeds], ANY_CASE);
   let [now, idle] = [0, 0];
   const study = new Study({
     settings: { ...PLANE, fixed: {}, classes: [{ when: {}, size: cases.count }], ...settings },
     rule: { better },
-    allowance,
+    budget,
     repeats,
     rngSeed,
     cases,
@@ -44,8 +44,8 @@ export function simulate({
     while (running.length < slots) {
       const play = waiting.length === 0 ? study.next(slots) : undefined;
       if (typeof play === 'string') break;
-      for (const [place, { params }] of play?.heat.round.trials.entries() ?? []) {
-        waiting.push({ play, place, params, seed: play.case.seed, stage: play.heat.plan.stage });
+      for (const [index, { params }] of play?.heat.round.trials.entries() ?? []) {
+        waiting.push({ play, index, params, seed: play.case.seed, stage: play.heat.plan.stage });
       }
       const job = waiting.shift();
       const ms = takes(job.params, job.seed, job.stage);
@@ -55,7 +55,7 @@ export function simulate({
     if (job === undefined || job.endsAt > study.deadlineMs) break;
     idle += (slots - running.length) * (job.endsAt - now);
     now = running.shift().endsAt;
-    study.record(job.play, job.place, score(job.params, job.seed, job.stage), job.ms);
+    study.record(job.play, job.index, score(job.params, job.seed, job.stage), job.ms);
     jobs.push(job);
   }
   return { study, jobs, now, idle: idle / slots / now, chosen: study.chosen(0), verdict: study.verdict(0) };

@@ -102,7 +102,7 @@ describe('under a time limit', () => {
     ['jobs far shorter than their budget', 2, 3000, () => 10],
     ['better candidates that are slower', 4, 20_000, ({ x }) => 1000 ** x],
   ])('it validates in time and keeps its slots busy, with %s', (_, slots, forMs, takes) => {
-    const { now, idle, verdict } = simulate({ forMs, slots, takes, allowance: { budgetMs: 1000 } });
+    const { now, idle, verdict } = simulate({ forMs, slots, takes, budget: { budgetMs: 1000 } });
     expect(verdict.outcome).toBe('better');
     expect(now).toBeGreaterThan(0.9 * forMs);
     expect(now).toBeLessThan(forMs);
@@ -115,12 +115,12 @@ describe('under a time limit', () => {
     [8, 6000],
     [64, 6000],
   ])('%i slots reach a verdict in the least time that is allowed', (slots, forMs) => {
-    expect(simulate({ forMs, slots, takes: () => 1010, allowance: { budgetMs: 1000 } }).verdict).toBeDefined();
+    expect(simulate({ forMs, slots, takes: () => 1010, budget: { budgetMs: 1000 } }).verdict).toBeDefined();
   });
 
   test('a slow start does not cut the search short', () => {
     const overhead = (now) => (now < 3000 ? 400 : 20);
-    const { jobs, now } = simulate({ forMs: 10_000, overhead, allowance: { budgetMs: 1000 } });
+    const { jobs, now } = simulate({ forMs: 10_000, overhead, budget: { budgetMs: 1000 } });
     expect(jobs.findLast(({ stage }) => stage === 'search').endsAt).toBeGreaterThan(6000);
     expect(now).toBeGreaterThan(9500);
   });
@@ -130,7 +130,7 @@ describe('under a time limit', () => {
     const score = (params, seed, stage) => bowl(stage === 'screen' ? { ...params, x: params.x + 0.2 } : params, seed);
     const { chosen, jobs } = simulate({
       forMs: 120_000,
-      allowance: { budgetMs: 1000 },
+      budget: { budgetMs: 1000 },
       screen: { budgetMs: 250 },
       takes,
       score,

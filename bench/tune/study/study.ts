@@ -1,15 +1,15 @@
 // A study without its files and processes: it is asked what to play next, and told the scores.
 import { Random } from '../../../problems/random.ts';
-import type { Allowance } from '../../../strategies/deadline.ts';
+import type { Budget } from '../../../strategies/deadline.ts';
 import type { ParamValues } from '../../../strategies/params.ts';
 import type { Case } from '../../core/case.ts';
 import type { CaseSet } from '../../core/case-set.ts';
 import { LEVEL } from '../../stats/interval.ts';
 import type { ScoreRule } from '../../stats/normalize.ts';
-import { LEAST_JOBS, type Outlook, planNext } from '../search/plan.ts';
+import { MIN_JOBS, type Outlook, planNext } from '../search/plan.ts';
 import { STAGES } from '../search/round.ts';
 import { Search } from '../search/search.ts';
-import type { Verdict } from '../search/validation.ts';
+import type { StudyVerdict } from '../search/validation.ts';
 import type { CaseClass, StudySettings } from '../settings.ts';
 import type { Journal } from './journal.ts';
 import { Pace } from './pace.ts';
@@ -18,18 +18,18 @@ import { heldOutCount, supplyOf } from './supply.ts';
 
 /** Of a time limit, this share is kept for ending the processes and writing the files, up to the most. */
 const CLOSING_SHARE = 0.03;
-const MOST_CLOSING_MS = 2000;
+const MAX_CLOSING_MS = 2000;
 /** Where jobs are very short, a round lasts this long, so that planning takes little of the time... */
-const LEAST_ROUND_MS = 400;
+const MIN_ROUND_MS = 400;
 /** ...unless that would leave fewer rounds than these. */
 const FEWEST_ROUNDS = 50;
 /** However slow its start, a search has this share of the time, while that leaves room for twice the least study. */
-const LEAST_SEARCH_SHARE = 0.6;
+const MIN_SEARCH_SHARE = 0.6;
 
 export interface StudyParts {
   settings: StudySettings;
   rule: ScoreRule;
-  allowance: Allowance;
+  budget: Budget;
   repeats: number;
   rngSeed: number;
   cases: CaseSet;
@@ -40,7 +40,7 @@ export interface StudyParts {
 }
 
 /** About how long a job may take. A unit of work is sized to take about a millisecond. */
-export function lengthOf({ budgetMs, work }: Allowance): number {
+export function lengthOf({ budgetMs, work }: Budget): number {
   return work ?? budgetMs;
 }
 
@@ -52,7 +52,7 @@ export class Study {
   jobs = 0;
   failures = 0;
   private readonly pace = new Pace();
-  /** The places of the classes that need no more rounds. */
+  /** The indices of the classes that need no more rounds. */
   private readonly finished = new Set<number>();
 
   constructor(parts: StudyParts) {
@@ -64,7 +64,7 @@ export class Study {
     }));
     this.parts = parts;
     this.schedule = new Schedule(tracks, parts.journal, parts.repeats);
-    this.deadlineMs = forMs && forMs - Math.min(CLOSING_SHARE * forMs, MOST_CLOSING_MS);
+    this.deadlineMs = forMs && forMs - Math.min(CLOSING_SHARE * forMs, MAX_CLOSING_MS);
   }
 
   get isOutOfTime(): boolean {
@@ -78,50 +78,50 @@ export class Study {
       if (play !== undefined) return play;
       // Planning from all earlier results makes the study independent of when they arrive.
       if (this.repeatsExactly(slots) && this.schedule.open.size > 0) return 'wait';
-      const place = this.nextClass();
-      if (place === undefined) return this.schedule.open.size > 0 ? 'wait' : 'done';
-      if (!this.plan(place, slots)) return 'wait';
+      const index = this.nextClass();
+      if (index === undefined) return this.schedule.open.size > 0 ? 'wait' : 'done';
+      if (!this.plan(index, slots)) return 'wait';
     }
     return 'done';
   }
 
   /** `score` is NaN for a failure, and `ms` the strategy's own time. */
-  record(play: Play, place: number, score: number, ms = 0): void {
+  record(play: Play, index: number, score: number, ms = 0): void {
     if (this.jobs === 0 && this.parts.journal.past.length === 0) this.pace.startAt(this.parts.clock() - ms);
     this.jobs++;
     if (Number.isNaN(score)) this.failures++;
     this.pace.add(this.costOf(play.heat), ms);
-    this.schedule.record(play, place, score);
+    this.schedule.record(play, index, score);
   }
 
   /** The classes share the chance of a false gain between them. */
-  verdict(place: number): Verdict | undefined {
+  verdict(index: number): StudyVerdict | undefined {
     const { tracks } = this.schedule;
-    return tracks[place].search.validation.verdict(LEVEL / tracks.length);
+    return tracks[index].search.validation.verdict(LEVEL / tracks.length);
   }
 
   /** A class's challenger if it has proved better, and else the defaults. */
-  chosen(place: number): ParamValues {
-    const { challenger, defaults } = this.schedule.tracks[place].search;
-    return (challenger && this.verdict(place)?.outcome === 'better' ? challenger : defaults).params;
+  chosen(index: number): ParamValues {
+    const { challenger, defaults } = this.schedule.tracks[index].search;
+    return (challenger && this.verdict(index)?.outcome === 'better' ? challenger : defaults).params;
   }
 
   private repeatsExactly(slots: number): boolean {
-    return slots === 1 && this.parts.allowance.work !== undefined && this.deadlineMs === undefined;
+    return slots === 1 && this.parts.budget.work !== undefined && this.deadlineMs === undefined;
   }
 
   /** What a job of this round uses up, where one at the full budget uses 1. */
   private costOf({ plan }: Heat): number {
-    const { settings, allowance } = this.parts;
+    const { settings, budget } = this.parts;
     const { screen, jobs } = settings;
-    return plan.stage === 'screen' && screen && jobs === undefined ? lengthOf(screen) / lengthOf(allowance) : 1;
+    return plan.stage === 'screen' && screen && jobs === undefined ? lengthOf(screen) / lengthOf(budget) : 1;
   }
 
   /** What a class has been handed out, and how much of that lacks results. */
-  private spending(place: number): { spent: number; playing: number } {
+  private spending(index: number): { spent: number; playing: number } {
     let [spent, playing] = [0, 0];
     for (const heat of this.schedule.heats) {
-      if (heat.class !== place) continue;
+      if (heat.class !== index) continue;
       const cost = heat.round.trials.length * this.costOf(heat);
       spent += heat.opened * cost;
       playing += (heat.opened - heat.round.plays) * cost;
@@ -130,12 +130,12 @@ export class Study {
   }
 
   /** 0 while a class searches, 1 from its final on, and 2 from its validation on. */
-  private phaseOf(place: number): number {
-    return Math.max(0, STAGES.indexOf(this.schedule.tracks[place].search.stage ?? 'search') - STAGES.indexOf('search'));
+  private phaseOf(index: number): number {
+    return Math.max(0, STAGES.indexOf(this.schedule.tracks[index].search.stage ?? 'search') - STAGES.indexOf('search'));
   }
 
   private unfinished(): number[] {
-    return [...this.schedule.tracks.keys()].filter((place) => this.phaseOf(place) < 2 && !this.finished.has(place));
+    return [...this.schedule.tracks.keys()].filter((index) => this.phaseOf(index) < 2 && !this.finished.has(index));
   }
 
   /** The classes go through the stages together, and take turns within one. */
@@ -148,14 +148,14 @@ export class Study {
   private isEarly(): boolean {
     const { deadlineMs, pace, parts, schedule } = this;
     if (deadlineMs === undefined || pace.jobMs === undefined) return false;
-    const neededMs = 2 * LEAST_JOBS * parts.repeats * schedule.tracks.length * pace.jobMs;
-    return parts.clock() < Math.min(LEAST_SEARCH_SHARE * deadlineMs, deadlineMs - neededMs);
+    const neededMs = 2 * MIN_JOBS * parts.repeats * schedule.tracks.length * pace.jobMs;
+    return parts.clock() < Math.min(MIN_SEARCH_SHARE * deadlineMs, deadlineMs - neededMs);
   }
 
-  private outlook(place: number, slots: number): Outlook {
-    const { settings, allowance, repeats, clock } = this.parts;
+  private outlook(index: number, slots: number): Outlook {
+    const { settings, budget, repeats, clock } = this.parts;
     const { tracks } = this.schedule;
-    const { spent, playing } = this.spending(place);
+    const { spent, playing } = this.spending(index);
     const rate = this.repeatsExactly(slots) ? undefined : this.pace.rate(clock(), slots);
     let total = Math.floor((settings.jobs ?? Number.POSITIVE_INFINITY) / tracks.length / repeats) * repeats;
     const mostLeft = (total - spent) / repeats;
@@ -163,29 +163,29 @@ export class Study {
       const ended = [...tracks.keys()]
         .map((other) => this.spending(other))
         .reduce((sum, other) => sum + other.spent - other.playing, 0);
-      const toCome = (rate ?? slots / lengthOf(allowance)) * (this.deadlineMs - clock());
-      total = Math.min(total, Math.max(LEAST_JOBS * repeats, (ended + toCome) / tracks.length));
+      const toCome = (rate ?? slots / lengthOf(budget)) * (this.deadlineMs - clock());
+      total = Math.min(total, Math.max(MIN_JOBS * repeats, (ended + toCome) / tracks.length));
     }
     return {
       spent: spent / repeats,
       left: Math.max(0, total - spent) / repeats,
       mostLeft,
-      isEarly: this.isEarly() && mostLeft >= LEAST_JOBS && total < spent + mostLeft * repeats,
-      leastRound: Math.max(slots / 2, Math.min((rate ?? 0) * LEAST_ROUND_MS, total / FEWEST_ROUNDS)) / repeats,
+      isEarly: this.isEarly() && mostLeft >= MIN_JOBS && total < spent + mostLeft * repeats,
+      leastRound: Math.max(slots / 2, Math.min((rate ?? 0) * MIN_ROUND_MS, total / FEWEST_ROUNDS)) / repeats,
       wave: this.deadlineMs === undefined ? 0 : slots / repeats / tracks.length,
-      heldOutCases: tracks[place].heldOutCases,
+      heldOutCases: tracks[index].heldOutCases,
       canScreen: settings.screen !== undefined,
       playing: playing / repeats,
     };
   }
 
   /** Plans a class's next round, or finds that it needs none. False if it must wait for results. */
-  private plan(place: number, slots: number): boolean {
-    const { search } = this.schedule.tracks[place];
-    const random = new Random('study', this.parts.rngSeed, place, search.rounds.length);
-    const step = planNext(search, this.outlook(place, slots), random);
+  private plan(index: number, slots: number): boolean {
+    const { search } = this.schedule.tracks[index];
+    const random = new Random('study', this.parts.rngSeed, index, search.rounds.length);
+    const step = planNext(search, this.outlook(index, slots), random);
     if (step === 'wait') return false;
-    if (step === 'done') this.finished.add(place);
+    if (step === 'done') this.finished.add(index);
     else {
       const { plan, share } = step;
       const atMs = Math.round(this.parts.clock());
@@ -193,7 +193,7 @@ export class Study {
       const peers = this.unfinished().filter((other) => plan.stage === 'validation' || this.phaseOf(other) === 0);
       const parts = plan.stage === 'final' || plan.stage === 'validation' ? peers.length : 1;
       const untilMs = this.deadlineMs && Math.round(atMs + ((this.deadlineMs - atMs) * share) / parts);
-      this.schedule.decide({ class: place, plan, atMs, untilMs });
+      this.schedule.decide({ class: index, plan, atMs, untilMs });
     }
     return true;
   }

@@ -1,13 +1,13 @@
 // The order in which a study meets its cases, and which of them it holds out.
 import type { Case } from '../../core/case.ts';
 import type { CaseSet } from '../../core/case-set.ts';
-import { LEAST_VALIDATION_CASES } from '../search/validation.ts';
+import { MIN_VALIDATION_CASES } from '../search/validation.ts';
 
 /** One case in this many is held out, and at least as many as a validation needs. */
 const HELD_OUT_EVERY = 3;
-export const LEAST_CASES = LEAST_VALIDATION_CASES + 2;
+export const MIN_CASES = MIN_VALIDATION_CASES + 2;
 /** A study never gets round more seeds than these, so it takes them in their order. */
-const MOST_SHUFFLED = 10_000_000;
+const MAX_SHUFFLED = 10_000_000;
 const GOLDEN_SHARE = 0.618;
 
 function commonDivisor(one: number, other: number): number {
@@ -15,15 +15,15 @@ function commonDivisor(one: number, other: number): number {
 }
 
 /** The cases in an order of which every stretch samples the whole set, even if that is sorted by size. */
-export function shuffled({ count, at }: CaseSet): (place: number) => Case {
-  let stride = count > MOST_SHUFFLED ? 1 : Math.round(count * GOLDEN_SHARE);
+export function shuffled({ count, at }: CaseSet): (index: number) => Case {
+  let stride = count > MAX_SHUFFLED ? 1 : Math.round(count * GOLDEN_SHARE);
   while (commonDivisor(stride, count) > 1) stride++;
-  return (place) => at((place * stride) % count);
+  return (index) => at((index * stride) % count);
 }
 
 /** How many of a class's first `size` cases are held out. */
 export function heldOutCount(size: number): number {
-  return Math.max(Math.min(size, LEAST_VALIDATION_CASES), Math.ceil(size / HELD_OUT_EVERY));
+  return Math.max(Math.min(size, MIN_VALIDATION_CASES), Math.ceil(size / HELD_OUT_EVERY));
 }
 
 export interface Draw {
@@ -43,8 +43,8 @@ export function supplyOf(cases: CaseSet, belongs: (source: Case) => boolean): Su
   const caseAt = shuffled(cases);
   function* part(isHeldOut: boolean): Generator<Draw, undefined> {
     for (let lap = 0; lap === 0 || !isHeldOut; lap++) {
-      for (let place = 0, size = 0; place < cases.count; place++) {
-        const source = caseAt(place);
+      for (let index = 0, size = 0; index < cases.count; index++) {
+        const source = caseAt(index);
         if (!belongs(source)) continue;
         size++;
         if (heldOutCount(size) > heldOutCount(size - 1) === isHeldOut) yield { case: source, lap };

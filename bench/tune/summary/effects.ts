@@ -5,19 +5,19 @@ import { distinct, type Point, snap, valueOn } from '../space.ts';
 import type { Effect } from './summary.ts';
 
 const CURVE_STEPS = 20;
-const LEAST_SAFETY = 0.5;
+const MIN_SAFETY = 0.5;
 /** A gap of this many standard deviations is clear. */
 const CLEAR_DEVIATIONS = 3;
 
 function effectOf(landscape: Landscape, centre: Point, at: number): Omit<Effect, 'importance'> {
   const { model, unit } = landscape;
   const axis = model.space[at];
-  const places =
+  const indices =
     axis.kind === 'choice'
       ? [...axis.values.keys()]
       : Array.from({ length: CURVE_STEPS + 1 }, (_, step) => step / CURVE_STEPS);
-  const points = distinct([centre, ...places.map((place) => snap(model.space, centre.with(at, place)))]).filter(
-    (point, index) => index === 0 || landscape.safety(point) >= LEAST_SAFETY,
+  const points = distinct([centre, ...indices.map((position) => snap(model.space, centre.with(at, position)))]).filter(
+    (point, index) => index === 0 || landscape.safety(point) >= MIN_SAFETY,
   );
   const { means, covariance } = model.belief(points);
   const curve = [...points.keys()]

@@ -1,11 +1,16 @@
 // What a study leaves in its folder for people and other commands.
+
+import { existsSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
+import { InputError } from '../../../problems/input-error.ts';
 import { type Cell, toCsv } from '../../core/csv.ts';
+import type { Manifest } from '../../core/manifest.ts';
 import { replaceFile } from '../../core/replace-file.ts';
+import { MB, readText, within } from '../../core/text.ts';
 import type { Source } from '../../core/variant.ts';
 import type { BestFile } from '../../project/best-file.ts';
-import type { Manifest } from '../../store/manifest.ts';
-import { STUDY_FILES } from '../settings.ts';
+import { readManifest } from '../../store/manifest.ts';
+import { STUDY_FILES, type StudySettings } from '../settings.ts';
 import type { StudySummary } from './summary.ts';
 
 const TRIAL_COLUMNS = ['trial', 'class', 'stage', 'jobs', 'failures', 'mean_score', 'estimate', 'chosen', 'strategy'];
@@ -56,4 +61,36 @@ export function writeBest(folder: string, { problem, strategies: [base] }: Manif
     ...verdict,
   }));
   replaceFile(join(folder, STUDY_FILES.best), `${JSON.stringify({ ...best, validation }, undefined, 2)}\n`);
+}
+
+const MAX_SUMMARY_BYTES = 256 * MB;
+
+/** The summary of a study that has played nothing. */
+export function blankSummary({ problem, strategies: [base], study }: Manifest): StudySummary {
+  const { jobs, forMs, defaults } = study as StudySettings;
+  return {
+    problem: problem.name,
+    strategy: base.label,
+    state: 'unfinished',
+    jobs: 0,
+    failures: 0,
+    elapsedMs: 0,
+    limits: { jobs, forMs },
+    defaults,
+    environment: base.source.kind === 'program' ? base.params : undefined,
+    classes: [],
+  };
+}
+
+/** A study as it stands. While it runs, that is at most ten seconds old. */
+export function loadStudy(folder: string): StudySummary {
+  const manifest = readManifest(folder);
+  if (manifest.kind !== 'study') throw new InputError(`${folder} is a batch, not a tuning study`);
+  const file = join(folder, STUDY_FILES.summary);
+  if (!existsSync(file)) return blankSummary(manifest);
+  const text = readText(file, MAX_SUMMARY_BYTES);
+  const damaged = `${file} is damaged; delete it, and \`stratbench resume\` writes it again`;
+  const summary: StudySummary = within(damaged, () => JSON.parse(text));
+  if (!Array.isArray(summary?.classes)) throw new InputError(damaged);
+  return summary;
 }

@@ -3,7 +3,7 @@ import { whole } from '../../core/wording.ts';
 import { type Block, render } from '../../format/blocks.ts';
 import { columnMaker, ifSet, leftAligned } from '../../format/columns.ts';
 import type { Format } from '../../format/formats.ts';
-import { commandLine } from '../../session/failure-note.ts';
+import { commandLine } from '../../process/shell.ts';
 import { assignments } from '../study/candidates.ts';
 import { findings, heading, parameterTable } from './blocks.ts';
 import { trialRows } from './files.ts';

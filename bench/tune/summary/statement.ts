@@ -3,7 +3,7 @@
 import { counted, figure, whole } from '../../core/wording.ts';
 import type { Estimate } from '../../stats/interval.ts';
 import { FULL_MARKS } from '../../stats/normalize.ts';
-import type { Verdict } from '../search/validation.ts';
+import type { StudyVerdict } from '../search/validation.ts';
 
 const PERCENT = new Intl.NumberFormat('en-US', {
   style: 'percent',
@@ -21,7 +21,7 @@ function withInterval({ mean, low, high }: Estimate, confidence: number, text: (
   return `${text(mean)} (${Number((100 * confidence).toFixed(1))}% interval ${text(low)} to ${text(high)})`;
 }
 
-function details({ raw, failures, confidence }: Verdict): string[] {
+function details({ raw, failures, confidence }: StudyVerdict): string[] {
   const scores =
     raw &&
     `The mean score goes from ${figure(raw.defaults)} to ${figure(raw.challenger)}, a change of ${withInterval(raw.difference, confidence, figure)}.`;
@@ -30,7 +30,7 @@ function details({ raw, failures, confidence }: Verdict): string[] {
 }
 
 /** Of a finished search, which has no verdict if its time ran out before the validation. */
-export function statementOf(verdict: Verdict | undefined): string {
+export function statementOf(verdict: StudyVerdict | undefined): string {
   if (verdict === undefined) {
     return 'The defaults are kept: the study ended before a candidate could be validated. Give it more time or jobs.';
   }

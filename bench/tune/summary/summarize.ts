@@ -1,5 +1,5 @@
+import type { Manifest } from '../../core/manifest.ts';
 import { FULL_MARKS } from '../../stats/normalize.ts';
-import type { Manifest } from '../../store/manifest.ts';
 import { classLabel } from '../classes.ts';
 import { Landscape } from '../search/landscape.ts';
 import type { Round, Trial } from '../search/round.ts';
@@ -7,7 +7,7 @@ import { paramsAt } from '../space.ts';
 import type { Candidates } from '../study/candidates.ts';
 import type { Study } from '../study/study.ts';
 import { effectsAround } from './effects.ts';
-import { blankSummary } from './load.ts';
+import { blankSummary } from './files.ts';
 import { statementOf } from './statement.ts';
 import type { ClassSummary, ProgressPoint, StudySummary, TrialSummary } from './summary.ts';
 
@@ -26,10 +26,10 @@ function momentsOf({ schedule }: Study): Map<Round, Moment> {
   return moments;
 }
 
-function summarizeClass(study: Study, place: number, candidates: Candidates, isOver: boolean): ClassSummary {
-  const { search } = study.schedule.tracks[place];
+function summarizeClass(study: Study, index: number, candidates: Candidates, isOver: boolean): ClassSummary {
+  const { search } = study.schedule.tracks[index];
   const { space, rounds, defaults } = search;
-  const { when } = study.parts.settings.classes[place];
+  const { when } = study.parts.settings.classes[index];
   const landscape = Landscape.of(space, rounds);
   const moments = momentsOf(study);
   const firstMoments = new Map(
@@ -47,14 +47,14 @@ function summarizeClass(study: Study, place: number, candidates: Candidates, isO
     return { trial: id, strategy: candidates.labelOf(trial), params, stage, jobs, failures, ...figures, atJobs, atMs };
   };
   const centre = search.challenger?.point ?? landscape?.peak;
-  const verdict = isOver ? study.verdict(place) : undefined;
+  const verdict = isOver ? study.verdict(index) : undefined;
   return {
     label: classLabel(when),
     when,
     stage: search.stage ?? 'search',
     leader: centre && paramsAt(space, centre),
     verdict,
-    chosen: isOver ? study.chosen(place) : defaults.params,
+    chosen: isOver ? study.chosen(index) : defaults.params,
     statement: isOver ? statementOf(verdict) : UNFINISHED,
     effects: landscape && centre ? effectsAround(landscape, centre) : [],
     progress: rounds.map((round) => ({
@@ -79,6 +79,6 @@ export function summarize(
     jobs: study.jobs,
     failures: study.failures,
     elapsedMs: Math.round(study.parts.clock()),
-    classes: study.schedule.tracks.map((_, place) => summarizeClass(study, place, candidates, state !== 'unfinished')),
+    classes: study.schedule.tracks.map((_, index) => summarizeClass(study, index, candidates, state !== 'unfinished')),
   };
 }

@@ -1,7 +1,7 @@
 // study.json: a study as plain data. Gains are in normalized points, of which a whole score has 1,000,000.
 import type { ParamValue, ParamValues } from '../../../strategies/params.ts';
 import type { Stage } from '../search/round.ts';
-import type { Verdict } from '../search/validation.ts';
+import type { StudyVerdict } from '../search/validation.ts';
 import type { CaseClass } from '../settings.ts';
 import type { Axis } from '../space.ts';
 
@@ -56,7 +56,7 @@ export interface ClassSummary {
   /** The best candidate so far; from the validation on, the one that challenges the defaults. */
   leader?: ParamValues;
   /** Set once the study has finished, if it validated a challenger. */
-  verdict?: Verdict;
+  verdict?: StudyVerdict;
   /** The leader if it proved better, and else the defaults. */
   chosen: ParamValues;
   /** The outcome in a sentence or two. */

@@ -8,8 +8,8 @@ import { withNames } from '../../../stats/names.ts';
 import { type Figure, firstOnly, legend, lookOf, numberAxis, plot, SIDE_MARGIN, sideAxis, tickText } from './figure.ts';
 import { fullMarksText } from './leaderboard.ts';
 
-const MOST_SERIES = 7;
-const MOST_TICKS = 7;
+const MAX_SERIES = 7;
+const MAX_TICKS = 7;
 
 /** One version of a strategy under each budget that it was given. */
 export interface BudgetSeries {
@@ -34,7 +34,7 @@ function sweepOf({ rows }: Leaderboard, unit: BudgetSweep['unit']): BudgetSweep 
   return {
     unit,
     amounts: sort(new Set(points.map(({ amount }) => amount))),
-    series: versions.map((same, place) => ({ name: named[place].name, points: sort(same, ({ amount }) => amount) })),
+    series: versions.map((same, index) => ({ name: named[index].name, points: sort(same, ({ amount }) => amount) })),
   };
 }
 
@@ -50,7 +50,7 @@ export function budgetFigure(board: Leaderboard, value: 'normalized' | 'score' =
   if (sweep === undefined) return undefined;
   const { unit, amounts, series } = sweep;
   const title = `Score against ${unit}`;
-  const shown = series.slice(0, MOST_SERIES);
+  const shown = series.slice(0, MAX_SERIES);
   const amountText = unit === 'budget' ? formatDuration : tickText;
   const y = (row: Standing): number | undefined => (value === 'score' ? row.meanScore : row.normalized);
   const cases = counted(board.cases, 'case');
@@ -58,8 +58,8 @@ export function budgetFigure(board: Leaderboard, value: 'normalized' | 'score' =
     value === 'score'
       ? `Mean raw score over ${cases}, failures left out; ${board.better} is better.`
       : `Mean normalized score over ${cases}, with 95% intervals. ${fullMarksText(board)}.`;
-  const marksOf = ({ points }: BudgetSeries, place: number): Plot.Markish[] => {
-    const { color, symbol } = lookOf(place);
+  const marksOf = ({ points }: BudgetSeries, index: number): Plot.Markish[] => {
+    const { color, symbol } = lookOf(index);
     const tip = (row: Standing): string => `${printable(row.name)}: ${figure(y(row) ?? Number.NaN)}`;
     return [
       value === 'score'
@@ -80,7 +80,7 @@ export function budgetFigure(board: Leaderboard, value: 'normalized' | 'score' =
       ),
     ],
     draw(canvas) {
-      const entries = shown.map(({ name }, place) => ({ label: name, ...lookOf(place) }));
+      const entries = shown.map(({ name }, index) => ({ label: name, ...lookOf(index) }));
       const key = legend(entries, canvas.width - SIDE_MARGIN, 12);
       return plot(canvas, title, {
         height: 270 + key.marginTop,
@@ -89,7 +89,7 @@ export function budgetFigure(board: Leaderboard, value: 'normalized' | 'score' =
         x: numberAxis(`${unit === 'budget' ? 'Budget' : 'Fixed work'} (log scale)`, {
           type: 'log',
           inset: 20,
-          ticks: amounts.filter((_, place) => place % Math.ceil(amounts.length / MOST_TICKS) === 0),
+          ticks: amounts.filter((_, index) => index % Math.ceil(amounts.length / MAX_TICKS) === 0),
           tickFormat: amountText,
         }),
         y: sideAxis(value === 'score' ? 'Mean raw score' : 'Normalized score'),

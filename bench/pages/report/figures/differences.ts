@@ -25,7 +25,7 @@ import {
 } from './figure.ts';
 
 /** Past this many cases, a bar stands for a run of neighbours. */
-const MOST_BARS = 240;
+const MAX_BARS = 240;
 
 export interface DifferencesOptions {
   /** Default: the best two. */
@@ -47,7 +47,7 @@ interface Duel {
 
 /** The pair as `compare` judges it among all pairs, so that the words agree with the terminal's. */
 function judged({ set, table, one, other }: Duel, { pairs, family }: Comparison): Pair {
-  const names = [one, other].map((place) => set.strategies[place].name);
+  const names = [one, other].map((index) => set.strategies[index].name);
   const listed = pairs.find((pair) => names.includes(pair.strategy) && names.includes(pair.other));
   return listed ?? testPairs(set, table, [[one, other]], family)[0];
 }
@@ -58,16 +58,16 @@ function csvRows({ set, table, one, other, gaps, order }: Duel): Cell[][] {
     ['case', 'strategy', 'other', 'difference', 'normalized', 'other_normalized', 'score', 'other_score'],
     ...order.map((column) => [
       set.cases.name[table.cases[column]],
-      ...[one, other].map((place) => set.strategies[place].name),
+      ...[one, other].map((index) => set.strategies[index].name),
       gaps[column],
-      ...[one, other].map((place) => table.normalized[place][column]),
-      ...[one, other].map((place) => valid(table.score[place][column])),
+      ...[one, other].map((index) => table.normalized[index][column]),
+      ...[one, other].map((index) => valid(table.score[index][column])),
     ]),
   ];
 }
 
 function draw(canvas: Canvas, title: string, { set, table, one, other, gaps, order }: Duel): SVGSVGElement {
-  const count = Math.min(order.length, MOST_BARS);
+  const count = Math.min(order.length, MAX_BARS);
   const bars = range(count).map((bar) => {
     const [from, to] = [bar, bar + 1].map((edge) => Math.round((edge * order.length) / count));
     // The more extreme end stands for the run, so that no outlier is lost.
@@ -77,9 +77,9 @@ function draw(canvas: Canvas, title: string, { set, table, one, other, gaps, ord
     return { from, to, gap: gaps[column], tip };
   });
   const { mean, low, high } = meanInterval(gaps) as Estimate;
-  const entry = (place: number, color: string, sign: number): Look & { label: string } => {
+  const entry = (index: number, color: string, sign: number): Look & { label: string } => {
     const cases = whole(gaps.reduce((sum, gap) => sum + Number(sign * gap > 0), 0));
-    return { label: `${set.strategies[place].name} ahead (${cases})`, color, symbol: 'square' };
+    return { label: `${set.strategies[index].name} ahead (${cases})`, color, symbol: 'square' };
   };
   const key = legend([entry(one, BLUE, 1), entry(other, ORANGE, -1)], canvas.width - SIDE_MARGIN, 12);
   const isSparse = canvas.width / count > 5;
@@ -132,7 +132,7 @@ export function differencesFigure(set: ResultSet, options: DifferencesOptions = 
   if (comparison.pairs.length === 0) return undefined;
   const { pair = comparison.strategies.slice(0, 2).map(({ name }) => name) } = options;
   const [one, other] = pair.map((choice) => findStrategy(set, choice));
-  const [name, otherName] = [one, other].map((place) => set.strategies[place].name);
+  const [name, otherName] = [one, other].map((index) => set.strategies[index].name);
   if (one === other) throw new InputError(`a pair is two different strategies, got ${printable(name)} twice`);
   const table = caseTable(set);
   const gaps = table.normalized[one].map((score, column) => score - table.normalized[other][column]);

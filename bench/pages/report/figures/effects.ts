@@ -17,7 +17,7 @@ import {
   tickText,
 } from './figure.ts';
 import { SVG_NAMESPACE } from './standalone.ts';
-import { LEAST_SPAN } from './study.ts';
+import { MIN_SPAN } from './study.ts';
 
 const NARROWEST_PANEL = 200;
 const PANEL_HEIGHT = 190;
@@ -123,7 +123,7 @@ export function effectsFigure({ defaults }: StudySummary, { effects, leader }: C
   if (effects.length === 0) return undefined;
   const title = "Each parameter's effect";
   const points = effects.flatMap(({ curve }) => curve);
-  const domain = [Math.min(-LEAST_SPAN, min(points, low) ?? 0), Math.max(LEAST_SPAN, max(points, high) ?? 0)];
+  const domain = [Math.min(-MIN_SPAN, min(points, low) ?? 0), Math.max(MIN_SPAN, max(points, high) ?? 0)];
   const panels = effects.map((effect) => ({
     effect,
     usual: defaults[effect.axis.name],

@@ -30,7 +30,7 @@ export const GREY = '#8a919e';
 const SYMBOLS = ['circle', 'square', 'triangle', 'diamond', 'star', 'cross', 'wye'] as const;
 
 /** A figure with a row for each strategy shows this many at most. Its CSV has them all. */
-export const MOST_ROWS = 30;
+export const MAX_ROWS = 30;
 const FONT_SIZE = 12;
 /** About the mean width of a character. Node can't measure text, so the layout rests on this. */
 const CHARACTER = 6.8;
@@ -66,7 +66,7 @@ export function widthOf(texts: readonly string[]): number {
   return Math.ceil(CHARACTER * texts.reduce((most, text) => Math.max(most, characters(printable(text))), 0));
 }
 
-/** The options for a y axis with one of `names` in each row. Marks give their row's place as `y`. */
+/** The options for a y axis with one of `names` in each row. Marks give their row's index as `y`. */
 export function nameAxis(names: readonly string[], width: number): { marginLeft: number; y: Plot.ScaleOptions } {
   const room = Math.min(widthOf(names), width * 0.36);
   const tickFormat = (row: number): string => fitted(names[row], room);

@@ -1,12 +1,12 @@
 // The numbers of a heat map: the leaderboard by two features, in few enough bins to draw.
 import { groupSort } from 'd3-array';
 import { caseTable } from '../../../stats/case-table.ts';
-import { type FeatureValue, featureColumn } from '../../../stats/features.ts';
 import { groupCases } from '../../../stats/groups.ts';
 import { findBaseline, type Leaderboard, leaderboard, type Standing } from '../../../stats/leaderboard.ts';
 import type { ResultSet, StrategyChoice } from '../../../stats/result-set.ts';
+import { type FeatureValue, featureColumn } from '../../../stats/where.ts';
 
-const MOST_VALUES = 12;
+const MAX_VALUES = 12;
 const BINS = 6;
 const RARE_WORDS = '(other)';
 
@@ -17,7 +17,7 @@ export interface HeatAxis {
 }
 
 export interface HeatCell {
-  /** A place in the labels of each axis. */
+  /** An index in the labels of each axis. */
   at: number[];
   cases: number;
   /** Best first. */
@@ -44,31 +44,31 @@ function drawable(values: FeatureValue[]): { values: FeatureValue[]; binning: st
     (same) => -same.length,
     (word) => word,
   );
-  const common = new Set(words.length > MOST_VALUES ? words.slice(0, MOST_VALUES - 1) : words);
+  const common = new Set(words.length > MAX_VALUES ? words.slice(0, MAX_VALUES - 1) : words);
   const numbers = new Set(values.filter((value) => typeof value === 'number'));
   return {
     values: values.map((value) => (typeof value === 'string' && !common.has(value) ? RARE_WORDS : value)),
-    binning: numbers.size > MOST_VALUES ? `:${BINS}` : '',
+    binning: numbers.size > MAX_VALUES ? `:${BINS}` : '',
   };
 }
 
 export function heatGrid(set: ResultSet, features: readonly string[], baseline?: StrategyChoice): HeatGrid {
   // A feature's own name may hold the signs of a `--by` term, so the axes go by plain ones.
-  const columns = features.map((feature, place) => {
+  const columns = features.map((feature, index) => {
     const { name, values } = featureColumn(set, feature);
-    return { feature: name, key: `axis${place}`, ...drawable(values) };
+    return { feature: name, key: `axis${index}`, ...drawable(values) };
   });
   const plain = Object.fromEntries(columns.map(({ key, values }) => [key, values]));
   const binned = { ...set, cases: { ...set.cases, features: plain } };
   const terms = columns.map(({ key, binning }) => key + binning);
   const board = leaderboard(binned, { by: terms, baseline });
   const { cases } = caseTable(set, findBaseline(set, baseline));
-  const axes = columns.map(({ feature, key }, place) => ({
+  const axes = columns.map(({ feature, key }, index) => ({
     feature,
-    labels: groupCases(binned, cases, terms[place]).groups.map(({ values }) => String(values[key])),
+    labels: groupCases(binned, cases, terms[index]).groups.map(({ values }) => String(values[key])),
   }));
   const cells = board.groups.map(({ values, cases, rows }) => ({
-    at: columns.map(({ key }, place) => axes[place].labels.indexOf(String(values[key]))),
+    at: columns.map(({ key }, index) => axes[index].labels.indexOf(String(values[key]))),
     cases,
     rows,
   }));

@@ -2,8 +2,8 @@ import * as Plot from '@observablehq/plot';
 import { extent, range } from 'd3-array';
 import type { Cell } from '../../../core/csv.ts';
 import { printable } from '../../../core/printable.ts';
+import { numberIn } from '../../../core/values.ts';
 import { counted, figure, timeText, whole } from '../../../core/wording.ts';
-import { numberIn } from '../../../stats/features.ts';
 import type { Standing } from '../../../stats/leaderboard.ts';
 import { FULL_MARKS } from '../../../stats/normalize.ts';
 import type { ResultSet, StrategyChoice } from '../../../stats/result-set.ts';
@@ -12,7 +12,7 @@ import { type HeatCell, type HeatGrid, heatGrid, varyingFeatures } from './heat-
 
 const ROW = 25;
 /** Strategies are left out to stay within about this many rows. */
-const MOST_ROWS = 12;
+const MAX_ROWS = 12;
 /** Above the tiles, a line names what they hold. */
 const KEY_LINE = 18;
 const NARROWEST_CELL = 30;
@@ -115,10 +115,10 @@ function drawMeasure(canvas: Canvas, title: string, grid: HeatGrid, names: strin
   const lines = names.flatMap(panel);
   const tiles = grid.cells.flatMap((cell) =>
     cell.rows.flatMap((row): (Tile & { value: number; isBest: boolean })[] => {
-      const place = names.indexOf(row.name);
+      const index = names.indexOf(row.name);
       const value = measure.of(row);
-      if (place < 0 || value === undefined) return [];
-      const y = down === undefined ? place : place * (down.length + 1) + 1 + cell.at[1];
+      if (index < 0 || value === undefined) return [];
+      const y = down === undefined ? index : index * (down.length + 1) + 1 + cell.at[1];
       const tip = `${printable(row.name)}, ${placeText(grid, cell)}: ${figure(value)}`;
       const isBest = cell.rows.length > 1 && row.normalized === cell.rows[0].normalized;
       return [{ x: cell.at[0], y, value, text: measure.text(value), tip, isBest }];
@@ -223,7 +223,7 @@ export function heatMapFigure(set: ResultSet, options: HeatMapOptions = {}): Fig
   }
   const all = grid.board.rows.map(({ name }) => name);
   const rowsEach = (grid.axes.at(1)?.labels.length ?? 0) + 1;
-  const names = strategy === undefined ? all.slice(0, Math.max(2, Math.floor(MOST_ROWS / rowsEach))) : [strategy];
+  const names = strategy === undefined ? all.slice(0, Math.max(2, Math.floor(MAX_ROWS / rowsEach))) : [strategy];
   const measure: Measure = MEASURES[value];
   const title = `${measure.about}, by ${features}`;
   const remarks = `${all.length > 1 ? ' Bold marks the best strategy of a cell.' : ''}${strategy === undefined ? firstOnly(names.length, all.length) : ''}`;

@@ -4,7 +4,7 @@ import { counted, whole } from '../../../core/wording.ts';
 import { leaderboardCells } from '../../../format/leaderboard-columns.ts';
 import type { Leaderboard, Standing } from '../../../stats/leaderboard.ts';
 import { FULL_MARKS } from '../../../stats/normalize.ts';
-import { BLUE, type Figure, firstOnly, MOST_ROWS, nameAxis, numberAxis, plot, widthOf } from './figure.ts';
+import { BLUE, type Figure, firstOnly, MAX_ROWS, nameAxis, numberAxis, plot, widthOf } from './figure.ts';
 
 const ROW = 28;
 
@@ -17,7 +17,7 @@ export function fullMarksText({ baseline }: Leaderboard): string {
 export function leaderboardFigure(board: Leaderboard): Figure | undefined {
   if (board.cases === 0) return undefined;
   const title = 'Leaderboard';
-  const rows = board.rows.slice(0, MOST_ROWS);
+  const rows = board.rows.slice(0, MAX_ROWS);
   const y = ({ rank }: Standing): number => rank - 1;
   const text = ({ normalized }: Standing): string => whole(normalized ?? 0);
   return {

@@ -9,10 +9,10 @@ export interface StudyFigures {
   classes: { progress?: Figure; effects?: Figure }[];
 }
 
-/** All figures of the study at `place` among a report's, named apart: `study-progress`, `study2-progress-class3`. */
-export function studyFigures(study: StudySummary, place: number): StudyFigures {
+/** All figures of the study at `index` among a report's, named apart: `study-progress`, `study2-progress-class3`. */
+export function studyFigures(study: StudySummary, index: number): StudyFigures {
   const named = (figure: Figure | undefined, ending: string): Figure | undefined =>
-    figure && { ...figure, name: figure.name.replace('study', place === 0 ? 'study' : `study${place + 1}`) + ending };
+    figure && { ...figure, name: figure.name.replace('study', index === 0 ? 'study' : `study${index + 1}`) + ending };
   return {
     validation: named(validationFigure(study), ''),
     classes: study.classes.map((part, at) => {

@@ -26,7 +26,7 @@ import {
 const ROW = 36;
 const NARROW = 500;
 /** The least span of an axis of gains, so that a tie has an axis at all. */
-export const LEAST_SPAN = FULL_MARKS / 10_000;
+export const MIN_SPAN = FULL_MARKS / 10_000;
 const TIME_UNITS = [
   { name: 'hours', ms: 3_600_000 },
   { name: 'minutes', ms: 60_000 },
@@ -72,8 +72,8 @@ export function validationFigure({ classes }: StudySummary): Figure | undefined 
     draw(canvas) {
       const marginRight = widthOf(rows.flatMap((row) => text(row).split('\n'))) + 18;
       const domain = [
-        Math.min(-LEAST_SPAN, ...rows.map(({ low = 0 }) => low)),
-        Math.max(LEAST_SPAN, ...rows.map(({ high = 0 }) => high)),
+        Math.min(-MIN_SPAN, ...rows.map(({ low = 0 }) => low)),
+        Math.max(MIN_SPAN, ...rows.map(({ high = 0 }) => high)),
       ];
       return plot(canvas, title, {
         ...nameAxis(
@@ -106,7 +106,7 @@ export function validationFigure({ classes }: StudySummary): Figure | undefined 
 function gainDomain({ trials, progress, verdict }: ClassSummary): [number, number] {
   const estimates = trials.map(({ estimate }) => estimate);
   const outcomes = [0, verdict?.gain.low, verdict?.gain.high, ...progress.map(({ estimate }) => estimate)];
-  const top = Math.max(LEAST_SPAN, max([...estimates, ...outcomes], (gain) => gain) ?? 0);
+  const top = Math.max(MIN_SPAN, max([...estimates, ...outcomes], (gain) => gain) ?? 0);
   const readable = Math.min(-2 * top, 2 * (median(estimates) ?? 0));
   const bottom = Math.max(readable, min(estimates, (gain) => gain) ?? 0);
   return [Math.min(bottom, -top / 10, min(outcomes, (gain) => gain) ?? 0), top];

@@ -5,7 +5,7 @@ import { formatDuration } from '../../../core/values.ts';
 import { timeText } from '../../../core/wording.ts';
 import { type Leaderboard, leaderboard } from '../../../stats/leaderboard.ts';
 import type { ResultSet } from '../../../stats/result-set.ts';
-import { BLUE, type Figure, firstOnly, MOST_ROWS, nameAxis, numberAxis, plot, VERMILION, widthOf } from './figure.ts';
+import { BLUE, type Figure, firstOnly, MAX_ROWS, nameAxis, numberAxis, plot, VERMILION, widthOf } from './figure.ts';
 
 const ROW = 32;
 const QUANTILES = { min: 0, p25: 0.25, median: 0.5, p75: 0.75, max: 1 };
@@ -24,7 +24,7 @@ interface Spread extends Record<Quantile, number> {
 function spreads(set: ResultSet, board: Leaderboard): Spread[] {
   const times: number[][] = set.strategies.map(() => []);
   for (const [job, ms] of set.jobs.ms.entries()) if (Number.isFinite(ms)) times[set.jobs.strategy[job]].push(ms);
-  const byName = new Map(set.strategies.map(({ name }, place) => [name, times[place]]));
+  const byName = new Map(set.strategies.map(({ name }, index) => [name, times[index]]));
   return board.rows.flatMap(({ name, budget }) => {
     const sorted = (byName.get(name) ?? []).sort((one, other) => one - other);
     if (sorted.length === 0) return [];
@@ -39,7 +39,7 @@ function spreads(set: ResultSet, board: Leaderboard): Spread[] {
 export function timeFigure(set: ResultSet, board: Leaderboard = leaderboard(set)): Figure | undefined {
   const all = spreads(set, board);
   if (all.length === 0) return undefined;
-  const rows = all.slice(0, MOST_ROWS);
+  const rows = all.slice(0, MAX_ROWS);
   const hasLimits = rows.every(({ limit }) => limit !== undefined);
   const title = hasLimits ? 'Time used against the limit' : 'Time used';
   const y = (row: Spread): number => rows.indexOf(row);

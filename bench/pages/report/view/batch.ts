@@ -11,13 +11,12 @@ import { type Child, element } from '../../page/element.ts';
 import type { Contents } from '../contents.ts';
 import { verdictCard } from './card.ts';
 import { casesCard } from './cases-card.ts';
-import { fold, mark, menu, type Redraw, region, searchBox } from './controls.ts';
+import { fold, mark, menu, type Redraw, region, searchBox, setting, settingAmong, settings } from './controls.ts';
 import { failuresCard, failuresOf } from './failures-card.ts';
 import { type Analysis, budgetCard, differencesCard, heatMapCard, leaderboardCard, timeCard } from './figure-cards.ts';
-import { setting, settingAmong, settings } from './settings.ts';
 
 /** More switches than this are folded away. */
-const MOST_SWITCHES = 12;
+const MAX_SWITCHES = 12;
 const BEST = '';
 
 /** The results that pass the reader's filters. Conditions are parted by `;`. */
@@ -36,8 +35,8 @@ function baselineOf({ strategies }: ResultSet, { choices }: Contents): string {
 function strategySwitches({ strategies }: ResultSet, redraw: Redraw): Child {
   const switches = (): Child[] => {
     const hidden = new Set(settings('hide'));
-    const labels = strategies.map(({ name }, place) => {
-      const box = element('input', { id: `show-${place}`, type: 'checkbox', checked: !hidden.has(name) });
+    const labels = strategies.map(({ name }, index) => {
+      const box = element('input', { id: `show-${index}`, type: 'checkbox', checked: !hidden.has(name) });
       box.addEventListener('change', () => {
         mark('hide', name, !box.checked);
         redraw();
@@ -46,7 +45,7 @@ function strategySwitches({ strategies }: ResultSet, redraw: Redraw): Child {
     });
     return [element('div', { class: 'controls', role: 'group', 'aria-label': 'Strategies shown' }, ...labels)];
   };
-  if (strategies.length > MOST_SWITCHES) return fold('strategies', ['Choose strategies'], switches);
+  if (strategies.length > MAX_SWITCHES) return fold('strategies', ['Choose strategies'], switches);
   return strategies.length > 1 && switches()[0];
 }
 

@@ -4,11 +4,10 @@ import { printable } from '../../../core/printable.ts';
 import { counted, figure, whole } from '../../../core/wording.ts';
 import { type Child, element } from '../../page/element.ts';
 import { type CaseSheet, caseSheet, findRows, type SheetColumn, sortRows } from '../case-sheet.ts';
-import { MOST_ROWS } from '../figures/figure.ts';
+import { MAX_ROWS } from '../figures/figure.ts';
 import { cardHeading, downloadButton } from './card.ts';
-import { button, type Redraw, region, searchBox } from './controls.ts';
+import { button, type Redraw, region, remember, searchBox, setting } from './controls.ts';
 import type { Analysis } from './figure-cards.ts';
-import { remember, setting } from './settings.ts';
 
 const PAGE_ROWS = 20;
 
@@ -26,7 +25,7 @@ function cell({ best, columns }: CaseSheet, column: SheetColumn, row: number): H
   return element('td', { class: typeof value === 'string' && !isScore && 'left', title: exact }, content);
 }
 
-function heading(column: SheetColumn, place: number, direction: number, redraw: Redraw): HTMLElement {
+function heading(column: SheetColumn, index: number, direction: number, redraw: Redraw): HTMLElement {
   const sort = (): void => {
     remember('sort', column.key);
     remember('descending', ...(direction > 0 ? ['yes'] : []));
@@ -35,7 +34,7 @@ function heading(column: SheetColumn, place: number, direction: number, redraw: 
   };
   const order = direction !== 0 && (direction > 0 ? 'ascending' : 'descending');
   const attributes = { class: isWords(column) && 'left', 'aria-sort': order };
-  return element('th', attributes, button(printable(column.title), sort, { id: `sort-${place}` }));
+  return element('th', attributes, button(printable(column.title), sort, { id: `sort-${index}` }));
 }
 
 function pager(page: number, rows: number, redraw: Redraw): HTMLElement {
@@ -58,7 +57,7 @@ export function casesCard({ set, board }: Analysis): HTMLElement {
     set,
     board.rows.map(({ name }) => name),
   );
-  const hidden = Math.max(0, board.rows.length - MOST_ROWS);
+  const hidden = Math.max(0, board.rows.length - MAX_ROWS);
   const columns = sheet.columns.slice(0, sheet.columns.length - hidden);
   let rows: number[] = [];
   let redrawRows: Redraw = () => {};
@@ -77,7 +76,7 @@ export function casesCard({ set, board }: Analysis): HTMLElement {
       0,
       Math.min(Math.trunc(Number(setting('page'))) || 0, Math.ceil(rows.length / PAGE_ROWS) - 1),
     );
-    const head = columns.map((column, place) => heading(column, place, column === sorted ? direction : 0, redraw));
+    const head = columns.map((column, index) => heading(column, index, column === sorted ? direction : 0, redraw));
     const body = rows
       .slice(page * PAGE_ROWS, (page + 1) * PAGE_ROWS)
       .map((row) => element('tr', {}, ...columns.map((column) => cell(sheet, column, row))));

@@ -12,8 +12,7 @@ import { type HeatValue, heatMapFigure } from '../figures/heat-map.ts';
 import { leaderboardFigure } from '../figures/leaderboard.ts';
 import { timeFigure } from '../figures/time.ts';
 import { figureCard, table } from './card.ts';
-import { menu } from './controls.ts';
-import { settingAmong } from './settings.ts';
+import { menu, settingAmong } from './controls.ts';
 
 const NO_SHARED_CASE = 'The strategies share no case. Leave some out above.';
 const NONE = '';

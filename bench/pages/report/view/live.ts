@@ -1,5 +1,5 @@
 // A page on disk can't be told of changes, so while its run goes on it reloads, and puts the reader back in place.
-const LEAST_GAP_MS = 3000;
+const MIN_GAP_MS = 3000;
 /** The page waits this many times as long as it took to draw, so that it takes little from timed jobs. */
 const REST = 10;
 const POLL_MS = 250;
@@ -19,10 +19,10 @@ function isReaderBusy(): boolean {
 
 /** Reloads once the reader has been still for a while, unless the tab is hidden or `isPaused`. */
 export function keepReloading(isPaused: () => boolean): void {
-  const gap = Math.max(LEAST_GAP_MS, REST * performance.now());
+  const gap = Math.max(MIN_GAP_MS, REST * performance.now());
   let due = performance.now() + gap;
   const postpone = (): void => {
-    due = Math.max(due, performance.now() + LEAST_GAP_MS);
+    due = Math.max(due, performance.now() + MIN_GAP_MS);
   };
   for (const name of ACTIVITY) addEventListener(name, postpone, { capture: true, passive: true });
   setInterval(() => {

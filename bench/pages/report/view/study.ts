@@ -10,10 +10,10 @@ import { failuresCard } from './failures-card.ts';
 
 const TOO_EARLY = 'No trial has given a valid answer.';
 
-/** `place` is the study's among those of the report. */
-export function studyView({ summary, failures }: StudyContents, place: number): Child[] {
-  const id = `study-${place}`;
-  const figures = studyFigures(summary, place);
+/** `index` is the study's among those of the report. */
+export function studyView({ summary, failures }: StudyContents, index: number): Child[] {
+  const id = `study-${index}`;
+  const figures = studyFigures(summary, index);
   const statements =
     summary.state === 'failed'
       ? ['The study failed: no job gave a valid answer.']

@@ -25,6 +25,17 @@ interface Dialect {
   newline: '\n' | '\r';
 }
 
+/** The rows of a whole text in our own form. */
+export function csvRows(text: string | Buffer): string[][] {
+  return Papa.parse<string[]>(String(text), { delimiter: ',', skipEmptyLines: true }).data;
+}
+
+/** The same, each by the names in the first row. */
+export function csvRecords(text: string | Buffer): Record<string, string>[] {
+  const [names, ...rows] = csvRows(text);
+  return rows.map((cells) => Object.fromEntries(names.map((name, index) => [name, cells[index]])));
+}
+
 async function* readText(file: string): AsyncGenerator<string> {
   const decoder = new TextDecoder('utf-8', { fatal: true });
   try {
@@ -62,7 +73,7 @@ class PieceParser {
     this.parser = new Papa.Parser({ ...dialect, step });
   }
 
-  /** The rows of a text, the place of the first with a misplaced quote, and how much of the text they took. */
+  /** The rows of a text, the index of the first with a misplaced quote, and how much of the text they took. */
   parse(text: string, isLast: boolean): { rows: string[][]; bad?: number; end: number } {
     this.rows = [];
     const { meta }: Papa.ParseResult<string[]> = this.parser.parse(text, 0, !isLast);

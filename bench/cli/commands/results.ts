@@ -1,4 +1,4 @@
-import { defineCommand } from '../command.ts';
+import { defineCommand } from '../flags.ts';
 import { withResultsArguments } from '../results-flags.ts';
 
 export const showCommand = defineCommand({
@@ -21,5 +21,22 @@ export const showCommand = defineCommand({
   async handler(args) {
     const { printLeaderboard } = await import('../print-results.ts');
     await printLeaderboard(args);
+  },
+});
+
+export const compareCommand = defineCommand({
+  command: 'compare [runs..]',
+  describe: 'Test, case by case, which strategy is really better',
+  builder: (yargs) =>
+    withResultsArguments(yargs)
+      .option('baseline', {
+        type: 'string',
+        requiresArg: true,
+        describe: 'Set each other strategy against this one, instead of all pairs',
+      })
+      .example('$0 compare runs/monday runs/tuesday', 'The strategies of two runs, on the cases that they share'),
+  async handler(args) {
+    const { printComparison } = await import('../print-results.ts');
+    await printComparison(args);
   },
 });
