@@ -8,6 +8,7 @@ export interface PlayOptions extends Budget {
   /** Seeds the strategy's randomness. Default 0. */
   rngSeed?: number;
   log?: (line: string) => void;
+  trace?: (score: number) => void;
 }
 
 /** The context for one call of `solve`, given every parameter. Its clock is already running. */
@@ -16,6 +17,7 @@ export function startContext(options: PlayOptions): Context {
     params: { ...options.params },
     random: new Random('strategy', options.rngSeed ?? 0),
     log: options.log ?? (() => {}),
+    trace: options.trace ?? (() => {}),
     deadline: new Deadline(options),
   };
 }

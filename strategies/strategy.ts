@@ -10,6 +10,8 @@ export interface Context<Values = ParamValues> {
   deadline: Deadline;
   /** Adds a line to the job's log (stderr under `solve`). */
   log(line: string): void;
+  /** Reports the score of its best answer so far, for convergence curves. It is cheap enough for every improvement. */
+  trace(score: number): void;
 }
 
 interface Definition<Puzzle, Answer, Declared extends Params, Values> {

@@ -3,35 +3,24 @@ import yargs from 'yargs';
 import packageJson from '../../package.json' with { type: 'json' };
 import { EXIT_BAD_INPUT, EXIT_UNFINISHED, InputError, messageOf } from '../../problems/input-error.ts';
 import { printableLines } from '../core/printable.ts';
-import { historyCommand } from './commands/history.ts';
-import { initCommand } from './commands/init.ts';
-import { logCommand } from './commands/log.ts';
-import { newCommand } from './commands/new.ts';
-import { genCommand, judgeCommand, listCommand, solveCommand } from './commands/one-case.ts';
-import { replayCommand } from './commands/replay.ts';
-import { reportCommand } from './commands/report.ts';
-import { compareCommand, showCommand } from './commands/results.ts';
-import { resumeCommand, runCommand } from './commands/run.ts';
-import { tuneCommand } from './commands/tune.ts';
+import { HISTORY_COMMANDS } from './commands/history.ts';
+import { ONE_CASE_COMMANDS } from './commands/one-case.ts';
+import { PAGE_COMMANDS } from './commands/pages.ts';
+import { RESULTS_COMMANDS } from './commands/results.ts';
+import { BATCH_COMMANDS } from './commands/run.ts';
+import { STARTING_COMMANDS } from './commands/starting-files.ts';
+import { TUNING_COMMANDS } from './commands/tune.ts';
 import { workerCommand } from './commands/worker.ts';
 import { declaredFlags } from './flags.ts';
 
 const COMMANDS = [
-  listCommand,
-  genCommand,
-  solveCommand,
-  judgeCommand,
-  runCommand,
-  resumeCommand,
-  showCommand,
-  compareCommand,
-  reportCommand,
-  replayCommand,
-  tuneCommand,
-  initCommand,
-  newCommand,
-  historyCommand,
-  logCommand,
+  ...ONE_CASE_COMMANDS,
+  ...BATCH_COMMANDS,
+  ...TUNING_COMMANDS,
+  ...RESULTS_COMMANDS,
+  ...HISTORY_COMMANDS,
+  ...PAGE_COMMANDS,
+  ...STARTING_COMMANDS,
   workerCommand,
 ];
 

@@ -15,8 +15,17 @@ export interface Result {
   features: Features;
   status: Status;
   score: number;
+  /** All digits of a score that `score` can hold only rounded. */
+  exactScore?: string;
   /** The strategy's own time. */
   ms?: number;
+  /** The processor time of its own threads and processes. */
+  cpuMs?: number;
+  peakMb?: number;
+  /** Set if other load kept it from its core each time that it was played. Such a result is never reused. */
+  isStarved?: boolean;
+  /** The seed of the job's randomness. */
+  rngSeed?: number;
   measures: Record<string, number>;
   /** Counted from 0. */
   repeat: number;
@@ -33,12 +42,18 @@ export interface Result {
   answerBytes?: number;
 }
 
+/** A strategy's own claims of its best score so far, in the order of time. */
+export type Trace = [ms: number, score: number][];
+
 /** What a job leaves besides its row. */
 export interface Transcript {
   answer: string;
   log: string;
   /** Why the job failed, in one line. */
   reason?: string;
+  trace?: Trace;
+  /** The files that it left in its folder, in base64, by path. */
+  files?: Record<string, string>;
   /** The exit status of a program that crashed. It is not stored. */
   exitCode?: number;
 }

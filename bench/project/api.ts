@@ -1,6 +1,6 @@
 // What users' strategies and configs get when they import 'stratbench'.
 
 export * from '../../strategies/api.ts';
-export type { CommandSettings } from './config.ts';
 export { type Config, defineConfig, type ProblemConfig } from './config.ts';
 export { commandProblem } from './tools/command-problem.ts';
+export type { CommandSettings } from './tools/settings.ts';

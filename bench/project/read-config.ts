@@ -3,10 +3,10 @@ import type { Problem } from '../../problems/problem.ts';
 import { resolveParams } from '../../strategies/params.ts';
 import { registry } from '../../strategies/registry.ts';
 import { within } from '../core/text.ts';
-import { placeholdersIn } from '../process/template.ts';
 import { checkedProblem } from './checked-problem.ts';
-import type { CommandSettings, Config, ProblemConfig, Role } from './config.ts';
-import { check, commandsSchema, configSchema, problemSchema } from './schema.ts';
+import type { Config, ProblemConfig } from './config.ts';
+import { check, configSchema, problemSchema } from './schema.ts';
+import { checkCommands, commandsSchema } from './tools/check-settings.ts';
 import { type CommandProblem, rulesOf } from './tools/command-problem.ts';
 import { ExternalTools } from './tools/external-tools.ts';
 
@@ -14,33 +14,6 @@ import { ExternalTools } from './tools/external-tools.ts';
 export interface OwnProblem extends ProblemConfig {
   /** Set if the problem is made of commands. */
   tools?: ExternalTools;
-}
-
-/** For each command, the placeholders of which it needs one, and the others that it may have. */
-const PLACEHOLDERS: Record<Role, { needs: string[]; takes: string[]; example: string }> = {
-  generator: { needs: ['seed', 'seeds'], takes: ['folder'], example: './gen {seed}' },
-  judge: { needs: ['answer'], takes: ['case', 'folder'], example: './vis {case} {answer}' },
-  tester: { needs: ['solver'], takes: ['seed', 'case', 'folder'], example: './tester {solver}' },
-};
-
-function checkCommands(settings: CommandSettings): void {
-  const { generator, writes, cases, judge, tester, firstWords } = settings;
-  if (!judge === !tester) throw new InputError(`give either a judge or a tester, got ${judge ? 'both' : 'neither'}`);
-  if (generator && cases) throw new InputError('give either a generator or a folder of cases, got both');
-  if (writes && !generator) throw new InputError("`writes` is a generator's folder; name a ready one in `cases`");
-  for (const [role, { needs, takes, example }] of Object.entries(PLACEHOLDERS)) {
-    const command = settings[role as Role];
-    if (command === undefined) continue;
-    const used = placeholdersIn(command);
-    const stray = used.find((name) => ![...needs, ...takes].includes(name));
-    if (stray) throw new InputError(`the ${role} can't take {${stray}}, only {${[...needs, ...takes].join('}, {')}}`);
-    if (!used.some((name) => needs.includes(name))) {
-      throw new InputError(`the ${role} must hold {${needs.join('} or {')}}, as in '${example}'; got '${command}'`);
-    }
-  }
-  if (firstWords?.length && !generator && !cases && placeholdersIn(tester ?? '').includes('seed')) {
-    throw new InputError('firstWords needs the case, which only the tester sees: print [DATA] lines from the solver');
-  }
 }
 
 function readProblem(problem: Problem, place: string, folder: string): Pick<OwnProblem, 'problem' | 'tools'> {

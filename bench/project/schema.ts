@@ -1,39 +1,29 @@
-// The shape of a config. Each message is the rule that a field must keep.
-import { isAbsolute } from 'node:path';
 import { inspect } from 'node:util';
 import * as z from 'zod';
 import { InputError } from '../../problems/input-error.ts';
 
-const DAY_MS = 24 * 3_600_000;
-/** Less than the time after which a worker counts as stuck. */
-const MAX_TOOL_MS = 500_000;
+export const DAY_MS = 24 * 3_600_000;
 
 /** An object without further fields, so that a mistyped one is named. */
-function fields<Shape extends z.ZodRawShape>(shape: Shape, rule: string): z.ZodObject<Shape> {
+export function fields<Shape extends z.ZodRawShape>(shape: Shape, rule: string): z.ZodObject<Shape> {
   const known = `its fields are ${Object.keys(shape).join(', ')}`;
   return z.strictObject(shape, { error: ({ code }) => (code === 'unrecognized_keys' ? known : rule) });
 }
 
-function whole(min: number, max: number): z.ZodNumber {
+export function whole(min: number, max: number): z.ZodNumber {
   const rule = `a whole number from ${min} to ${max}`;
   return z.number(rule).refine((value) => Number.isInteger(value) && value >= min && value <= max, rule);
 }
 
-function text(rule: string, pattern = /\S/): z.ZodString {
+export function text(rule: string, pattern = /\S/): z.ZodString {
   return z.string(rule).regex(pattern, rule);
 }
 
-function oneOrMore(item: z.ZodType, rule: string): z.ZodType {
-  return z.union([item, z.array(item)], `${rule}, or a list of them`);
-}
-
 const method = z.custom((value) => typeof value === 'function', 'a function');
-const command = text('a shell command');
+export const command = text('a shell command');
 const name = text('a name of letters, digits, - and _', /^[\p{L}\d_][\p{L}\d_-]*$/u);
-const names = z.array(text('a name'), 'a list of names');
-const pattern = z.instanceof(RegExp, { error: 'a regular expression' });
 
-const common = {
+export const common = {
   name,
   about: z.string('a text').optional(),
   better: z.enum(['higher', 'lower'], "'higher' or 'lower'"),
@@ -67,38 +57,6 @@ export const problemSchema = fields(
     dataIn: method.optional(),
   },
   'the result of defineProblem or commandProblem',
-);
-
-export const commandsSchema = fields(
-  {
-    ...common,
-    generator: command.optional(),
-    writes: text('a folder')
-      .refine((path) => !isAbsolute(path) && /^(?!.*\.\.).*[^./]/.test(path), 'a folder below where the generator runs')
-      .optional(),
-    cases: text('a folder').optional(),
-    judge: command.optional(),
-    tester: command.optional(),
-    score: pattern
-      .refine(({ source, flags }) => new RegExp(`${source}|`, flags).exec('')?.length !== 1, {
-        error: 'a regular expression with a group for the score, as in /Cost = (\\S+)/',
-      })
-      .optional(),
-    invalid: fields(
-      {
-        score: oneOrMore(z.number(), 'a number').optional(),
-        exitStatus: oneOrMore(whole(1, 255), 'a whole number from 1 to 255').optional(),
-        pattern: pattern.optional(),
-      },
-      'an object, as in { score: 0 }',
-    ).optional(),
-    firstWords: names.optional(),
-    features: names.optional(),
-    watch: z.array(text('a path'), 'a list of files').optional(),
-    toolLimitMs: whole(1, MAX_TOOL_MS).optional(),
-    overheadMs: whole(1, DAY_MS).optional(),
-  },
-  'an object',
 );
 
 const strategy = z.looseObject(

@@ -1,7 +1,7 @@
 import { printableLines } from '../../core/printable.ts';
 import { BUDGET_FLAGS, CONFIG_FLAG, defineCommand, PROBLEM, text, withCaseOptions } from '../flags.ts';
 
-export const listCommand = defineCommand({
+const listCommand = defineCommand({
   command: 'list [problem]',
   describe: 'List problems, strategies and parameters',
   builder: (yargs) => yargs.positional('problem', { type: 'string' }).options(CONFIG_FLAG),
@@ -11,7 +11,7 @@ export const listCommand = defineCommand({
   },
 });
 
-export const genCommand = defineCommand({
+const genCommand = defineCommand({
   command: 'gen <problem>',
   describe: "Print a case in the contest's input format",
   builder: (yargs) =>
@@ -24,7 +24,7 @@ export const genCommand = defineCommand({
   },
 });
 
-export const solveCommand = defineCommand({
+const solveCommand = defineCommand({
   command: 'solve <problem> [file]',
   describe: 'Answer one case, as a contest submission does',
   builder: (yargs) =>
@@ -41,7 +41,7 @@ export const solveCommand = defineCommand({
   },
 });
 
-export const judgeCommand = defineCommand({
+const judgeCommand = defineCommand({
   command: 'judge <problem> <case-file> <answer-file>',
   describe: 'Score one answer',
   builder: (yargs) =>
@@ -59,3 +59,5 @@ export const judgeCommand = defineCommand({
       console.error(printableLines(`[DATA] ${name} = ${value}`));
   },
 });
+
+export const ONE_CASE_COMMANDS = [listCommand, genCommand, solveCommand, judgeCommand];

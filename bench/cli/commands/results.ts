@@ -1,7 +1,7 @@
 import { defineCommand } from '../flags.ts';
 import { withResultsArguments } from '../results-flags.ts';
 
-export const showCommand = defineCommand({
+const showCommand = defineCommand({
   command: 'show [runs..]',
   describe: 'Print the leaderboard of any runs together',
   builder: (yargs) =>
@@ -24,7 +24,7 @@ export const showCommand = defineCommand({
   },
 });
 
-export const compareCommand = defineCommand({
+const compareCommand = defineCommand({
   command: 'compare [runs..]',
   describe: 'Test, case by case, which strategy is really better',
   builder: (yargs) =>
@@ -40,3 +40,5 @@ export const compareCommand = defineCommand({
     await printComparison(args);
   },
 });
+
+export const RESULTS_COMMANDS = [showCommand, compareCommand];

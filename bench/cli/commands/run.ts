@@ -1,6 +1,6 @@
 import { COMMON_FLAGS, defineCommand, PROBLEM, SESSION_FLAGS, text, texts, withCaseOptions } from '../flags.ts';
 
-export const runCommand = defineCommand({
+const runCommand = defineCommand({
   command: 'run <problem> [strategies..]',
   describe: 'Play strategies on many cases and print the leaderboard',
   builder: (yargs) =>
@@ -29,7 +29,7 @@ export const runCommand = defineCommand({
   },
 });
 
-export const resumeCommand = defineCommand({
+const resumeCommand = defineCommand({
   command: 'resume <run>',
   describe: 'Finish an interrupted batch or tuning study',
   builder: (yargs) =>
@@ -45,3 +45,5 @@ export const resumeCommand = defineCommand({
     printOutcome(await resume(run, { threads, queue, ...terminal() }));
   },
 });
+
+export const BATCH_COMMANDS = [runCommand, resumeCommand];

@@ -1,6 +1,6 @@
 import { COMMON_FLAGS, defineCommand, PROBLEM, text, texts, withCaseOptions } from '../flags.ts';
 
-export const tuneCommand = defineCommand({
+const tuneCommand = defineCommand({
   command: 'tune <problem> [strategy]',
   describe: 'Search for better parameters, and test them against the defaults',
   builder: (yargs) =>
@@ -37,3 +37,5 @@ export const tuneCommand = defineCommand({
     printOutcome(await tune({ ...args, ...terminal() }, 0));
   },
 });
+
+export const TUNING_COMMANDS = [tuneCommand];

@@ -2,10 +2,10 @@ import { InputError } from '../../../problems/input-error.ts';
 import { defineProblem, type Features, type Problem, type Verdict } from '../../../problems/problem.ts';
 import { Words } from '../../../problems/words.ts';
 import { ScratchFolder } from '../../process/scratch-folder.ts';
-import type { CommandSettings } from '../config.ts';
 import { caseOfSeed } from './cases.ts';
 import { ExternalTools } from './external-tools.ts';
 import { dataIn, numberOrWord } from './output.ts';
+import type { CommandSettings } from './settings.ts';
 import { beginTesterRun } from './tester-run.ts';
 import { verdictOf } from './verdict.ts';
 

@@ -9,8 +9,8 @@ import { ProcessTree, TREE_VARIABLE } from '../../process/process-tree.ts';
 import type { ScratchFolder } from '../../process/scratch-folder.ts';
 import { fillIn, foldersEnteredBy, type Placeholders } from '../../process/template.ts';
 import { filesNamedBy, hashFiles, Watch } from '../code/watch.ts';
-import type { CommandSettings, Role } from '../config.ts';
 import { lastWords } from './output.ts';
+import type { CommandSettings, Role } from './settings.ts';
 
 const TOOL_LIMIT_MS = 60_000;
 const ROLES: readonly Role[] = ['generator', 'judge', 'tester'];

@@ -1,8 +1,8 @@
 import type { ToolOutput, Verdict } from '../../../problems/problem.ts';
 import { quote } from '../../../problems/words.ts';
-import type { CommandSettings } from '../config.ts';
 import { type ExternalTools, NOT_STARTED } from './external-tools.ts';
 import { dataIn, lastWords, linesOf, numberOrWord, remarksIn, scoreIn } from './output.ts';
+import type { CommandSettings } from './settings.ts';
 
 const TOPCODER_INVALID = -1;
 const ATCODER_INVALID = 0;

@@ -1,6 +1,6 @@
-import { defineCommand, text } from '../flags.ts';
+import { CONFIG_FLAG, defineCommand, PROBLEM, text } from '../flags.ts';
 
-export const initCommand = defineCommand({
+const initCommand = defineCommand({
   command: 'init <contest>',
   describe: 'Write a stratbench.config.ts for the AtCoder or TopCoder tools in this folder',
   builder: (yargs) =>
@@ -14,3 +14,19 @@ export const initCommand = defineCommand({
     console.log(initConfig(args));
   },
 });
+
+const newCommand = defineCommand({
+  command: 'new <problem> [file]',
+  describe: 'Write a strategy file to start from',
+  builder: (yargs) =>
+    yargs
+      .positional('problem', PROBLEM)
+      .positional('file', { type: 'string', default: 'mine.ts', describe: 'The file to write' })
+      .options(CONFIG_FLAG),
+  async handler(args) {
+    const { newStrategy } = await import('../../project/scaffold/new-strategy.ts');
+    console.log(await newStrategy(args));
+  },
+});
+
+export const STARTING_COMMANDS = [initCommand, newCommand];

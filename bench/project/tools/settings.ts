@@ -1,0 +1,50 @@
+import type { Direction } from '../../../problems/problem.ts';
+
+/** How a judge or a tester marks an invalid answer. Any one of them is enough. */
+export interface InvalidMarkers {
+  /** Default: -1, and where lower is better also 0. Give `[]` if every score is a real one. */
+  score?: number | readonly number[];
+  /** Default: none, so that any status but 0 means a broken tool and stops the run. */
+  exitStatus?: number | readonly number[];
+  /** Sought in each line of stdout and stderr. */
+  pattern?: RegExp;
+}
+
+/** A problem made of a contest's own tools. Paths start at the config's folder; `{folder}` stands for it. */
+export interface CommandSettings {
+  name: string;
+  about?: string;
+  /** Which raw scores are better. */
+  better: Direction;
+  /** The contest's time limit. Default 2000. */
+  budgetMs?: number;
+  /** Default 1024. With a tester, it covers the tester too. */
+  memoryMb?: number;
+  /** The lowest seed that the tools take. Default 0. */
+  firstSeed?: number;
+  /** A command that makes one case, given `{seed}`, or `{seeds}`: a file that holds the seed. */
+  generator?: string;
+  /** The folder that the generator writes its case into. Default: `in` with `{seeds}`, or else it prints the case. */
+  writes?: string;
+  /** In place of a generator, a folder of ready cases: seed 7 is the file with the number 7, such as 0007.txt. */
+  cases?: string;
+  /** A command that scores the file `{answer}` for the file `{case}`, and prints `Score = N`. */
+  judge?: string;
+  /** In place of a judge, a command that starts `{solver}` itself. It gets `{seed}`, or the case on stdin or as `{case}`. */
+  tester?: string;
+  /** Finds the score in a line of output, as its first group. Default: `Score = N`. */
+  score?: RegExp;
+  invalid?: InvalidMarkers;
+  /** Names for the first words of a case, which become features: `['n', 'm']`. */
+  firstWords?: readonly string[];
+  /** The keys of `[DATA] key = value` lines that describe the case. Other numbers are measures of the answer. */
+  features?: readonly string[];
+  /** Files that the tools depend on besides those that the commands name. A change makes another version. */
+  watch?: readonly string[];
+  /** The time that a generator or a judge may take. Default 60000. */
+  toolLimitMs?: number;
+  /** The time that a tester may take besides the solver's budget. Default 5000. */
+  overheadMs?: number;
+}
+
+export type Role = 'generator' | 'judge' | 'tester';
