@@ -27,8 +27,8 @@ export const SESSION_FLAGS = {
 
 /** The flags of `run` that `tune` takes too. */
 export const COMMON_FLAGS = {
-  seeds: text('Generated cases, as in 1-100,250 (default: 1-10)'),
-  cases: text('A folder of case files, in place of seeds'),
+  seeds: text('Generated cases, as in 1-100,250, or a file of seeds (default: 1-10)'),
+  cases: text('Case files in place of seeds: a folder, a list of files, or a pattern in quotes'),
   ...BUDGET_FLAGS,
   exec: texts('A program as a strategy: label=command'),
   repeats: text('Times that each case is played (default: 1)'),

@@ -39,7 +39,11 @@ export function parseWhole(name: string, text: string | number, min: number, max
 }
 
 /** Reads `8..11`, `8-11` or `8`, each end by `parseEnd`. */
-export function parseRange(name: string, text: string, parseEnd: (end: string) => number): Range {
+export function parseRange<End extends number | bigint>(
+  name: string,
+  text: string,
+  parseEnd: (end: string) => End,
+): readonly [End, End] {
   const [, first, last] = /^(.+?)\s*(?:\.\.|(?<=\d\s*)[-–])(.+)$/.exec(text.trim()) ?? [text, text, text];
   const [low, high] = [parseEnd(first), parseEnd(last)];
   if (low > high) throw new InputError(`${name} must run from low to high, got ${text}`);
