@@ -36,6 +36,16 @@ export class RedKnightState implements State<KnightMove> {
     return -distance(this.square, this.query.end);
   }
 
+  evaluateAfter(move: KnightMove): number {
+    const next = this.copy();
+    next.apply(move);
+    return next.evaluate();
+  }
+
+  hash(): number {
+    return this.square.row * this.query.n + this.square.column;
+  }
+
   isDone(): boolean {
     return this.evaluate() === 0;
   }
