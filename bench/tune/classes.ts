@@ -6,7 +6,7 @@ import type { CaseSet } from '../core/case-set.ts';
 import { rangeIn, splitList } from '../core/values.ts';
 import { fitsPreset } from '../core/variant.ts';
 import type { CaseClass } from './settings.ts';
-import { MIN_CASES, shuffled } from './study/supply.ts';
+import { MIN_CASES, shuffled } from './study/case-split.ts';
 
 const MAX_CLASSES = 16;
 /** The classes are found among this many cases. */

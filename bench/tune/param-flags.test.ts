@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { InputError } from '../../problems/input-error.ts';
 import { choice, file, flag, integer, real, resolveParams } from '../../strategies/params.ts';
 import { chooseSpace } from './param-flags.ts';
-import { placeOn, valueOn } from './space.ts';
+import { positionOn, valueOn } from './space.ts';
 
 const declared = {
   width: integer(1, 1000, { default: 20, log: true }),
@@ -66,16 +66,16 @@ test.each([
 
 test('a sample is in range after rounding, and stays what it is', () => {
   const size = fc.double({ min: 1e-6, max: 1e9, noNaN: true });
-  const holds = (low, width, place, log, isWhole) => {
+  const holds = (low, width, index, log, isWhole) => {
     const [min, max] = [log ? low : -low, (log ? low : -low) + width].map(
       (end) => (isWhole ? Math.ceil(end) : end) + 0,
     );
     fc.pre(max - min > 1e-9 * low);
     const axis = { name: 'x', kind: isWhole ? 'integer' : 'real', min, max, log };
-    const value = valueOn(axis, place);
+    const value = valueOn(axis, index);
     expect(value >= min && value <= max && (!isWhole || Number.isInteger(value))).toBe(true);
-    expect(valueOn(axis, placeOn(axis, value))).toBe(value);
+    expect(valueOn(axis, positionOn(axis, value))).toBe(value);
   };
-  const place = fc.integer({ min: -100, max: 1100 }).map((step) => step / 999.5);
-  fc.assert(fc.property(size, size, place, fc.boolean(), fc.boolean(), holds), { seed: 1, numRuns: 2000 });
+  const index = fc.integer({ min: -100, max: 1100 }).map((step) => step / 999.5);
+  fc.assert(fc.property(size, size, index, fc.boolean(), fc.boolean(), holds), { seed: 1, numRuns: 2000 });
 });

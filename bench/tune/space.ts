@@ -1,4 +1,4 @@
-// The parameters that a study varies, and their map to points: a number from 0 to 1 each, or the place of a choice.
+// The parameters that a study varies, and their map to points: a number from 0 to 1 each, or the position of a choice.
 import type { ParamValue, ParamValues } from '../../strategies/params.ts';
 
 export interface RangeAxis {
@@ -32,19 +32,19 @@ export function clamp(value: number, low: number, high: number): number {
   return Math.min(high, Math.max(low, value));
 }
 
-/** A default outside a narrowed range gets a place outside 0 to 1, or the choice -1. */
-export function placeOn(axis: Axis, value: ParamValue): number {
+/** A default outside a narrowed range gets a position outside 0 to 1, or the choice -1. */
+export function positionOn(axis: Axis, value: ParamValue): number {
   if (axis.kind === 'choice') return axis.values.indexOf(value);
   const [low, high] = ends(axis);
   return clamp(((axis.log ? Math.log(Math.max(0, Number(value))) : Number(value)) - low) / (high - low), -1, 2);
 }
 
 /** The nearest value that the axis allows. */
-export function valueOn(axis: Axis, place: number): ParamValue {
-  if (axis.kind === 'choice') return axis.values[Math.max(0, place)];
-  if (place <= 0 || place >= 1) return place <= 0 ? axis.min : axis.max;
+export function valueOn(axis: Axis, position: number): ParamValue {
+  if (axis.kind === 'choice') return axis.values[Math.max(0, position)];
+  if (position <= 0 || position >= 1) return position <= 0 ? axis.min : axis.max;
   const [low, high] = ends(axis);
-  const scaled = low + place * (high - low);
+  const scaled = low + position * (high - low);
   const exact = axis.log ? Math.exp(scaled) : scaled;
   if (axis.kind === 'integer') return clamp(Math.round(exact), axis.min, axis.max) + 0;
   const step = 10 ** Math.floor(Math.log10(RESOLUTION * (high - low) * (axis.log ? exact : 1)));
@@ -52,7 +52,7 @@ export function valueOn(axis: Axis, place: number): ParamValue {
 }
 
 export function pointOf(space: Space, params: ParamValues): Point {
-  return space.map((axis) => placeOn(axis, params[axis.name]));
+  return space.map((axis) => positionOn(axis, params[axis.name]));
 }
 
 export function paramsAt(space: Space, point: Point): ParamValues {
@@ -61,10 +61,10 @@ export function paramsAt(space: Space, point: Point): ParamValues {
 
 /** The point of the parameters that would really be played. */
 export function snap(space: Space, point: Point): Point {
-  return space.map((axis, at) => placeOn(axis, valueOn(axis, point[at])));
+  return space.map((axis, at) => positionOn(axis, valueOn(axis, point[at])));
 }
 
-/** The place a given share of the way along an axis, from 0 up to but not including 1. */
+/** The position a given share of the way along an axis, from 0 up to but not including 1. */
 export function along(axis: Axis, share: number): number {
   return axis.kind === 'choice' ? Math.floor(share * axis.values.length) : share;
 }

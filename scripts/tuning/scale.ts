@@ -24,10 +24,10 @@ function cpuMs(): number {
   return (user + system) / 1000;
 }
 
-/** Real studies lengthen their rounds and so seldom reach this many trials. Here every round stays as short as the first. */
+/** Real studies lengthen their rounds and so seldom length scale this many trials. Here every round stays as short as the first. */
 function timeChoices(): void {
-  const { search } = studyOf(objective, 0, JOBS).schedule.tracks[0];
-  const outlook = {
+  const { search } = studyOf(objective, 0, JOBS).schedule.classes[0];
+  const budgetLeft = {
     spent: 0,
     left: 1000,
     mostLeft: 1000,
@@ -42,7 +42,7 @@ function timeChoices(): void {
   let candidates = 0;
   while (times.length < TIMED_ROUNDS) {
     const start = cpuMs();
-    const step = planNext(search, outlook, random);
+    const step = planNext(search, budgetLeft, random);
     if (typeof step === 'string') throw new Error(`the search answered "${step}"`);
     if (search.trials.length >= TRIALS) times.push(cpuMs() - start);
     const round = search.begin(step.plan);
@@ -67,7 +67,7 @@ function watchMemory(): void {
     while (study.jobs < (tenth * JOBS) / 10 && advance(study, objective));
     globalThis.gc?.();
     const { heapUsed, arrayBuffers } = process.memoryUsage();
-    const { length } = study.schedule.tracks[0].search.trials;
+    const { length } = study.schedule.classes[0].search.trials;
     console.log(`${study.jobs} jobs, ${length} trials: ${((heapUsed + arrayBuffers) / MB).toFixed(1)} MB live`);
   }
 }

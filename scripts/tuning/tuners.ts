@@ -33,8 +33,8 @@ export function studyOf(objective: Objective, repeat: number, jobs: number): Stu
 export function advance(study: Study, objective: Objective): boolean {
   const play = study.next(1);
   if (typeof play === 'string') return false;
-  for (const [place, { params }] of play.heat.round.trials.entries()) {
-    study.record(play, place, objective.score(params, play.case.seed as number) ?? Number.NaN);
+  for (const [index, { params }] of play.scheduled.round.trials.entries()) {
+    study.record(play, index, objective.score(params, play.case.seed as number) ?? Number.NaN);
   }
   return true;
 }

@@ -3,7 +3,7 @@ import ddot from '@stdlib/blas-base-ddot/lib/ndarray.js';
 import dtrsv from '@stdlib/blas-base-dtrsv/lib/ndarray.js';
 import { CholeskyDecomposition, type Matrix } from 'ml-matrix';
 
-/** The dot product of two vectors, from the place `from` on. */
+/** The dot product of two vectors, from the index `from` on. */
 export function dot(one: Float64Array, other: Float64Array, from = 0): number {
   return ddot(one.length - from, one, 1, from, other, 1, from);
 }

@@ -4,22 +4,22 @@
 import type { Point, Space } from '../space.ts';
 
 /** Two different choices are as far apart as numbers can be. */
-const CHOICE_REACH = 1e-3;
+const CHOICE_LENGTH_SCALE = 1e-3;
 
 export class Kernel {
   private readonly weights: Float64Array;
-  /** 1 / reach², where the reach is the distance at which `apart` is a half. */
+  /** 1 / reach², where the length scale is the distance at which `apart` is a half. */
   private readonly sharpness: Float64Array;
 
-  /** `shape` holds for each axis the log-odds of its weight and the logarithm of its reach. */
+  /** `shape` holds for each axis the log-odds of its weight and the logarithm of its length scale. */
   constructor(space: Space, shape: readonly number[]) {
     this.weights = Float64Array.from(space, (_, at) => 1 / (1 + Math.exp(-shape[2 * at])));
     this.sharpness = Float64Array.from(space, ({ kind }, at) =>
-      kind === 'choice' ? CHOICE_REACH ** -2 : Math.exp(-2 * shape[2 * at + 1]),
+      kind === 'choice' ? CHOICE_LENGTH_SCALE ** -2 : Math.exp(-2 * shape[2 * at + 1]),
     );
   }
 
-  /** The factor of one axis, for two places that are `gap` apart on it. */
+  /** The factor of one axis, for two positions that are `gap` apart on it. */
   onAxis(axis: number, gap: number): number {
     const stretched = gap * gap * this.sharpness[axis];
     return 1 - (this.weights[axis] * stretched) / (1 + stretched);

@@ -1,5 +1,5 @@
-// From rounds to what the models see: a bounded number of sightings, with wild cases and wild scores tamed.
-import type { Sighting } from '../model/model.ts';
+// From rounds to what the models see: a bounded number of observations, with wild cases and wild scores tamed.
+import type { Observation } from '../model/model.ts';
 import { median, type Round } from './round.ts';
 
 /** Bounds the time that a choice takes. */
@@ -12,19 +12,19 @@ const WILD_SPREADS = 4.5;
 const FAILURE_SPREADS = 4;
 /** A candidate lags once it is this many spreads behind its round's median. */
 const LAG_SPREADS = 1;
-/** The hazard of a candidate that always fails, and the doubt of any: they suit the model's priors. */
+/** The hazard of a candidate that always fails, and the variance of any: they suit the model's priors. */
 export const SURE_FAILURE = 3;
-const HAZARD_DOUBT = 0.3;
+const HAZARD_VARIANCE = 0.3;
 /** If a whole round fails fewer cases than these, the cases may be to blame. */
 const DAMNING_PLAYS = 3;
 
 export interface Evidence {
   /** Of the candidates that gave a valid answer. */
-  scores: Sighting[];
+  scores: Observation[];
   /** Their unit, as a share of the score. */
   unit: number;
   /** How often each candidate failed. Empty if none did. */
-  hazards: Sighting[];
+  hazards: Observation[];
 }
 
 /** The latest rounds, and older ones at even gaps from the first on. */
@@ -39,9 +39,9 @@ function remembered(all: readonly Round[]): Round[] {
   return [...older, ...latest];
 }
 
-/** The places of the candidates that gave a valid answer. */
+/** The indices of the candidates that gave a valid answer. */
 function survivors({ failures, plays }: Round): number[] {
-  return [...failures.keys()].filter((place) => failures[place] < plays);
+  return [...failures.keys()].filter((index) => failures[index] < plays);
 }
 
 interface Centred {
@@ -51,10 +51,10 @@ interface Centred {
 }
 
 function centred(round: Round): Centred[] {
-  const places = survivors(round);
+  const indices = survivors(round);
   return round.bins.map(({ plays, sums }) => {
-    const middle = median(places.map((place) => sums[place]));
-    const leads = places.map((place) => (middle - sums[place]) / plays);
+    const middle = median(indices.map((index) => sums[index]));
+    const leads = indices.map((index) => (middle - sums[index]) / plays);
     return { leads, spread: median(leads.map(Math.abs)) };
   });
 }
@@ -66,41 +66,41 @@ function usualSpread(bins: readonly Centred[]): number {
   return median(bins.flatMap(({ leads }) => leads.map(Math.abs)).filter((size) => size > 0)) || 1;
 }
 
-function scoresOf(round: Round, number: number, bins: readonly Centred[], unit: number): Sighting[] {
+function scoresOf(round: Round, number: number, bins: readonly Centred[], unit: number): Observation[] {
   const { trials, plan, plays, failures } = round;
   // Cases on which candidates differ much are also the noisier ones, so they weigh less.
   const scales = bins.map(({ spread }) => Math.sqrt((1 + (spread / unit) ** 2) / 2));
   const totalWeight = scales.reduce((sum, scale) => sum + scale ** -2, 0);
-  const places = survivors(round);
-  const values = places.map((place, at) => {
+  const indices = survivors(round);
+  const values = indices.map((index, at) => {
     const tamed = (sum: number, scale: number, bin: number): number =>
       sum + (WILD_SPREADS / scale) * Math.asinh(bins[bin].leads[at] / unit / scale / WILD_SPREADS);
-    const penalty = FAILURE_SPREADS * Math.tanh(failures[place] / plays / unit / FAILURE_SPREADS);
+    const penalty = FAILURE_SPREADS * Math.tanh(failures[index] / plays / unit / FAILURE_SPREADS);
     return scales.reduce(tamed, 0) / totalWeight - penalty;
   });
   const middle = median(values);
-  return places.map((place, at) => ({
-    point: trials[place].point,
+  return indices.map((index, at) => ({
+    point: trials[index].point,
     round: number,
     isScreened: plan.stage === 'screen',
     value: values[at],
-    doubt: bins.length / totalWeight / plays,
+    variance: bins.length / totalWeight / plays,
     lag: Math.max(0, middle - values[at] - LAG_SPREADS),
   }));
 }
 
 /** Failure rates need no pairing, so they all stand in one round. What every survivor failed is the cases' fault. */
-function hazardsOf(round: Round): Sighting[] {
+function hazardsOf(round: Round): Observation[] {
   const { trials, plan, plays, failures } = round;
   const isWipedOut = survivors(round).length === 0;
   if (isWipedOut && plays < DAMNING_PLAYS) return [];
   const shared = isWipedOut ? 0 : Math.min(...failures);
-  return trials.map(({ point }, place) => ({
+  return trials.map(({ point }, index) => ({
     point,
     round: 0,
     isScreened: plan.stage === 'screen',
-    value: (SURE_FAILURE * (failures[place] - shared)) / (plays - shared),
-    doubt: HAZARD_DOUBT,
+    value: (SURE_FAILURE * (failures[index] - shared)) / (plays - shared),
+    variance: HAZARD_VARIANCE,
     lag: 0,
   }));
 }

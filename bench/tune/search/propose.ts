@@ -2,8 +2,8 @@
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
 import type { Random } from '../../../problems/random.ts';
 import { distinct, keyOfPoint, type Point } from '../space.ts';
-import type { Landscape } from './landscape.ts';
 import { anywhere, near } from './sample.ts';
+import type { Surrogate } from './surrogate.ts';
 
 /** New points that are weighed for a round, and played ones. */
 const NEW_POINTS = 150;
@@ -18,7 +18,7 @@ const LEVEL_VARIANCE = 1e3;
 const MIN_VARIANCE = 1e-9;
 
 /** The peak comes first. */
-function shortlist({ model: { space }, peak, ranking }: Landscape, random: Random): Point[] {
+function shortlist({ model: { space }, peak, ranking }: Surrogate, random: Random): Point[] {
   const fresh = Array.from({ length: NEW_POINTS }, () => {
     const kind = random.real();
     if (kind < ANYWHERE) return anywhere(space, random);
@@ -36,12 +36,12 @@ class Forecast {
   private readonly noise: number[];
   private readonly safety: number[];
 
-  constructor(landscape: Landscape, points: readonly Point[], cases: number) {
-    const { means, covariance } = landscape.model.belief(points);
-    const { luck, roughness } = landscape.model.variances;
+  constructor(surrogate: Surrogate, points: readonly Point[], cases: number) {
+    const { means, covariance } = surrogate.model.posterior(points);
+    const { noise, roughness } = surrogate.model.variances;
     this.leads = means.map((mean) => mean - means[0]);
-    this.noise = this.leads.map((lead) => luck / cases + roughness * Math.min(0, lead + 1) ** 2 + MIN_VARIANCE);
-    this.safety = points.map((point) => landscape.safety(point) ** 2);
+    this.noise = this.leads.map((lead) => noise / cases + roughness * Math.min(0, lead + 1) ** 2 + MIN_VARIANCE);
+    this.safety = points.map((point) => surrogate.safety(point) ** 2);
     this.joint = points.map(() => new Float64Array(points.length));
     for (const [one, row] of this.joint.entries()) {
       for (let other = 0; other <= one; other++) {
@@ -59,9 +59,9 @@ class Forecast {
 
   choose(at: number): void {
     const scale = Math.sqrt(this.joint[at][at] + this.noise[at]);
-    const lesson = this.joint[at].map((entry) => entry / scale);
+    const update = this.joint[at].map((entry) => entry / scale);
     for (const [one, row] of this.joint.entries()) {
-      for (let other = 0; other < row.length; other++) row[other] -= lesson[one] * lesson[other];
+      for (let other = 0; other < row.length; other++) row[other] -= update[one] * update[other];
     }
   }
 
@@ -76,9 +76,9 @@ class Forecast {
   /**
    * How much playing each point would improve the final choice: the variance that it takes from every lead, weighed
    * by how near that lead is to changing sign. This is the knowledge gradient to second order. Under noise it favours
-   * the slopes around a peak, which place it better than its flat top does.
+   * the slopes around a peak, which index it better than its flat top does.
    */
-  lessons(): number[] {
+  knowledgeGradients(): number[] {
     const stakes = this.safety.map((safety, at) => safety * this.density(at));
     return this.joint.map((row, at) => {
       let sum = 0;
@@ -98,10 +98,10 @@ class Forecast {
  * Up to `count` candidates that will each play `cases` cases: the peak, its most promising rival, and then the most
  * instructive points. Played ones compete with new ones, so a good candidate races on and a loser is dropped.
  */
-export function propose(landscape: Landscape, count: number, cases: number, random: Random): Point[] {
-  const points = shortlist(landscape, random);
-  const forecast = new Forecast(landscape, points, cases);
-  const played = new Set(landscape.ranking.map(keyOfPoint));
+export function propose(surrogate: Surrogate, count: number, cases: number, random: Random): Point[] {
+  const points = shortlist(surrogate, random);
+  const forecast = new Forecast(surrogate, points, cases);
+  const played = new Set(surrogate.ranking.map(keyOfPoint));
   const hasLost = points.map(
     (point, at) => played.has(keyOfPoint(point)) && forecast.leads[at] < -LOST * forecast.deviation(at),
   );
@@ -111,7 +111,7 @@ export function propose(landscape: Landscape, count: number, cases: number, rand
     const open = [...points.keys()].filter((at) => !chosen.includes(at) && (isRival || !hasLost[at]));
     if (open.length === 0) break;
     forecast.choose(chosen[chosen.length - 1]);
-    const merits = isRival ? forecast.improvements() : forecast.lessons();
+    const merits = isRival ? forecast.improvements() : forecast.knowledgeGradients();
     chosen.push(open.reduce((best, at) => (merits[at] > merits[best] ? at : best)));
   }
   return chosen.map((at) => points[at]);

@@ -1,6 +1,6 @@
 import type { ParamValues } from '../../../strategies/params.ts';
 import type { Point } from '../space.ts';
-import type { Fits } from './landscape.ts';
+import type { Fits } from './surrogate.ts';
 
 /** In their order. `screen` is the search at a short budget. */
 export const STAGES = ['screen', 'search', 'final', 'validation'] as const;
@@ -22,7 +22,7 @@ export interface Trial {
 }
 
 /** A decision to play some candidates on the same new cases. The journal holds these. */
-export interface Plan {
+export interface RoundPlan {
   stage: Stage;
   /** The leader first; in the validation, the defaults follow it. */
   candidates: ParamValues[];
@@ -59,14 +59,14 @@ export interface Bin {
 
 /** Candidates racing on the same cases. A case counts only once all of them have played it. */
 export class Round {
-  readonly plan: Plan;
+  readonly plan: RoundPlan;
   readonly trials: readonly Trial[];
   readonly failures: number[];
   /** How many cases, counting repeats, all candidates have played. */
   plays = 0;
   private readonly allBins: Bin[];
 
-  constructor(plan: Plan, trials: readonly Trial[]) {
+  constructor(plan: RoundPlan, trials: readonly Trial[]) {
     this.plan = plan;
     this.trials = trials;
     this.failures = trials.map(() => 0);
@@ -85,9 +85,9 @@ export class Round {
     const bin = this.allBins[index % this.allBins.length];
     this.plays++;
     bin.plays++;
-    for (const [place, shortfall] of shortfalls(gains).entries()) {
-      bin.sums[place] += shortfall;
-      if (Number.isNaN(gains[place])) this.failures[place]++;
+    for (const [at, shortfall] of shortfalls(gains).entries()) {
+      bin.sums[at] += shortfall;
+      if (Number.isNaN(gains[at])) this.failures[at]++;
     }
   }
 }

@@ -33,10 +33,10 @@ export function spreadOut(space: Space, count: number, random: Random): Point[] 
 export function near(space: Space, centre: Point, random: Random): Point {
   const step = SHORTEST_STEP * (LONGEST_STEP / SHORTEST_STEP) ** random.real();
   const [surely, share] = [random.below(space.length), random.real()];
-  const places = space.map((axis, at) => {
+  const positions = space.map((axis, at) => {
     if (at !== surely && random.real() > share) return centre[at];
     if (axis.kind !== 'choice') return centre[at] + step * normal(random);
     return at === surely || random.real() < 2 * step ? along(axis, random.real()) : centre[at];
   });
-  return snap(space, places);
+  return snap(space, positions);
 }

@@ -1,7 +1,7 @@
 import type { ParamValues } from '../../../strategies/params.ts';
 import { gainOf, type ScoreRule } from '../../stats/normalize.ts';
 import { keyOfPoint, type Point, pointOf, type Space } from '../space.ts';
-import { type Plan, Round, type Stage, type Trial } from './round.ts';
+import { Round, type RoundPlan, type Stage, type Trial } from './round.ts';
 import { Validation } from './validation.ts';
 
 /** What is known of the candidates for one class of cases. It decides nothing: `planNext` does. */
@@ -37,7 +37,7 @@ export class Search {
     return this.known.get(keyOfPoint(point));
   }
 
-  begin(plan: Plan): Round {
+  begin(plan: RoundPlan): Round {
     const round = new Round(
       plan,
       plan.candidates.map((params) => this.trialOf(params)),
@@ -49,10 +49,10 @@ export class Search {
 
   /** Takes the raw scores of all of a round's candidates on one of its cases; NaN is a failure. */
   add(round: Round, index: number, scores: readonly number[]): void {
-    for (const [place, trial] of round.trials.entries()) {
+    for (const [index, trial] of round.trials.entries()) {
       trial.jobs++;
-      if (Number.isNaN(scores[place])) trial.failures++;
-      else trial.scoreSum += scores[place];
+      if (Number.isNaN(scores[index])) trial.failures++;
+      else trial.scoreSum += scores[index];
     }
     round.add(
       index,

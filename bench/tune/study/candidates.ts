@@ -3,7 +3,7 @@ import { type Variant, versioned } from '../../core/variant.ts';
 import { parseSpec } from '../../project/strategies.ts';
 import type { Trial } from '../search/round.ts';
 import type { StudySettings } from '../settings.ts';
-import type { Heat } from './schedule.ts';
+import type { ScheduledRound } from './schedule.ts';
 
 /** `name=value` for each parameter. */
 export function assignments(params: ParamValues): string[] {
@@ -32,7 +32,7 @@ export class Candidates {
     return trial.id === 0 ? this.base.label : this.specOf(trial);
   }
 
-  variantsOf({ round, plan }: Heat): Variant[] {
+  variantsOf({ round, plan }: ScheduledRound): Variant[] {
     const isScreened = plan.stage === 'screen';
     const made = isScreened ? this.made.screened : this.made.full;
     return round.trials.map((trial) => {

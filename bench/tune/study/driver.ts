@@ -21,7 +21,7 @@ import { summarize } from '../summary/summarize.ts';
 import type { StudySummary } from '../summary/summary.ts';
 import { Candidates } from './candidates.ts';
 import { openJournal } from './journal.ts';
-import type { Play } from './schedule.ts';
+import type { PendingCase } from './schedule.ts';
 import { Study } from './study.ts';
 
 /** A study stops if this many jobs have failed and none has not. */
@@ -62,7 +62,7 @@ class StudyDriver {
 
   restore(result: Result): void {
     const play = this.study.schedule.find(result.case, result.repeat);
-    const index = this.candidates.variantsOf(play.heat).findIndex(({ label }) => label === result.strategy);
+    const index = this.candidates.variantsOf(play.scheduled).findIndex(({ label }) => label === result.strategy);
     if (index < 0 || play.scores[index] !== undefined) {
       throw new InputError(
         `${result.strategy} on case ${result.case} is not a job of this study: was the file edited?`,
@@ -81,7 +81,7 @@ class StudyDriver {
   }
 
   /** Keeps the runner full until the study is done or its time is up. `unfinished` were open when it was stopped. */
-  async play(session: Session, unfinished: Play[]): Promise<void> {
+  async play(session: Session, unfinished: PendingCase[]): Promise<void> {
     const { study } = this;
     const { clock, settings } = study.parts;
     session.requireUnchanged(this.run.manifest.strategies[0]);
@@ -110,8 +110,8 @@ class StudyDriver {
     }
   }
 
-  private handOut(session: Session, play: Play): Promise<void> {
-    const variants = this.candidates.variantsOf(play.heat);
+  private handOut(session: Session, play: PendingCase): Promise<void> {
+    const variants = this.candidates.variantsOf(play.scheduled);
     const missing = variants.filter((_, index) => play.scores[index] === undefined);
     return session.play(play.case, play.repeat, missing, (job, variant) => {
       const index = variants.indexOf(variant);
@@ -131,7 +131,7 @@ class StudyDriver {
   private report({ reporter }: Session): void {
     const { jobs, parts, schedule } = this.study;
     const { forMs, jobs: mostJobs } = parts.settings;
-    const stage = schedule.heats.at(-1)?.plan.stage ?? 'search';
+    const stage = schedule.rounds.at(-1)?.plan.stage ?? 'search';
     if (forMs === undefined) reporter.progress(jobs, mostJobs as number, `${stage}: ${jobs}/${mostJobs} jobs`);
     else reporter.progress(parts.clock(), forMs, `${stage}: ${jobs} jobs`);
   }

@@ -1,12 +1,12 @@
 // rounds.jsonl: every decision of a study, written before it is acted on. With results.csv it restores the study.
 import { appendFileSync, existsSync, readFileSync, truncateSync } from 'node:fs';
 import { within } from '../../core/text.ts';
-import type { Plan } from '../search/round.ts';
+import type { RoundPlan } from '../search/round.ts';
 
 export interface Begun {
   /** The index of its class of cases. */
   class: number;
-  plan: Plan;
+  plan: RoundPlan;
   /** The study's clock when it was planned. */
   atMs: number;
   /** Under a time limit, no case of it is begun after this. */

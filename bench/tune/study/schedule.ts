@@ -3,18 +3,18 @@ import { InputError } from '../../../problems/input-error.ts';
 import type { Case } from '../../core/case.ts';
 import type { Round } from '../search/round.ts';
 import type { Search } from '../search/search.ts';
+import type { CaseSplit, Draw } from './case-split.ts';
 import type { Begun, Journal, JournalEntry } from './journal.ts';
-import type { Draw, Supply } from './supply.ts';
 
 /** One class of cases, and the search for its parameters. */
-export interface Track {
+export interface ClassSearch {
   search: Search;
-  supply: Supply;
+  split: CaseSplit;
   heldOutCases: number;
 }
 
 /** A round as it is handed out. */
-export interface Heat extends Begun {
+export interface ScheduledRound extends Begun {
   round: Round;
   /** Fewer than planned, if it was cut short. */
   cases: number;
@@ -23,8 +23,8 @@ export interface Heat extends Begun {
 }
 
 /** One case, played once by all candidates of a round. */
-export interface Play {
-  heat: Heat;
+export interface PendingCase {
+  scheduled: ScheduledRound;
   /** The number of the case within the round. */
   index: number;
   case: Case;
@@ -38,18 +38,18 @@ function keyOf(name: string, repeat: number): string {
 }
 
 export class Schedule {
-  readonly tracks: readonly Track[];
-  readonly heats: Heat[] = [];
+  readonly classes: readonly ClassSearch[];
+  readonly rounds: ScheduledRound[] = [];
   /** The plays that are handed out and lack results. No two plays of a study share both case and repeat. */
-  readonly open = new Map<string, Play>();
+  readonly open = new Map<string, PendingCase>();
   private readonly journal: Journal;
   private readonly repeats: number;
-  /** The first heat that may have plays to hand out. */
+  /** The first scheduled that may have plays to hand out. */
   private cursor = 0;
   private draw?: Draw;
 
-  constructor(tracks: readonly Track[], journal: Journal, repeats: number) {
-    this.tracks = tracks;
+  constructor(classes: readonly ClassSearch[], journal: Journal, repeats: number) {
+    this.classes = classes;
     this.journal = journal;
     this.repeats = repeats;
     for (const entry of journal.past) this.apply(entry);
@@ -61,23 +61,23 @@ export class Schedule {
   }
 
   /** The next planned play, if any. The latest round is cut short once the clock has passed its time. */
-  next(nowMs = 0): Play | undefined {
-    for (; this.cursor < this.heats.length; this.cursor++) {
-      const heat = this.heats[this.cursor];
-      const [index, repeat] = [Math.floor(heat.opened / this.repeats), heat.opened % this.repeats];
-      if (index >= heat.cases) continue;
+  next(nowMs = 0): PendingCase | undefined {
+    for (; this.cursor < this.rounds.length; this.cursor++) {
+      const scheduled = this.rounds[this.cursor];
+      const [index, repeat] = [Math.floor(scheduled.opened / this.repeats), scheduled.opened % this.repeats];
+      if (index >= scheduled.cases) continue;
       if (repeat === 0) {
-        if (index > 0 && heat === this.heats.at(-1) && nowMs > (heat.untilMs ?? nowMs)) {
+        if (index > 0 && scheduled === this.rounds.at(-1) && nowMs > (scheduled.untilMs ?? nowMs)) {
           this.decide({ cutAt: index });
           continue;
         }
-        const { tuning, heldOut } = this.tracks[heat.class].supply;
-        this.draw = (heat.plan.stage === 'validation' ? heldOut : tuning).next().value;
+        const { tuning, heldOut } = this.classes[scheduled.class].split;
+        this.draw = (scheduled.plan.stage === 'validation' ? heldOut : tuning).next().value;
       }
       if (this.draw === undefined) continue;
-      const scores = heat.round.trials.map(() => undefined);
-      const play = { heat, index, case: this.draw.case, repeat: this.draw.lap * this.repeats + repeat, scores };
-      heat.opened++;
+      const scores = scheduled.round.trials.map(() => undefined);
+      const play = { scheduled, index, case: this.draw.case, repeat: this.draw.lap * this.repeats + repeat, scores };
+      scheduled.opened++;
       this.open.set(keyOf(play.case.name, play.repeat), play);
       return play;
     }
@@ -89,7 +89,7 @@ export class Schedule {
   }
 
   /** The play of a stored result. Plays are handed out again, in their old order, until it turns up. */
-  find(name: string, repeat: number): Play {
+  find(name: string, repeat: number): PendingCase {
     for (;;) {
       const play = this.open.get(keyOf(name, repeat));
       if (play !== undefined) return play;
@@ -98,19 +98,19 @@ export class Schedule {
     }
   }
 
-  record(play: Play, position: number, score: number): void {
-    const { heat, index, scores } = play;
+  record(play: PendingCase, position: number, score: number): void {
+    const { scheduled, index, scores } = play;
     scores[position] = score;
     if (scores.includes(undefined)) return;
     this.open.delete(keyOf(play.case.name, play.repeat));
-    this.tracks[heat.class].search.add(heat.round, index, scores as number[]);
+    this.classes[scheduled.class].search.add(scheduled.round, index, scores as number[]);
   }
 
   private apply(entry: JournalEntry): void {
-    if ('cutAt' in entry) this.heats[this.heats.length - 1].cases = entry.cutAt;
+    if ('cutAt' in entry) this.rounds[this.rounds.length - 1].cases = entry.cutAt;
     else {
-      const round = this.tracks[entry.class].search.begin(entry.plan);
-      this.heats.push({ ...entry, round, cases: entry.plan.cases, opened: 0 });
+      const round = this.classes[entry.class].search.begin(entry.plan);
+      this.rounds.push({ ...entry, round, cases: entry.plan.cases, opened: 0 });
     }
   }
 }

@@ -10,11 +10,11 @@ export const PLANE = {
   defaults: { x: 0.5, y: 0.5 },
 };
 
-export const luck = (...key) => normal(new Random('luck', JSON.stringify(key)));
+export const noise = (...key) => normal(new Random('noise', JSON.stringify(key)));
 /** Cases differ a hundredfold. */
 export const level = (seed) => 100 * 100 ** new Random('level', seed).real();
 export const offPeak = ({ x, y }) => (x - 0.8) ** 2 + (y - 0.25) ** 2;
-export const bowl = (params, seed) => level(seed) * (1 - 0.5 * offPeak(params) + 0.01 * luck(params, seed));
+export const bowl = (params, seed) => level(seed) * (1 - 0.5 * offPeak(params) + 0.01 * noise(params, seed));
 
 /** `score(params, seed, stage)` is NaN for a failure, and `takes(params, seed, stage)` a job's milliseconds, to which `overhead(now)` adds. */
 export function simulate({
@@ -44,8 +44,8 @@ export function simulate({
     while (running.length < slots) {
       const play = waiting.length === 0 ? study.next(slots) : undefined;
       if (typeof play === 'string') break;
-      for (const [index, { params }] of play?.heat.round.trials.entries() ?? []) {
-        waiting.push({ play, index, params, seed: play.case.seed, stage: play.heat.plan.stage });
+      for (const [index, { params }] of play?.scheduled.round.trials.entries() ?? []) {
+        waiting.push({ play, index, params, seed: play.case.seed, stage: play.scheduled.plan.stage });
       }
       const job = waiting.shift();
       const ms = takes(job.params, job.seed, job.stage);

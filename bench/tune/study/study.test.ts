@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { bowl, level, luck, offPeak, PLANE, simulate } from './simulation.fixture.ts';
+import { bowl, level, noise, offPeak, PLANE, simulate } from './simulation.fixture.ts';
 
 describe('a study finds the optimum', () => {
   test.each([
@@ -10,10 +10,10 @@ describe('a study finds the optimum', () => {
     [
       'among scores of both signs',
       'lower',
-      (params, seed) => 20 * luck(seed) + 10 * offPeak(params) + 0.1 * luck(params, seed),
+      (params, seed) => 20 * noise(seed) + 10 * offPeak(params) + 0.1 * noise(params, seed),
     ],
     ['whose score is 0, without noise', 'higher', (params) => -offPeak(params)],
-    ['under heavy tails', 'higher', (params, seed) => bowl(params, seed) * (luck(seed, params) > 2 ? 0.8 : 1)],
+    ['under heavy tails', 'higher', (params, seed) => bowl(params, seed) * (noise(seed, params) > 2 ? 0.8 : 1)],
     [
       'where many cases score 0 whatever is played',
       'higher',
@@ -30,7 +30,7 @@ describe('a study finds the optimum', () => {
   });
 
   test('and prefers a sound candidate to a better one that often fails', () => {
-    const score = (params, seed) => (params.x > 0.65 && luck(seed, params) > 0.7 ? Number.NaN : bowl(params, seed));
+    const score = (params, seed) => (params.x > 0.65 && noise(seed, params) > 0.7 ? Number.NaN : bowl(params, seed));
     const { chosen, verdict } = simulate({ jobs: 600, score });
     expect(verdict.outcome).toBe('better');
     expect(chosen.x).toBeLessThanOrEqual(0.65);
@@ -46,9 +46,9 @@ describe('a study finds the optimum', () => {
   });
 });
 
-test('luck seldom replaces the defaults, and the intervals hold the true gain', () => {
+test('noise seldom replaces the defaults, and the intervals hold the true gain', () => {
   const verdicts = Array.from({ length: 60 }, (_, rngSeed) => {
-    const score = (params, seed) => level(seed) * (1 + 0.05 * luck(params, seed, rngSeed));
+    const score = (params, seed) => level(seed) * (1 + 0.05 * noise(params, seed, rngSeed));
     return simulate({ jobs: 60, rngSeed, score }).verdict;
   });
   expect(verdicts.filter(({ outcome }) => outcome === 'better').length).toBeLessThanOrEqual(4);
@@ -64,9 +64,9 @@ test('equal scores keep the defaults', () => {
 
 test('a repeated candidate pools its results, and losers are dropped early', () => {
   const space = [{ name: 'k', kind: 'integer', min: 1, max: 9 }];
-  const score = ({ k }, seed) => level(seed) * (1 - 0.01 * (k - 7) ** 2 + 0.01 * luck(k, seed));
+  const score = ({ k }, seed) => level(seed) * (1 - 0.01 * (k - 7) ** 2 + 0.01 * noise(k, seed));
   const { study, chosen, jobs } = simulate({ jobs: 600, space, defaults: { k: 5 }, score });
-  const { trials } = study.schedule.tracks[0].search;
+  const { trials } = study.schedule.classes[0].search;
   expect(chosen).toEqual({ k: 7 });
   expect(new Set(trials.map(({ params }) => params.k)).size).toBe(trials.length);
   for (const trial of trials) expect(trial.jobs).toBe(jobs.filter(({ params }) => params.k === trial.params.k).length);
@@ -81,7 +81,7 @@ test('any study keeps to its jobs, plays no job twice, and validates on cases of
     cases: fc.constantFrom(5, 10, 37, 1e9),
   });
   const holds = ({ size, repeats, slots, cases }) => {
-    const takes = (params, seed) => Math.exp(luck(seed, params));
+    const takes = (params, seed) => Math.exp(noise(seed, params));
     const { jobs, verdict } = simulate({ jobs: size * repeats, repeats, slots, seeds: [1, cases], takes });
     expect(jobs.length).toBeLessThanOrEqual(size * repeats);
     expect(jobs.length).toBeGreaterThanOrEqual((size - 4) * repeats);

@@ -6,15 +6,15 @@ import type { Case } from '../../core/case.ts';
 import type { CaseSet } from '../../core/case-set.ts';
 import { LEVEL } from '../../stats/interval.ts';
 import type { ScoreRule } from '../../stats/normalize.ts';
-import { MIN_JOBS, type Outlook, planNext } from '../search/plan.ts';
+import { type BudgetLeft, MIN_JOBS, planNext } from '../search/plan.ts';
 import { STAGES } from '../search/round.ts';
 import { Search } from '../search/search.ts';
 import type { StudyVerdict } from '../search/validation.ts';
 import type { CaseClass, StudySettings } from '../settings.ts';
+import { heldOutCount, splitCases } from './case-split.ts';
 import type { Journal } from './journal.ts';
 import { Pace } from './pace.ts';
-import { type Heat, type Play, Schedule } from './schedule.ts';
-import { heldOutCount, supplyOf } from './supply.ts';
+import { type PendingCase, Schedule, type ScheduledRound } from './schedule.ts';
 
 /** Of a time limit, this share is kept for ending the processes and writing the files, up to the most. */
 const CLOSING_SHARE = 0.03;
@@ -22,7 +22,7 @@ const MAX_CLOSING_MS = 2000;
 /** Where jobs are very short, a round lasts this long, so that planning takes little of the time... */
 const MIN_ROUND_MS = 400;
 /** ...unless that would leave fewer rounds than these. */
-const FEWEST_ROUNDS = 50;
+const MIN_ROUNDS = 50;
 /** However slow its start, a search has this share of the time, while that leaves room for twice the least study. */
 const MIN_SEARCH_SHARE = 0.6;
 
@@ -57,13 +57,13 @@ export class Study {
 
   constructor(parts: StudyParts) {
     const { space, defaults, classes, forMs } = parts.settings;
-    const tracks = classes.map((caseClass) => ({
+    const searches = classes.map((caseClass) => ({
       search: new Search(space, defaults, parts.rule),
-      supply: supplyOf(parts.cases, (source) => parts.belongs(source, caseClass)),
+      split: splitCases(parts.cases, (source) => parts.belongs(source, caseClass)),
       heldOutCases: heldOutCount(caseClass.size),
     }));
     this.parts = parts;
-    this.schedule = new Schedule(tracks, parts.journal, parts.repeats);
+    this.schedule = new Schedule(searches, parts.journal, parts.repeats);
     this.deadlineMs = forMs && forMs - Math.min(CLOSING_SHARE * forMs, MAX_CLOSING_MS);
   }
 
@@ -72,7 +72,7 @@ export class Study {
   }
 
   /** What to hand out to a runner with so many slots. After `wait`, ask again once a play has ended. */
-  next(slots: number): Play | 'wait' | 'done' {
+  next(slots: number): PendingCase | 'wait' | 'done' {
     while (!this.isOutOfTime) {
       const play = this.schedule.next(this.parts.clock());
       if (play !== undefined) return play;
@@ -86,23 +86,23 @@ export class Study {
   }
 
   /** `score` is NaN for a failure, and `ms` the strategy's own time. */
-  record(play: Play, index: number, score: number, ms = 0): void {
+  record(play: PendingCase, index: number, score: number, ms = 0): void {
     if (this.jobs === 0 && this.parts.journal.past.length === 0) this.pace.startAt(this.parts.clock() - ms);
     this.jobs++;
     if (Number.isNaN(score)) this.failures++;
-    this.pace.add(this.costOf(play.heat), ms);
+    this.pace.add(this.costOf(play.scheduled), ms);
     this.schedule.record(play, index, score);
   }
 
   /** The classes share the chance of a false gain between them. */
   verdict(index: number): StudyVerdict | undefined {
-    const { tracks } = this.schedule;
-    return tracks[index].search.validation.verdict(LEVEL / tracks.length);
+    const { classes } = this.schedule;
+    return classes[index].search.validation.verdict(LEVEL / classes.length);
   }
 
   /** A class's challenger if it has proved better, and else the defaults. */
   chosen(index: number): ParamValues {
-    const { challenger, defaults } = this.schedule.tracks[index].search;
+    const { challenger, defaults } = this.schedule.classes[index].search;
     return (challenger && this.verdict(index)?.outcome === 'better' ? challenger : defaults).params;
   }
 
@@ -111,7 +111,7 @@ export class Study {
   }
 
   /** What a job of this round uses up, where one at the full budget uses 1. */
-  private costOf({ plan }: Heat): number {
+  private costOf({ plan }: ScheduledRound): number {
     const { settings, budget } = this.parts;
     const { screen, jobs } = settings;
     return plan.stage === 'screen' && screen && jobs === undefined ? lengthOf(screen) / lengthOf(budget) : 1;
@@ -120,22 +120,25 @@ export class Study {
   /** What a class has been handed out, and how much of that lacks results. */
   private spending(index: number): { spent: number; playing: number } {
     let [spent, playing] = [0, 0];
-    for (const heat of this.schedule.heats) {
-      if (heat.class !== index) continue;
-      const cost = heat.round.trials.length * this.costOf(heat);
-      spent += heat.opened * cost;
-      playing += (heat.opened - heat.round.plays) * cost;
+    for (const scheduled of this.schedule.rounds) {
+      if (scheduled.class !== index) continue;
+      const cost = scheduled.round.trials.length * this.costOf(scheduled);
+      spent += scheduled.opened * cost;
+      playing += (scheduled.opened - scheduled.round.plays) * cost;
     }
     return { spent, playing };
   }
 
   /** 0 while a class searches, 1 from its final on, and 2 from its validation on. */
   private phaseOf(index: number): number {
-    return Math.max(0, STAGES.indexOf(this.schedule.tracks[index].search.stage ?? 'search') - STAGES.indexOf('search'));
+    return Math.max(
+      0,
+      STAGES.indexOf(this.schedule.classes[index].search.stage ?? 'search') - STAGES.indexOf('search'),
+    );
   }
 
   private unfinished(): number[] {
-    return [...this.schedule.tracks.keys()].filter((index) => this.phaseOf(index) < 2 && !this.finished.has(index));
+    return [...this.schedule.classes.keys()].filter((index) => this.phaseOf(index) < 2 && !this.finished.has(index));
   }
 
   /** The classes go through the stages together, and take turns within one. */
@@ -148,32 +151,32 @@ export class Study {
   private isEarly(): boolean {
     const { deadlineMs, pace, parts, schedule } = this;
     if (deadlineMs === undefined || pace.jobMs === undefined) return false;
-    const neededMs = 2 * MIN_JOBS * parts.repeats * schedule.tracks.length * pace.jobMs;
+    const neededMs = 2 * MIN_JOBS * parts.repeats * schedule.classes.length * pace.jobMs;
     return parts.clock() < Math.min(MIN_SEARCH_SHARE * deadlineMs, deadlineMs - neededMs);
   }
 
-  private outlook(index: number, slots: number): Outlook {
+  private budgetLeft(index: number, slots: number): BudgetLeft {
     const { settings, budget, repeats, clock } = this.parts;
-    const { tracks } = this.schedule;
+    const { classes } = this.schedule;
     const { spent, playing } = this.spending(index);
     const rate = this.repeatsExactly(slots) ? undefined : this.pace.rate(clock(), slots);
-    let total = Math.floor((settings.jobs ?? Number.POSITIVE_INFINITY) / tracks.length / repeats) * repeats;
+    let total = Math.floor((settings.jobs ?? Number.POSITIVE_INFINITY) / classes.length / repeats) * repeats;
     const mostLeft = (total - spent) / repeats;
     if (this.deadlineMs !== undefined) {
-      const ended = [...tracks.keys()]
+      const ended = [...classes.keys()]
         .map((other) => this.spending(other))
         .reduce((sum, other) => sum + other.spent - other.playing, 0);
       const toCome = (rate ?? slots / lengthOf(budget)) * (this.deadlineMs - clock());
-      total = Math.min(total, Math.max(MIN_JOBS * repeats, (ended + toCome) / tracks.length));
+      total = Math.min(total, Math.max(MIN_JOBS * repeats, (ended + toCome) / classes.length));
     }
     return {
       spent: spent / repeats,
       left: Math.max(0, total - spent) / repeats,
       mostLeft,
       isEarly: this.isEarly() && mostLeft >= MIN_JOBS && total < spent + mostLeft * repeats,
-      leastRound: Math.max(slots / 2, Math.min((rate ?? 0) * MIN_ROUND_MS, total / FEWEST_ROUNDS)) / repeats,
-      wave: this.deadlineMs === undefined ? 0 : slots / repeats / tracks.length,
-      heldOutCases: tracks[index].heldOutCases,
+      leastRound: Math.max(slots / 2, Math.min((rate ?? 0) * MIN_ROUND_MS, total / MIN_ROUNDS)) / repeats,
+      wave: this.deadlineMs === undefined ? 0 : slots / repeats / classes.length,
+      heldOutCases: classes[index].heldOutCases,
       canScreen: settings.screen !== undefined,
       playing: playing / repeats,
     };
@@ -181,9 +184,9 @@ export class Study {
 
   /** Plans a class's next round, or finds that it needs none. False if it must wait for results. */
   private plan(index: number, slots: number): boolean {
-    const { search } = this.schedule.tracks[index];
+    const { search } = this.schedule.classes[index];
     const random = new Random('study', this.parts.rngSeed, index, search.rounds.length);
-    const step = planNext(search, this.outlook(index, slots), random);
+    const step = planNext(search, this.budgetLeft(index, slots), random);
     if (step === 'wait') return false;
     if (step === 'done') this.finished.add(index);
     else {

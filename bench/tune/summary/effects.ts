@@ -1,6 +1,6 @@
 import { describe } from '../../stats/interval.ts';
 import { FULL_MARKS } from '../../stats/normalize.ts';
-import type { Landscape } from '../search/landscape.ts';
+import type { Surrogate } from '../search/surrogate.ts';
 import { distinct, type Point, snap, valueOn } from '../space.ts';
 import type { Effect } from './summary.ts';
 
@@ -9,17 +9,17 @@ const MIN_SAFETY = 0.5;
 /** A gap of this many standard deviations is clear. */
 const CLEAR_DEVIATIONS = 3;
 
-function effectOf(landscape: Landscape, centre: Point, at: number): Omit<Effect, 'importance'> {
-  const { model, unit } = landscape;
+function effectOf(surrogate: Surrogate, centre: Point, at: number): Omit<Effect, 'importance'> {
+  const { model, unit } = surrogate;
   const axis = model.space[at];
   const indices =
     axis.kind === 'choice'
       ? [...axis.values.keys()]
       : Array.from({ length: CURVE_STEPS + 1 }, (_, step) => step / CURVE_STEPS);
   const points = distinct([centre, ...indices.map((position) => snap(model.space, centre.with(at, position)))]).filter(
-    (point, index) => index === 0 || landscape.safety(point) >= MIN_SAFETY,
+    (point, index) => index === 0 || surrogate.safety(point) >= MIN_SAFETY,
   );
-  const { means, covariance } = model.belief(points);
+  const { means, covariance } = model.posterior(points);
   const curve = [...points.keys()]
     .sort((one, other) => points[one][at] - points[other][at])
     .map((index) => ({
@@ -36,8 +36,8 @@ function effectOf(landscape: Landscape, centre: Point, at: number): Omit<Effect,
 }
 
 /** What each parameter does around `centre`, the most important first. */
-export function effectsAround(landscape: Landscape, centre: Point): Effect[] {
-  const effects = centre.map((_, at) => effectOf(landscape, centre, at));
+export function effectsAround(surrogate: Surrogate, centre: Point): Effect[] {
+  const effects = centre.map((_, at) => effectOf(surrogate, centre, at));
   const variances = effects.map(({ curve }) => {
     const { count, deviation } = describe(curve.map(({ gain }) => gain));
     return (deviation ** 2 * (count - 1)) / count || 0;

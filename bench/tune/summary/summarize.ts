@@ -1,8 +1,8 @@
 import type { Manifest } from '../../core/manifest.ts';
 import { FULL_MARKS } from '../../stats/normalize.ts';
 import { classLabel } from '../classes.ts';
-import { Landscape } from '../search/landscape.ts';
 import type { Round, Trial } from '../search/round.ts';
+import { Surrogate } from '../search/surrogate.ts';
 import { paramsAt } from '../space.ts';
 import type { Candidates } from '../study/candidates.ts';
 import type { Study } from '../study/study.ts';
@@ -19,7 +19,7 @@ type Moment = Pick<ProgressPoint, 'jobs' | 'ms'>;
 function momentsOf({ schedule }: Study): Map<Round, Moment> {
   const moments = new Map<Round, Moment>();
   let jobs = 0;
-  for (const { round, atMs, opened } of schedule.heats) {
+  for (const { round, atMs, opened } of schedule.rounds) {
     moments.set(round, { jobs, ms: atMs });
     jobs += opened * round.trials.length;
   }
@@ -27,26 +27,26 @@ function momentsOf({ schedule }: Study): Map<Round, Moment> {
 }
 
 function summarizeClass(study: Study, index: number, candidates: Candidates, isOver: boolean): ClassSummary {
-  const { search } = study.schedule.tracks[index];
+  const { search } = study.schedule.classes[index];
   const { space, rounds, defaults } = search;
   const { when } = study.parts.settings.classes[index];
-  const landscape = Landscape.of(space, rounds);
+  const surrogate = Surrogate.of(space, rounds);
   const moments = momentsOf(study);
   const firstMoments = new Map(
     rounds.toReversed().flatMap((round) => round.trials.map((trial) => [trial, moments.get(round)])),
   );
-  const baseline = landscape?.model.mean(defaults.point) ?? 0;
+  const baseline = surrogate?.model.mean(defaults.point) ?? 0;
   const summarizeTrial = (trial: Trial): TrialSummary => {
     const { id, params, point, stage, jobs, failures, scoreSum } = trial;
     const { jobs: atJobs, ms: atMs } = firstMoments.get(trial) ?? { jobs: 0, ms: 0 };
     const figures = jobs > failures &&
-      landscape && {
+      surrogate && {
         meanScore: scoreSum / (jobs - failures),
-        estimate: FULL_MARKS * landscape.unit * (landscape.model.mean(point) - baseline),
+        estimate: FULL_MARKS * surrogate.unit * (surrogate.model.mean(point) - baseline),
       };
     return { trial: id, strategy: candidates.labelOf(trial), params, stage, jobs, failures, ...figures, atJobs, atMs };
   };
-  const centre = search.challenger?.point ?? landscape?.peak;
+  const centre = search.challenger?.point ?? surrogate?.peak;
   const verdict = isOver ? study.verdict(index) : undefined;
   return {
     label: classLabel(when),
@@ -56,7 +56,7 @@ function summarizeClass(study: Study, index: number, candidates: Candidates, isO
     verdict,
     chosen: isOver ? study.chosen(index) : defaults.params,
     statement: isOver ? statementOf(verdict) : UNFINISHED,
-    effects: landscape && centre ? effectsAround(landscape, centre) : [],
+    effects: surrogate && centre ? effectsAround(surrogate, centre) : [],
     progress: rounds.map((round) => ({
       ...(moments.get(round) as Moment),
       stage: round.plan.stage,
@@ -79,6 +79,6 @@ export function summarize(
     jobs: study.jobs,
     failures: study.failures,
     elapsedMs: Math.round(study.parts.clock()),
-    classes: study.schedule.tracks.map((_, index) => summarizeClass(study, index, candidates, state !== 'unfinished')),
+    classes: study.schedule.classes.map((_, index) => summarizeClass(study, index, candidates, state !== 'unfinished')),
   };
 }

@@ -41,7 +41,7 @@ export interface Effect {
   importance: number;
   /** From its worst value to its best. */
   swing: number;
-  /** Whether the swing stands out from the model's doubt. */
+  /** Whether the swing stands out from the model's variance. */
   isClear: boolean;
   /** The gain over the leader, with its standard deviation. Values at which jobs are expected to fail are left out. */
   curve: { value: ParamValue; gain: number; deviation: number }[];

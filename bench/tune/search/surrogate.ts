@@ -5,7 +5,7 @@ import { median, type Round } from './round.ts';
 
 /** The steps by which the peak is climbed. */
 const CLIMB_STEPS = [0.2, 0.1, 0.05, 0.02, 0.01, 0.004];
-/** A smaller rise in the failure rate may be luck. */
+/** A smaller rise in the failure rate may be noise. */
 const MIN_HAZARD = 0.15 * SURE_FAILURE;
 /** The soundest candidates are this share of those that answered. */
 const SOUND_SHARE = 0.2;
@@ -27,7 +27,7 @@ interface Hazards {
 function hazardsBeside(answered: Point[], model: Model): Hazards {
   const means = answered.map((point) => model.mean(point)).sort((one, other) => one - other);
   const sound = means[Math.floor(SOUND_SHARE * means.length)];
-  const failing = median(model.sightings.filter(({ value }) => value > 0).map(({ point }) => model.mean(point)));
+  const failing = median(model.observations.filter(({ value }) => value > 0).map(({ point }) => model.mean(point)));
   return { model, sound, failing: Math.max(failing, sound + MIN_HAZARD) };
 }
 
@@ -35,7 +35,7 @@ function hazardsBeside(answered: Point[], model: Model): Hazards {
  * What the results say of the whole space: how well a candidate scores, and whether it fails. The two are modelled
  * apart, as the best settings often lie at the edge of a cliff, such as the widest beam that ends in time.
  */
-export class Landscape {
+export class Surrogate {
   readonly model: Model;
   /** The model's unit, as a share of the score. */
   readonly unit: number;
@@ -48,7 +48,7 @@ export class Landscape {
   private constructor(model: Model, unit: number, hazards?: Model) {
     this.model = model;
     this.unit = unit;
-    const played = distinct(model.sightings.map(({ point }) => point));
+    const played = distinct(model.observations.map(({ point }) => point));
     this.hazards = hazards && hazardsBeside(played, hazards);
     this.ranking = played
       .filter((point) => isInside(model.space, point))
@@ -59,13 +59,13 @@ export class Landscape {
   }
 
   /** Undefined until a candidate has answered. The models go on from the last round's fits, by steps of `strides`. */
-  static of(space: Space, rounds: readonly Round[], strides: readonly number[] = []): Landscape | undefined {
+  static of(space: Space, rounds: readonly Round[], strides: readonly number[] = []): Surrogate | undefined {
     const { scores, unit, hazards } = evidenceOf(rounds);
     if (scores.length === 0) return undefined;
     const fits = rounds.at(-1)?.plan.fits;
-    const fitted = (sightings: typeof scores, fit: Fit = firstFit(space)): Model =>
-      strides.reduce((model, stride) => model.refined(stride), new Model(space, sightings, fit));
-    return new Landscape(
+    const fitted = (observations: typeof scores, fit: Fit = firstFit(space)): Model =>
+      strides.reduce((model, stride) => model.refined(stride), new Model(space, observations, fit));
+    return new Surrogate(
       fitted(scores, fits?.scores),
       unit,
       hazards.length > 0 ? fitted(hazards, fits?.hazards) : undefined,
@@ -89,9 +89,9 @@ export class Landscape {
     let [peak, height] = [start, model.mean(start)];
     for (const step of CLIMB_STEPS) {
       for (const [at, axis] of model.space.entries()) {
-        const places = axis.kind === 'choice' ? [...axis.values.keys()] : [peak[at] - step, peak[at] + step];
-        for (const place of places) {
-          const point = peak.with(at, snap([axis], [place])[0]);
+        const positions = axis.kind === 'choice' ? [...axis.values.keys()] : [peak[at] - step, peak[at] + step];
+        for (const position of positions) {
+          const point = peak.with(at, snap([axis], [position])[0]);
           const mean = point[at] === peak[at] ? height : model.mean(point);
           if (mean > height && this.safety(point) >= MIN_SAFETY) [peak, height] = [point, mean];
         }

@@ -33,13 +33,13 @@ export interface Draw {
 }
 
 /** The cases of one class, in two parts that share none. */
-export interface Supply {
+export interface CaseSplit {
   /** Endless: it starts again when the cases run out. */
   tuning: Iterator<Draw, undefined>;
   heldOut: Iterator<Draw, undefined>;
 }
 
-export function supplyOf(cases: CaseSet, belongs: (source: Case) => boolean): Supply {
+export function splitCases(cases: CaseSet, belongs: (source: Case) => boolean): CaseSplit {
   const caseAt = shuffled(cases);
   function* part(isHeldOut: boolean): Generator<Draw, undefined> {
     for (let lap = 0; lap === 0 || !isHeldOut; lap++) {
