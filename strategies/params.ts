@@ -8,6 +8,10 @@ interface Described<Value> {
   about?: string;
   /** False keeps `tune` away from it, unless `--param` names it. */
   tune?: boolean;
+  /** It has an effect only under this condition on the others, as in `search == "anneal"`. */
+  when?: string;
+  /** A combination that `tune` never tries, as in `low > high`. */
+  forbid?: string;
 }
 
 export interface NumberParam extends Described<number> {
@@ -21,6 +25,8 @@ export interface NumberParam extends Described<number> {
 export interface ChoiceParam<Value extends string = string> extends Described<Value> {
   kind: 'choice';
   values: readonly Value[];
+  /** The values are in an order, so that `tune` takes neighbours to be alike. */
+  ordered?: boolean;
 }
 
 export interface FlagParam extends Described<boolean> {
@@ -53,7 +59,7 @@ export function integer(min: number, max: number, options: NumberOptions): Numbe
 /** One of the listed words. */
 export function choice<const Value extends string>(
   values: readonly Value[],
-  options: Described<NoInfer<Value>>,
+  options: Described<NoInfer<Value>> & Pick<ChoiceParam, 'ordered'>,
 ): ChoiceParam<Value> {
   return { kind: 'choice', values, ...options };
 }
