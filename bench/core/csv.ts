@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 
-export type Cell = string | number | boolean | undefined;
+export type Cell = string | number | bigint | boolean | undefined;
 
 /**
  * Text that a spreadsheet would run as a formula gets an apostrophe in front. So does text that would then read the

@@ -64,7 +64,7 @@ export interface Transcript {
  */
 export const LEADING_COLUMNS = ['strategy', 'case'] as const;
 export const MIDDLE_COLUMNS = ['status', 'score', 'ms'] as const;
-export const TRAILING_COLUMNS = [
+const FORMAT_1_TRAILING = [
   'repeat',
   'budget',
   'work',
@@ -74,14 +74,29 @@ export const TRAILING_COLUMNS = [
   'answer_at',
   'answer_bytes',
 ] as const;
+export const TRAILING_COLUMNS = [...FORMAT_1_TRAILING, 'cpu_ms', 'peak_mb', 'rng_seed', 'starved'] as const;
 
-/** Whether a first line, up to its line feed, is as we write it. A spreadsheet's seldom is. */
-export function isOwnHeader(line: string): boolean {
-  return (
-    line.startsWith(`${LEADING_COLUMNS},`) &&
-    line.includes(`,${MIDDLE_COLUMNS},`) &&
-    line.endsWith(`,${TRAILING_COLUMNS}`)
-  );
+/**
+ * The trailing columns of a first line, up to its line feed, if it is as we write it or as format 1 had it. A
+ * spreadsheet's seldom is.
+ */
+export function ownTrailingColumns(line: string): readonly string[] | undefined {
+  if (!line.startsWith(`${LEADING_COLUMNS},`) || !line.includes(`,${MIDDLE_COLUMNS},`)) return undefined;
+  return [TRAILING_COLUMNS, FORMAT_1_TRAILING].find((columns) => line.endsWith(`,${columns}`));
+}
+
+/** The `exactScore` of a score that was spelt in plain digits: unset if a number prints the same. */
+export function exactScoreOf(digits: string): string | undefined {
+  const whole = /^\+?(-?\d{16,})(\.0*)?$/.exec(digits)?.[1];
+  const exact = whole && String(BigInt(whole));
+  return exact === String(Number(digits)) ? undefined : exact;
+}
+
+/** What rounding took from a score: the true one is `score` plus this. */
+export function residueOf({ score, exactScore }: Pick<Result, 'score' | 'exactScore'>): number {
+  if (Math.abs(score) <= Number.MAX_SAFE_INTEGER) return 0;
+  const whole = /^-?\d+(?![\d.]*e)/i.exec(exactScore ?? String(score));
+  return whole === null ? 0 : Number(BigInt(whole[0]) - BigInt(score));
 }
 
 /** The files of a run's folder. */

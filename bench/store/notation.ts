@@ -21,6 +21,14 @@ export function refuseRounded(column: string, cell: string): void {
   );
 }
 
+/** A whole number without its thousands separators. */
+export function wholeDigits(cell: string): string {
+  return cell
+    .trim()
+    .replace('\u2212', '-')
+    .replace(/[.,'’\s](?=\d{3}(\D|$))/g, '');
+}
+
 /** As we write them: a point for the decimals, and no other mark. */
 export const plainNotation: Notation = (column, cell) => {
   if (!PLAIN.test(cell)) return undefined;

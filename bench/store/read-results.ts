@@ -3,21 +3,23 @@ import type { Features } from '../../problems/problem.ts';
 import { quote } from '../../problems/words.ts';
 import { unescapeCell } from '../core/csv.ts';
 import {
+  exactScoreOf,
   FAILED_SCORE,
-  isOwnHeader,
   LEADING_COLUMNS,
   MIDDLE_COLUMNS,
+  ownTrailingColumns,
   type Result,
   STATUSES,
   type Status,
   TRAILING_COLUMNS,
 } from '../core/result.ts';
-import { localNotation, type Notation, plainNotation, refuseRounded } from './notation.ts';
+import { localNotation, type Notation, plainNotation, refuseRounded, wholeDigits } from './notation.ts';
 import { readRows } from './read-csv.ts';
 
 const KNOWN_COLUMNS = [...LEADING_COLUMNS, ...MIDDLE_COLUMNS, ...TRAILING_COLUMNS] as const;
 type KnownColumn = (typeof KNOWN_COLUMNS)[number];
 const REQUIRED_COLUMNS: readonly KnownColumn[] = ['strategy', 'case', 'status', 'score'];
+const ADDED_COLUMNS = TRAILING_COLUMNS.slice(TRAILING_COLUMNS.indexOf('answer_bytes') + 1);
 /** R writes NA for an empty cell of numbers. */
 const NO_NUMBER = /^\s*(NA)?\s*$/;
 
@@ -46,6 +48,10 @@ function readHeader(cells: string[]): Header {
   if (twice !== undefined) throw new InputError(`the column ${quote(twice)} stands twice`);
   // A feature may differ from a column of ours in case alone, as `Score` does.
   for (const name of KNOWN_COLUMNS) if (names.includes(name)) at[name] = names.indexOf(name);
+  // Format 1 lacks the last columns, and a feature or measure of it may have the name of one.
+  const lacks = (name: KnownColumn): boolean =>
+    at[name] >= 0 && (at[name] - at.repeat) * (at.answer_bytes - at.repeat) < 0;
+  if (at.answer_bytes >= 0 && at.repeat >= 0) for (const name of ADDED_COLUMNS) if (lacks(name)) at[name] = -1;
   const known = Object.values(at);
   const others = [...names.keys()].filter((index) => names[index] !== '' && !known.includes(index));
   // Holds also for columns in reverse order, and keeps a row number in front from passing for a feature.
@@ -67,9 +73,9 @@ class RowReader {
   constructor(headerCells: string[], sample: string[][], delimiter: string) {
     this.header = readHeader(headerCells);
     const { at, features, measures } = this.header;
-    const isOwn = isOwnHeader(headerCells.join(delimiter));
+    const isOwn = ownTrailingColumns(headerCells.join(delimiter)) !== undefined;
     const numbers = (row: string[]): string[] =>
-      [at.score, at.ms, at.budget, ...features, ...measures].map((index) => row[index] ?? '');
+      [at.score, at.ms, at.cpu_ms, at.peak_mb, at.budget, ...features, ...measures].map((index) => row[index] ?? '');
     this.notation = isOwn ? plainNotation : localNotation(sample.flatMap(numbers), delimiter);
     this.featureNotation = isOwn ? ownFeature : this.notation;
   }
@@ -87,13 +93,19 @@ class RowReader {
     }
     const name = this.text(cells, at.case) ?? this.empty('case');
     refuseRounded('case', name);
+    const score = status === 'ok' ? (this.number(cells, at.score) ?? this.empty('score')) : FAILED_SCORE;
     return {
       strategy: this.text(cells, at.strategy) ?? this.empty('strategy'),
       case: name,
       features: this.features(cells),
       status,
-      score: status === 'ok' ? (this.number(cells, at.score) ?? this.empty('score')) : FAILED_SCORE,
+      score,
+      exactScore: Math.abs(score) > Number.MAX_SAFE_INTEGER ? exactScoreOf(wholeDigits(cells[at.score])) : undefined,
       ms: this.number(cells, at.ms),
+      cpuMs: this.number(cells, at.cpu_ms),
+      peakMb: this.number(cells, at.peak_mb),
+      isStarved: this.number(cells, at.starved) ? true : undefined,
+      rngSeed: this.number(cells, at.rng_seed),
       measures: this.measures(cells),
       repeat: this.number(cells, at.repeat) ?? 0,
       budget: this.number(cells, at.budget),
@@ -128,7 +140,7 @@ class RowReader {
   }
 
   private number(cells: string[], index: number): number | undefined {
-    if (index < 0) return undefined;
+    if (index < 0 || cells[index] === '') return undefined;
     const column = this.header.names[index];
     const value = this.notation(column, cells[index]);
     if (value === undefined ? NO_NUMBER.test(cells[index]) : Number.isFinite(value)) return value;

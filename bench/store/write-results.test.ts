@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { workspace } from '../cli/cli.fixture.ts';
@@ -46,5 +47,40 @@ test('a feature or measure never takes the place of a fixed column', async () =>
   new ResultsWriter(file).append([{ ...written, features: { Score: 1, n: 2 }, measures: { ms: 3, n: 4 } }]);
   expect(await readAll(file)).toEqual([
     { ...written, features: { data_Score: 1, n: 2 }, measures: { data_ms: 3, data_n: 4 } },
+  ]);
+});
+
+const ROW = { strategy: 'a', case: '1', features: {}, status: 'ok', score: 5, measures: {}, repeat: 0 };
+
+test("a job's usage, and every digit of its score, read back", async () => {
+  const file = workspace().path('results.csv');
+  const rows = [
+    { ...ROW, cpuMs: 1.5, peakMb: 20.25, rngSeed: 77, isStarved: true },
+    { ...ROW, score: 1e18, exactScore: '1000000000000000001' },
+    { ...ROW, score: -1e18, exactScore: '-1000000000000000060' },
+    { ...ROW, score: 1e18 },
+  ];
+  new ResultsWriter(file).append(rows);
+  expect(await readAll(file)).toEqual(rows);
+  expect(readFileSync(file, 'utf8')).toContain(',ok,-1000000000000000060,');
+});
+
+test('a file of format 1 keeps its header and its measures until a starved job must be marked', async () => {
+  const file = workspace().path('results.csv');
+  const header = 'strategy,case,status,score,ms,cpu_ms,repeat,budget,work,version,host,input,answer_at,answer_bytes';
+  const old = `${header}\na,1,ok,1.234,,7,0,,,,,,,\n`;
+  writeFileSync(file, old);
+  const writer = new ResultsWriter(file, ResultsWriter.headerOf(header));
+  writer.append([{ ...ROW, cpuMs: 3, measures: { cpu_ms: 8 } }]);
+  expect(readFileSync(file, 'utf8')).toBe(`${old}a,1,ok,5,,8,0,,,,,,,\n`);
+  expect(await readAll(file)).toEqual([
+    { ...ROW, score: 1.234, measures: { cpu_ms: 7 } },
+    { ...ROW, measures: { cpu_ms: 8 } },
+  ]);
+  writer.append([{ ...ROW, isStarved: true, measures: { cpu_ms: 9 } }]);
+  expect((await readAll(file)).map(({ measures, isStarved }) => [measures, isStarved])).toEqual([
+    [{ data_cpu_ms: 7 }, undefined],
+    [{ data_cpu_ms: 8 }, undefined],
+    [{ data_cpu_ms: 9 }, true],
   ]);
 });

@@ -2,7 +2,14 @@ import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { stringify } from 'csv-stringify/sync';
 import { type Cell, toCsv, unescapeCell } from '../core/csv.ts';
 import { replaceFileBy } from '../core/replace-file.ts';
-import { isOwnHeader, LEADING_COLUMNS, MIDDLE_COLUMNS, type Result, TRAILING_COLUMNS } from '../core/result.ts';
+import {
+  exactScoreOf,
+  LEADING_COLUMNS,
+  MIDDLE_COLUMNS,
+  ownTrailingColumns,
+  type Result,
+  TRAILING_COLUMNS,
+} from '../core/result.ts';
 import { csvRows } from './read-csv.ts';
 
 /** A judge may report any names; those past this many features and measures get no column. */
@@ -16,40 +23,59 @@ function oneLine(text: string): string {
   return text.replace(/[\r\n]+/g, ' ');
 }
 
-/** Appends to a results.csv. Features and measures get their columns as they first appear. */
+function scoreCell({ status, score, exactScore }: Result): Cell {
+  const digits = status === 'ok' && exactScore !== undefined ? exactScoreOf(exactScore) : undefined;
+  return digits === undefined ? score : BigInt(digits);
+}
+
+function trailingCells(result: Result): Cell[] {
+  const { repeat, budget, work, version, host, input, answerAt, answerBytes, cpuMs, peakMb, rngSeed } = result;
+  const starved = result.isStarved ? 1 : undefined;
+  return [repeat, budget, work, version, host, input, answerAt, answerBytes, cpuMs, peakMb, rngSeed, starved];
+}
+
+/**
+ * Appends to a results.csv. Features and measures get their columns as they first appear. A file of format 1 keeps
+ * its header, unless a starved job has to be marked.
+ */
 export class ResultsWriter {
   private readonly file: string;
   private header: string[];
   private readonly features: string[];
   private readonly measures: string[];
+  private trailing: readonly string[];
 
   /** `header` is that of the rows which the file already holds. Without it, the file is begun anew. */
   constructor(file: string, header?: string[]) {
     this.file = file;
     this.header = header ?? [...FIXED_COLUMNS];
     this.features = this.header.slice(LEADING_COLUMNS.length, this.header.indexOf('status'));
-    this.measures = this.header.slice(this.header.indexOf('ms') + 1, -TRAILING_COLUMNS.length);
+    this.trailing = this.header.slice(this.header.indexOf('repeat'));
+    this.measures = this.header.slice(this.header.indexOf('ms') + 1, -this.trailing.length);
     if (header === undefined) writeFileSync(file, toCsv([this.header]));
   }
 
   /** The header of a file that is laid out as this class writes it, given its first line. */
   static headerOf(line: string): string[] | undefined {
-    return isOwnHeader(line) ? csvRows(line)[0].map(unescapeCell) : undefined;
+    return ownTrailingColumns(line) && csvRows(line)[0].map(unescapeCell);
   }
 
   append(results: readonly Result[]): void {
+    if (this.trailing.length < TRAILING_COLUMNS.length && results.some(({ isStarved }) => isStarved)) this.upgrade();
     const own = results.map(({ features, measures }) => [
       this.cellsOf(features, this.features, this.measures),
       this.cellsOf(measures, this.measures, this.features),
     ]);
-    if (FIXED_COLUMNS.length + this.features.length + this.measures.length > this.header.length) this.widen();
+    const header = [...LEADING_COLUMNS, ...this.features, ...MIDDLE_COLUMNS, ...this.measures, ...this.trailing];
+    if (header.length > this.header.length) this.widen(header);
     const rows = results.map((result, index): Cell[] => {
       const [features, measures] = own[index];
       features.length = this.features.length;
       measures.length = this.measures.length;
-      const { strategy, status, score, ms, repeat, budget, work, version, host, input, answerAt, answerBytes } = result;
-      const trailing = [repeat, budget, work, version, host, input, answerAt, answerBytes];
-      return [strategy, result.case, ...features, status, score, ms, ...measures, ...trailing];
+      const { strategy, status, ms } = result;
+      const trailing = trailingCells(result);
+      trailing.length = this.trailing.length;
+      return [strategy, result.case, ...features, status, scoreCell(result), ms, ...measures, ...trailing];
     });
     appendFileSync(this.file, toCsv(rows));
   }
@@ -70,8 +96,16 @@ export class ResultsWriter {
     return cells;
   }
 
-  private widen(): void {
-    const header = [...LEADING_COLUMNS, ...this.features, ...MIDDLE_COLUMNS, ...this.measures, ...TRAILING_COLUMNS];
+  /** Takes up the columns that format 1 lacks. A feature or measure that has the name of one makes way. */
+  private upgrade(): void {
+    const added: readonly string[] = TRAILING_COLUMNS.slice(this.trailing.length);
+    for (const names of [this.features, this.measures, this.header]) {
+      for (const [at, name] of names.entries()) if (added.includes(name)) names[at] = `data_${name}`;
+    }
+    this.trailing = TRAILING_COLUMNS;
+  }
+
+  private widen(header: string[]): void {
     const oldIndices = header.map((name) => this.header.indexOf(name));
     const old = readFileSync(this.file);
     replaceFileBy(this.file, (draft) => {
