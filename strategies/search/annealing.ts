@@ -21,6 +21,8 @@ export interface Annealing<Puzzle, Answer, Declared extends Params> extends Meth
   start(puzzle: Puzzle, context: Context<ValuesOf<Declared>>): Neighbourhood<Answer>;
   /** The judge's score at a cost, for the trace. Default: the cost, negated where higher is better. */
   score?(cost: number): number;
+  /** The steps in a unit of `--work`, which should take about a millisecond. Default 1,000. */
+  stepsPerUnit?: number;
 }
 
 const PARAMS = {
@@ -33,9 +35,9 @@ const DESCENT_SHARE = 0.02;
 const SAMPLES = 4096;
 /** A move that is this many temperatures worse has no chance worth a random number. */
 const HOPELESS = 16;
-/** The clock is read about this often. Under fixed work, a unit is `STEPS_A_UNIT` steps. */
+/** The clock is read about this often, and under fixed work this many times a unit. */
 const BATCH_MS = 0.1;
-const [STEPS_A_UNIT, FIXED_BATCH] = [10_000, 250];
+const BATCHES_PER_UNIT = 40;
 
 /** The temperature at which this share of the sampled worse moves would be accepted. */
 export function temperatureFor(rate: number, deltas: readonly number[]): number {
@@ -102,7 +104,8 @@ export function annealing<Puzzle, Answer, Declared extends Params = Record<never
     if (params.check) checkNeighbourhood(start());
     const neighbourhood = start();
     const annealer = new Annealer(neighbourhood, random);
-    let batch = deadline.work === undefined ? 1 : FIXED_BATCH;
+    const { stepsPerUnit = 1000 } = method;
+    let batch = deadline.work === undefined ? 1 : Math.ceil(stepsPerUnit / BATCHES_PER_UNIT);
     let traced = Number.POSITIVE_INFINITY;
 
     /** Runs batches until this share of the budget is used. */
@@ -110,7 +113,7 @@ export function annealing<Puzzle, Answer, Declared extends Params = Record<never
       for (let progress = deadline.progress(); progress < share; progress = deadline.progress()) {
         const startMs = deadline.elapsedMs();
         runBatch(batch, progress);
-        deadline.expired(batch / STEPS_A_UNIT);
+        deadline.expired(batch / stepsPerUnit);
         if (deadline.work === undefined)
           batch = deadline.elapsedMs() - startMs < BATCH_MS ? 2 * batch : Math.ceil(0.9 * batch);
         if (annealer.bestCost === traced) continue;

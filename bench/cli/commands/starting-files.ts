@@ -22,7 +22,13 @@ const newCommand = defineCommand({
     yargs
       .positional('problem', PROBLEM)
       .positional('file', { type: 'string', default: 'mine.ts', describe: 'The file to write' })
-      .options(CONFIG_FLAG),
+      .options({
+        method: {
+          choices: ['beam', 'mcts', 'anneal'] as const,
+          describe: 'Start from beam search, Monte Carlo tree search or annealing',
+        },
+        ...CONFIG_FLAG,
+      }),
   async handler(args) {
     const { newStrategy } = await import('../../project/scaffold/new-strategy.ts');
     console.log(await newStrategy(args));

@@ -13,7 +13,15 @@ interface NewRequest {
   problem: string;
   file: string;
   config?: string;
+  method?: keyof typeof METHODS;
 }
+
+/** The function of each method, and the outline that a user's problem gets for it. */
+const METHODS = {
+  beam: { call: 'beamSearch', outline: 'state.ts' },
+  mcts: { call: 'treeSearch', outline: 'state.ts' },
+  anneal: { call: 'annealing', outline: 'neighbourhood.ts' },
+};
 
 function explicit(path: string): string {
   return isAbsolute(path) || /^\.\.?\//.test(path) ? path : `./${path}`;
@@ -54,20 +62,36 @@ export default defineStrategy(problem, {
 `;
 }
 
+function methodOutline(imports: string, method: keyof typeof METHODS): string {
+  const { call, outline: file } = METHODS[method];
+  return readFileSync(packageFile('strategies/search/outlines', file), 'utf8')
+    .replaceAll('beamSearch', call)
+    .replace("import { problem } from './problem.ts';", () => imports);
+}
+
 /** Writes a problem's starter strategy, and returns what to tell the user. */
-export async function newStrategy({ problem: name, file: typed, config }: NewRequest): Promise<string> {
+export async function newStrategy({ problem: name, file: typed, config, method }: NewRequest): Promise<string> {
   const file = extname(typed) === '' ? `${typed}.ts` : typed;
   if (!/[^/]\.m?ts$/.test(file))
     throw new InputError(`a starter is TypeScript, so its file must end in .ts; got ${typed}`);
   const { problem, record } = await findSetup(name, config);
   if (problem.tester) throw new InputError(`${name} is scored by its tester, which takes programs only: use --exec`);
-  const starter = packageFile('strategies', name, 'starter.ts');
-  const isWhole = record.config === undefined || existsSync(starter);
-  const source = isWhole
-    ? readFileSync(starter, 'utf8').replace("name: 'starter'", "name: 'mine'")
-    : outline(await importLines(name, record.config?.file ?? '', file), problem);
-  createFile(file, source, `name another, as in: stratbench new ${name} other.ts`);
+  const isWhole = existsSync(packageFile('strategies', name, 'starter.ts'));
+  let source: string;
+  if (isWhole) {
+    const starter = packageFile('strategies', name, method ? `starters/${method}.ts` : 'starter.ts');
+    if (!existsSync(starter)) throw new InputError(`${name} has one right answer, so there is nothing to ${method}`);
+    source = readFileSync(starter, 'utf8');
+  } else {
+    const imports = await importLines(name, record.config?.file ?? '', file);
+    source = method ? methodOutline(imports, method) : outline(imports, problem);
+  }
+  createFile(
+    file,
+    source.replace("name: 'starter'", "name: 'mine'"),
+    `name another, as in: stratbench new ${name} other.ts`,
+  );
   const flags = [...(problem.budgetMs > 1000 ? ['--budget', '1s'] : []), ...(config ? ['--config', config] : [])];
   const next = commandLine(['npx', 'stratbench', 'run', name, explicit(file), ...flags]);
-  return `Wrote ${file}. ${isWhole ? 'Play it' : 'Have its solve return an answer, and play it'} with:\n  ${next}`;
+  return `Wrote ${file}. ${isWhole ? 'Play it' : 'Fill in its outline, and play it'} with:\n  ${next}`;
 }

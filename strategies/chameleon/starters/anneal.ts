@@ -15,6 +15,7 @@ function play(picture: Picture, delays: number[]): { delays: number[]; actions: 
 /** Anneals the delays, which steer the order of the merges. */
 export default annealing(chameleon, {
   name: 'starter',
+  stepsPerUnit: 2,
   start(picture) {
     let now = play(picture, Array(picture.cells.length).fill(0));
     let next = now;

@@ -13,6 +13,7 @@ function play(state: SquareRemoverState, rank = 0): SquareRemoverState {
 /** A swap changes all that follows it, so this plays greedily and anneals only the choices of the last swaps. */
 export default annealing(squareRemover, {
   name: 'starter',
+  stepsPerUnit: 5,
   start(puzzle) {
     const opening = new SquareRemoverState(puzzle);
     while (opening.movesMade < 10_000 - ENDING) play(opening);
