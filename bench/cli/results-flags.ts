@@ -1,6 +1,6 @@
 import type { Argv } from 'yargs';
 import type { Direction } from '../../problems/problem.ts';
-import type { Scoring } from '../core/manifest.ts';
+import { SCORINGS, type Scoring } from '../core/scoring.ts';
 import { FORMATS, type Format } from '../format/formats.ts';
 
 /** What the commands that read results have in common. */
@@ -33,8 +33,9 @@ export function withResultsSelection(yargs: Argv): Argv<ResultsSelection> {
       describe: 'Which scores are better, for a CSV file with no manifest beside it',
     })
     .option('scoring', {
-      choices: ['relative', 'rank'] as const,
-      describe: "Normalize by the ratio to the best, or by rank; by default as the run's problem does",
+      choices: SCORINGS,
+      describe:
+        "Go by the ratio to the best, the rank, the mean score or its geometric mean; by default as the run's problem does",
     });
 }
 

@@ -30,6 +30,11 @@ export function points(value: number): string {
   return Math.abs(value) >= 10 ? whole(value) : figure(Number(value.toPrecision(2)));
 }
 
+/** A figure that is in percent already, to three digits. */
+export function percentText(percent: number): string {
+  return `${figure(Number(percent.toPrecision(3)))}%`;
+}
+
 /** `1 case`, `1,200 cases`. */
 export function counted(count: number, noun: string): string {
   return `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;
@@ -42,6 +47,11 @@ export function timeText(ms: number): string {
 
 export function pValueText(p: number): string {
   return p < 1e-4 ? '<0.0001' : String(Number(p.toPrecision(2)));
+}
+
+/** `p = 0.03` or `p < 0.0001`. */
+export function pValuePhrase(p: number): string {
+  return `p ${pValueText(p).replace(/^<?/, (below) => (below ? '< ' : '= '))}`;
 }
 
 const LONGEST_LIST = 5;

@@ -2,6 +2,7 @@
 
 import { counted, figureAmong } from '../core/wording.ts';
 import type { Basis } from '../stats/leaderboard.ts';
+import { scaleOf } from '../stats/scale.ts';
 
 export interface Column {
   title: string;
@@ -30,7 +31,19 @@ export function figureColumn(title: string, values: (number | undefined)[], miss
   return { title, cells: values.map((value) => ifSet(value, text) ?? missing) };
 }
 
+/** The column of what ranks. */
+export function objectiveColumn(rule: Basis, values: (number | undefined)[]): Column {
+  const { full, name, text } = scaleOf(rule);
+  return full === undefined
+    ? figureColumn(name, values)
+    : { title: 'normalized', cells: values.map((value) => ifSet(value, text) ?? '') };
+}
+
 export function titleOf({ problem, cases, better, scoring }: Basis): string {
-  const facts = [counted(cases, 'case'), `${better} is better`, ...(scoring === 'rank' ? ['rank scoring'] : [])];
+  const facts = [
+    counted(cases, 'case'),
+    `${better} is better`,
+    ...(scoring === 'relative' ? [] : [`${scoring} scoring`]),
+  ];
   return `${problem === undefined ? '' : `${problem}: `}${facts.join(', ')}`;
 }

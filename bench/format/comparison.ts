@@ -1,9 +1,10 @@
 import type { Cell } from '../core/csv.ts';
-import { figure, figureAmong, points, pValueText, whole } from '../core/wording.ts';
+import { figure, figureAmong, pValueText } from '../core/wording.ts';
 import type { Comparison } from '../stats/compare.ts';
 import type { Pair } from '../stats/pair.ts';
+import { scaleOf } from '../stats/scale.ts';
 import { type Block, notesOf, render } from './blocks.ts';
-import { columnMaker, figureColumn, ifSet, leftAligned, titleOf } from './columns.ts';
+import { columnMaker, figureColumn, ifSet, leftAligned, objectiveColumn, titleOf } from './columns.ts';
 import type { Format } from './formats.ts';
 
 function csvRows({ pairs, strategies, cases }: Comparison): Cell[][] {
@@ -27,6 +28,7 @@ function csvRows({ pairs, strategies, cases }: Comparison): Cell[][] {
     more_cases: (pair) => pair.moreCases,
     chance_best: (pair) => chances.get(pair.strategy),
     other_chance_best: (pair) => chances.get(pair.other),
+    signed_rank_p: (pair) => pair.signedRankP,
   };
   return [Object.keys(columns), ...pairs.map((pair) => Object.values(columns).map((cell) => cell(pair)))];
 }
@@ -41,29 +43,35 @@ function chanceText(chance: number): string {
 /** Long names would push the table of pairs past the terminal's edge; there, their ranks stand in. */
 const LONGEST_NAME = 16;
 
-function progress({ strategies }: Comparison): Block {
+function standings(comparison: Comparison): Block {
+  const { strategies } = comparison;
   const column = columnMaker(strategies.map((row, index) => ({ ...row, rank: index + 1 })));
   return {
     columns: [
       column('#', ({ rank }) => String(rank)),
       leftAligned(column('strategy', ({ name }) => name)),
-      column('normalized', ({ normalized }) => whole(normalized)),
+      objectiveColumn(
+        comparison,
+        strategies.map(({ objective }) => objective),
+      ),
       column('chance of being best', ({ chanceBest }) => ifSet(chanceBest, chanceText)),
     ],
   };
 }
 
-function pairTable({ pairs, family }: Comparison, short: (name: string) => string): Block {
+function pairTable(comparison: Comparison, short: (name: string) => string): Block {
+  const { pairs, family, scoring } = comparison;
+  const gap = signed(scaleOf(comparison).gapText);
   const column = columnMaker(pairs);
   const raw = figureAmong(pairs.map(({ rawDifference }) => rawDifference?.mean));
   const interval = ({ difference: { low, high } }: Pair): string | undefined =>
-    low === undefined || high === undefined ? undefined : [low, high].map(signed(points)).join(' to ');
+    low === undefined || high === undefined ? undefined : [low, high].map(gap).join(' to ');
   return {
     columns: [
       leftAligned(column('pair', ({ strategy, other }) => `${short(strategy)} vs ${short(other)}`)),
-      column('difference', ({ difference }) => signed(points)(difference.mean)),
+      column('difference', ({ difference }) => gap(difference.mean)),
       column('95% interval', interval),
-      column('raw', ({ rawDifference }) => ifSet(rawDifference?.mean, signed(raw))),
+      column('raw', ({ rawDifference }) => (scoring === 'raw' ? undefined : ifSet(rawDifference?.mean, signed(raw)))),
       column('win/tie/loss', ({ wins, ties, losses }) => `${wins}/${ties}/${losses}`),
       column(family > 1 ? 'p (Holm)' : 'p', ({ correctedP }) => pValueText(correctedP)),
       leftAligned(column('outcome', ({ outcome }) => outcome)),
@@ -71,7 +79,11 @@ function pairTable({ pairs, family }: Comparison, short: (name: string) => strin
   };
 }
 
-function differingCases({ strategy, other, differMost }: Pair, short: (name: string) => string): Block[] {
+function differingCases(
+  { strategy, other, differMost }: Pair,
+  short: (name: string) => string,
+  gap: (gap: number) => string,
+): Block[] {
   const column = columnMaker(differMost);
   const features = new Set(differMost.flatMap((row) => Object.keys(row.features)));
   const featureText = (value: number | string | undefined): string | undefined =>
@@ -89,7 +101,7 @@ function differingCases({ strategy, other, differMost }: Pair, short: (name: str
       differMost.map(({ otherScore }) => otherScore),
       'failed',
     ),
-    column('difference', ({ difference }) => signed(points)(difference)),
+    column('difference', ({ difference }) => gap(difference)),
   ];
   return [{ lines: [`Cases on which ${strategy} and ${other} differ most`] }, { columns }];
 }
@@ -103,9 +115,9 @@ function blocksOf(comparison: Comparison): Block[] {
   const headline = pairs.find(({ differMost }) => differMost.length > 0);
   return [
     { lines: [titleOf(comparison)] },
-    progress(comparison),
+    standings(comparison),
     pairTable(comparison, short),
-    ...(headline === undefined ? [] : differingCases(headline, short)),
+    ...(headline === undefined ? [] : differingCases(headline, short, signed(scaleOf(comparison).gapText))),
     notesOf(comparison),
     { lines: verdict },
   ];

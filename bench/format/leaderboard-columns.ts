@@ -1,8 +1,9 @@
 import type { Cell } from '../core/csv.ts';
+import { isNormalized } from '../core/scoring.ts';
 import { formatDuration } from '../core/values.ts';
 import { timeText, whole } from '../core/wording.ts';
 import type { Leaderboard, Standing } from '../stats/leaderboard.ts';
-import { type Column, columnMaker, figureColumn, ifSet, leftAligned } from './columns.ts';
+import { type Column, columnMaker, figureColumn, ifSet, leftAligned, objectiveColumn } from './columns.ts';
 
 /** The header and the rows of leaderboard.csv. With groups, there is a row for each group and strategy. */
 export function leaderboardCells(board: Leaderboard): Cell[][] {
@@ -27,6 +28,7 @@ export function leaderboardCells(board: Leaderboard): Cell[][] {
     work: (row) => row.work,
     hosts: (row) => row.hosts.join(' '),
     note: (row) => row.note,
+    objective: (row) => row.objective,
   };
   // A problem may call a feature or a measure `wins`.
   const distinct = (prefix: string) => (name: string) => (Object.hasOwn(own, name) ? `${prefix}_${name}` : name);
@@ -53,17 +55,28 @@ function budgetText({ budget, work }: Standing): string | undefined {
 }
 
 /** The overall table. A column with nothing to say has only empty cells. */
-export function leaderboardColumns({ rows, measures }: Leaderboard): Column[] {
+export function leaderboardColumns(board: Leaderboard): Column[] {
+  const { rows, measures, scoring } = board;
   const column = columnMaker(rows);
   const areBudgetsMixed = new Set(rows.map(budgetText).filter((text) => text !== undefined)).size > 1;
   return [
     column('#', (row) => String(row.rank)),
     leftAligned(column('strategy', (row) => row.name)),
-    column('normalized', (row) => ifSet(row.normalized, whole)),
-    column('±95%', (row) => ifSet(row.margin, whole)),
+    objectiveColumn(
+      board,
+      rows.map((row) => row.objective),
+    ),
+    {
+      ...objectiveColumn(
+        board,
+        rows.map((row) => row.margin),
+      ),
+      title: '±95%',
+    },
+    column('normalized', (row) => (isNormalized(scoring) ? undefined : ifSet(row.normalized, whole))),
     figureColumn(
       'mean score',
-      rows.map((row) => row.meanScore),
+      rows.map((row) => (scoring === 'raw' ? undefined : row.meanScore)),
     ),
     ...measures.map((name) =>
       figureColumn(

@@ -1,5 +1,6 @@
 import { whole } from '../core/wording.ts';
 import type { Leaderboard } from '../stats/leaderboard.ts';
+import { scaleOf } from '../stats/scale.ts';
 import { type Block, notesOf, render, WIDTH, widthOf } from './blocks.ts';
 import { type Column, columnMaker, leftAligned, titleOf } from './columns.ts';
 import type { Format } from './formats.ts';
@@ -9,7 +10,9 @@ import { leaderboardCells, leaderboardColumns } from './leaderboard-columns.ts';
 const LONGEST_TITLE = 20;
 
 /** A row for each group and a column for each strategy, in as many tables as the terminal's width asks for. */
-function byGroup({ rows, by, groups }: Leaderboard, width: number): Block[] {
+function byGroup(board: Leaderboard, width: number): Block[] {
+  const { rows, by, groups } = board;
+  const scale = scaleOf(board);
   const column = columnMaker(
     groups.map((group) => ({ ...group, byName: new Map(group.rows.map((row) => [row.name, row])) })),
   );
@@ -21,14 +24,18 @@ function byGroup({ rows, by, groups }: Leaderboard, width: number): Block[] {
   for (const { name, rank } of rows) {
     const title = name.length > LONGEST_TITLE ? `#${rank}` : name;
     const scores = column(`${title} `, ({ byName, rows: [best] }) => {
-      const normalized = byName.get(name)?.normalized ?? 0;
-      return `${whole(normalized)}${normalized === best.normalized && normalized > 0 ? '*' : ' '}`;
+      const objective = byName.get(name)?.objective ?? 0;
+      const isBest = objective === best.objective && best.meanScore !== undefined;
+      return `${scale.text(objective)}${isBest ? '*' : ' '}`;
     });
     const last = tables.at(-1);
     if (last !== undefined && widthOf([...last, scores]) <= width) last.push(scores);
     else tables.push([...keys, scores]);
   }
-  return [{ lines: [`Normalized score by ${by.join(', ')} (* best)`] }, ...tables.map((columns) => ({ columns }))];
+  return [
+    { lines: [`${scale.name[0].toUpperCase()}${scale.name.slice(1)} by ${by.join(', ')} (* best)`] },
+    ...tables.map((columns) => ({ columns })),
+  ];
 }
 
 function blocksOf(board: Leaderboard, format: Format): Block[] {

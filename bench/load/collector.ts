@@ -1,6 +1,6 @@
 import { DropRule } from '../core/job.ts';
 import type { Manifest } from '../core/manifest.ts';
-import { type Result, STATUSES } from '../core/result.ts';
+import { type Result, residueOf, STATUSES } from '../core/result.ts';
 import { budgetColumns, keyOfVariant, variantKey } from '../core/variant.ts';
 import { listed } from '../core/wording.ts';
 import { withNames } from '../stats/names.ts';
@@ -94,11 +94,32 @@ export class Collector {
     jobs.status[job] = status;
     jobs.score[job] = result.score;
     jobs.ms[job] = result.ms ?? Number.NaN;
+    jobs.residue = this.withEntry(jobs.residue, job, residueOf(result) || undefined, 0);
+    jobs.starved = this.withEntry(jobs.starved, job, result.isStarved ? 1 : undefined, 0);
+    jobs.cpuMs = this.withEntry(jobs.cpuMs, job, result.cpuMs, Number.NaN);
+    jobs.peakMb = this.withEntry(jobs.peakMb, job, result.peakMb, Number.NaN);
+  }
+
+  /** Sets an entry of a column that is made only once some job has a value. */
+  private withEntry(
+    column: number[] | undefined,
+    job: number,
+    value: number | undefined,
+    none: number,
+  ): number[] | undefined {
+    if (column === undefined && value === undefined) return undefined;
+    const entries = column ?? new Array(this.jobs.run.length).fill(none);
+    entries[job] = value ?? none;
+    return entries;
   }
 
   finish(): Pick<ResultSet, 'strategies' | 'cases' | 'jobs'> {
     const { measures, ...columns } = this.jobs;
-    for (const column of [...Object.values(columns), ...Object.values(measures)]) column.length = this.count;
+    for (const [name, column] of Object.entries(columns)) {
+      if (column === undefined) delete this.jobs[name as keyof JobColumns];
+      else column.length = this.count;
+    }
+    for (const column of Object.values(measures)) column.length = this.count;
     const strategies = [...this.tallies.values()].map(
       ({ identity, hosts, origin, jobs, failures, drop }): Omit<NamedVariant, 'name'> => ({
         ...identity,

@@ -1,6 +1,6 @@
 import { InputError } from '../../problems/input-error.ts';
 import { ANY_CASE, type Direction, type Problem } from '../../problems/problem.ts';
-import type { Scoring } from '../core/manifest.ts';
+import type { Scoring } from '../core/scoring.ts';
 import type { ResultSet } from '../stats/result-set.ts';
 import type { ResultsFile } from './sources.ts';
 

@@ -1,5 +1,7 @@
+import { isNormalized } from '../core/scoring.ts';
 import { counted, listed, whole } from '../core/wording.ts';
-import { gainOf, normalizeCase } from './normalize.ts';
+import { gainOf } from './normalize.ts';
+import { CaseScorer, LOG_PENALTY } from './objective.ts';
 import { OK, type ResultSet } from './result-set.ts';
 import { forEachCase, indicesWhere } from './select.ts';
 
@@ -16,6 +18,10 @@ export interface CaseTable {
   score: Grid;
   /** That mean, normalized, times the share of repeats that were valid. */
   normalized: Grid;
+  /** What ranks, as `CaseScorer` gives it: more is better. For a gap, call `gapOn`, which adds `fine`. */
+  objective: Grid;
+  /** Set if a score passes 2⁵³. */
+  fine?: Grid;
   /** How many jobs were played. */
   jobs: Grid;
   notes: string[];
@@ -86,7 +92,9 @@ function sharedCases(set: ResultSet, notes: string[]): number[] {
   }
   const dropped = tallies.filter((tally) => tally.shared < shared.length).map(({ name }) => name);
   if (dropped.length > 0) {
-    notes.push(`Dropped after failing from the start, and given 0 on the cases not played: ${listed(dropped)}.`);
+    notes.push(
+      `Dropped after failing from the start, and counted as failing the cases not played: ${listed(dropped)}.`,
+    );
   }
   return shared;
 }
@@ -117,41 +125,102 @@ function lacksRatio(scores: Float64Array): boolean {
   return low < high && low <= 0 && high >= 0;
 }
 
+/** Says where the scoring does not suit the scores, and what it made of failures. */
+function scoringNotes(
+  { scoring, better, jobs }: ResultSet,
+  { columnOf }: TableColumns,
+  withoutRatio: number,
+): string[] {
+  if (scoring === 'rank') return [];
+  if (scoring === 'relative') {
+    const count = counted(withoutRatio, 'case');
+    const note = `On ${count} a score is zero or the signs differ, so ratios say little: consider --scoring rank or raw.`;
+    return withoutRatio > 0 ? [note] : [];
+  }
+  let [failures, withoutLog, areGains] = [0, 0, true];
+  for (let job = 0; job < jobs.case.length; job++) {
+    if (columnOf[jobs.case[job]] < 0) continue;
+    if (jobs.status[job] !== OK) failures++;
+    else if (jobs.score[job] <= 0) withoutLog++;
+    if (jobs.status[job] === OK && (better === 'higher' ? jobs.score[job] < 0 : jobs.score[job] >= 0)) areGains = false;
+  }
+  const raw = areGains ? '0' : "twice its case's worst valid score";
+  const worth = scoring === 'raw' ? raw : `${LOG_PENALTY} times worse than its case's worst valid score`;
+  const notes = failures > 0 ? [`${counted(failures, 'job')} failed; each counts as ${worth}.`] : [];
+  if (scoring === 'log' && withoutLog > 0) {
+    notes.push(
+      `${counted(withoutLog, 'job')} scored 0 or less, which has no logarithm; each counts as a tenth of its case's least positive score. Consider --scoring raw.`,
+    );
+  }
+  return notes;
+}
+
 /** Scores the shared cases. `baseline` is an index in `set.strategies`. */
 export function caseTable(set: ResultSet, baseline?: number): CaseTable {
   const notes: string[] = [];
   const shared = sharedCases(set, notes);
-  const cases = baseline === undefined ? shared : casesWithDivisor(set, shared, baseline, notes);
+  // A mean score needs no divisor, so the baseline's failures stay in it.
+  const divisor = isNormalized(set.scoring) ? baseline : undefined;
+  const cases = divisor === undefined ? shared : casesWithDivisor(set, shared, divisor, notes);
   const columnOf = new Int32Array(set.cases.name.length).fill(-1);
   for (let column = 0; column < cases.length; column++) columnOf[cases[column]] = column;
-  const columns = { cases, columnOf };
 
-  const isValid = (job: number): boolean => set.jobs.status[job] === OK;
-  const score = meanOfJobs(set, columns, (job) => (isValid(job) ? set.jobs.score[job] : Number.NaN));
-  const jobs = foldJobs(set, columns, () => 1);
-  // Each cell holds its count of valid jobs until its normalized score replaces it.
-  const normalized = foldJobs(set, columns, (job) => Number(isValid(job)));
-  const rule = { better: set.better, scoring: set.scoring, baseline };
-  const raw = new Float64Array(set.strategies.length);
-  const marks = new Float64Array(raw.length);
-  let withoutRatio = 0;
-  for (let column = 0; column < cases.length; column++) {
-    for (let i = 0; i < raw.length; i++) raw[i] = score[i][column];
-    if (lacksRatio(raw)) withoutRatio++;
-    normalizeCase(raw, rule, marks);
-    for (let i = 0; i < raw.length; i++)
-      normalized[i][column] = marks[i] * (normalized[i][column] / jobs[i][column] || 0);
-  }
-  if (withoutRatio > 0 && set.scoring === 'relative') {
-    const count = counted(withoutRatio, 'case');
-    notes.push(`On ${count} a score is zero or the signs differ, so ratios say little: consider --scoring rank.`);
-  }
-  return { ...columns, score, normalized, jobs, notes };
+  const grid = (): Grid => set.strategies.map(() => new Float64Array(cases.length));
+  const [score, normalized, jobs] = [grid(), grid(), grid()];
+  const objective = isNormalized(set.scoring) ? normalized : grid();
+  let fine: Grid | undefined;
+  const scorer = new CaseScorer(set.strategies.length, { better: set.better, scoring: set.scoring, baseline });
+  const { strategy, status, score: scores, residue } = set.jobs;
+  const unsolved: number[] = [];
+  let [withoutRatio, worstFailure] = [0, Number.POSITIVE_INFINITY];
+  forEachCase(set, (played, index) => {
+    const column = columnOf[index];
+    if (column < 0) return;
+    scorer.clear();
+    for (const job of played) scorer.add(strategy[job], status[job] === OK ? scores[job] : Number.NaN, residue?.[job]);
+    scorer.finish();
+    if (lacksRatio(scorer.score)) withoutRatio++;
+    if (Number.isNaN(scorer.failure)) unsolved.push(column);
+    else worstFailure = Math.min(worstFailure, scorer.failure);
+    const hasDivisor = baseline === undefined || !Number.isNaN(scorer.score[baseline]);
+    for (let i = 0; i < score.length; i++) {
+      score[i][column] = scorer.score[i];
+      normalized[i][column] = hasDivisor ? scorer.normalized[i] : Number.NaN;
+      objective[i][column] = scorer.objective[i];
+      jobs[i][column] = scorer.jobsOf(i);
+      if (scorer.fine[i] === 0) continue;
+      fine ??= grid();
+      fine[i][column] = scorer.fine[i];
+    }
+  });
+  // A case that all failed has no score to go by, so it costs what the dearest failure would.
+  if (Number.isFinite(worstFailure))
+    for (const row of objective) for (const column of unsolved) row[column] = worstFailure;
+  notes.push(...scoringNotes(set, { cases, columnOf }, withoutRatio));
+  return { cases, columnOf, score, normalized, objective, fine, jobs, notes };
 }
 
-/** Above 0 if `one` did better than `other` on a case. Raw scores decide where normalized ones tie, as at 0. */
+/** By how much the objective of `one` exceeds that of `other` on a case. */
+export function gapOn({ objective, fine }: CaseTable, column: number, one: number, other: number): number {
+  const gap = objective[one][column] - objective[other][column];
+  return fine === undefined ? gap : gap + (fine[one][column] - fine[other][column]);
+}
+
+export function gapsOf(table: CaseTable, one: number, other: number): Float64Array {
+  return table.objective[one].map((_, column) => gapOn(table, column, one, other));
+}
+
+/** For each strategy, a number that orders them as their mean objectives on these columns do. */
+export function meritsOn(table: CaseTable, columns: readonly number[]): number[] {
+  // Sums of scores past 2⁵³ would round the gaps away.
+  const cell = (column: number, one: number): number =>
+    table.fine === undefined ? table.objective[one][column] : gapOn(table, column, one, 0);
+  return table.objective.map((_, one) => columns.reduce((sum, column) => sum + cell(column, one), 0));
+}
+
+/** Above 0 if `one` did better than `other` on a case. Raw scores decide where objectives tie, as ratios do at 0. */
 export function duel(set: ResultSet, table: CaseTable, column: number, one: number, other: number): number {
-  const gap = table.normalized[one][column] - table.normalized[other][column];
+  const gap = gapOn(table, column, one, other);
   if (gap !== 0) return gap;
   const mine = gainOf(table.score[one][column], set.better);
   const theirs = gainOf(table.score[other][column], set.better);

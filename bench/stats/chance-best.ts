@@ -1,6 +1,5 @@
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
 import { Random } from '../../problems/random.ts';
-import type { Grid } from './case-table.ts';
 import { describe } from './interval.ts';
 
 /** A strategy with less chance than this of beating the leader is left out of the draws. */
@@ -25,8 +24,7 @@ interface Gap {
 }
 
 /** Many cases are added up in blocks, each with a random sign, which keeps the covariances and bounds a draw's cost. */
-function gapOf(scores: Grid, strategy: number, leader: number, signs: Int8Array): Gap {
-  const differences = scores[strategy].map((score, column) => score - scores[leader][column]);
+function gapOf(differences: Float64Array, strategy: number, signs: Int8Array): Gap {
   const { count, mean, deviation } = describe(differences);
   const errors = new Float64Array(Math.min(count, MAX_BLOCKS));
   const scale = 1 / Math.sqrt(count * (count - 1));
@@ -61,17 +59,22 @@ function drawWinners(gaps: Gap[], random: Random): number[] {
 
 /**
  * For each strategy, the probability that its mean over all possible cases is the highest, under a flat prior.
- * It needs two cases or more. The draws are seeded, so the same results give the same figures.
+ * `toLeader` gives a strategy's gaps to the leader, on two cases or more.
+ * The draws are seeded, so the same results give the same figures.
  */
-export function chancesOfBeingBest(scores: Grid, leader: number): number[] {
+export function chancesOfBeingBest(
+  count: number,
+  leader: number,
+  toLeader: (strategy: number) => Float64Array,
+): number[] {
   const random = new Random('chance of being best');
-  const signs = new Int8Array(scores[leader].length).map(() => 2 * random.below(2) - 1);
-  const gaps = scores.map((_, strategy) => gapOf(scores, strategy, leader, signs));
+  const signs = new Int8Array(toLeader(leader).length).map(() => 2 * random.below(2) - 1);
+  const gaps = Array.from({ length: count }, (_, strategy) => gapOf(toLeader(strategy), strategy, signs));
   const rivals = gaps.filter(({ strategy, chance }) => strategy !== leader && chance > NEGLIGIBLE);
   const contenders = [gaps[leader], ...rivals];
   const rivalChance = rivals[0]?.chance ?? 0;
   const shares = rivals.length <= 1 ? [1 - rivalChance, rivalChance] : drawWinners(contenders, random);
-  const chances = scores.map(() => 0);
+  const chances = gaps.map(() => 0);
   for (const [index, { strategy }] of contenders.entries()) chances[strategy] = shares[index];
   return chances;
 }

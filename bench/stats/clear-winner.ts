@@ -1,58 +1,63 @@
-import type { Direction } from '../../problems/problem.ts';
-import type { Scoring } from '../core/manifest.ts';
+import { SequentialGap } from './gap.ts';
 import { LEVEL } from './interval.ts';
-import { FULL_MARKS, normalizeCase } from './normalize.ts';
+import type { ScoreRule } from './normalize.ts';
+import { CaseScorer, type CaseScores } from './objective.ts';
 
-/** One stake for each size of gap, from the whole scale down to a billionth of it. */
-const STAKES = Array.from({ length: 31 }, (_, power) => 2 ** power / FULL_MARKS);
+/** A few straight wins would pass the test, but say too little of failures. */
+const MIN_CASES = 15;
 
 /**
- * Tells, case by case, when one strategy is clearly the best. Asking after every case does not raise the error rate:
- * among equal strategies, it ever names a winner in at most 5% of runs, however long they last.
- *
- * For two equal strategies each difference d of normalized scores is as likely as -d. Then, for any stake s,
- * exp(s Σd − s² Σd² / 2) is a supermartingale, as is its mean over many stakes, and by Ville's inequality that mean
- * ever reaches x with a chance of at most 1 / x. A winner must get there against every rival, which takes 15 cases
- * or more. Like any test, it knows nothing of failures too rare to have occurred yet.
+ * Tells, case by case, when one strategy is clearly better than every other. Among equal strategies it ever names a
+ * winner in at most 5% of runs, however long they last, and `compare` names the same one on the same cases. Like any
+ * test, it knows nothing of failures too rare to have occurred yet.
  */
 export class ClearWinner {
-  private readonly rule: { better: Direction; scoring: Scoring };
-  private readonly marks: Float64Array;
-  private readonly totals: Float64Array;
-  /** Σd² of strategies i and j < i, at `squares[i][j]`. */
-  private readonly squares: Float64Array[];
+  private readonly scorer: CaseScorer;
+  /** By strategy and case. */
+  private readonly objective: number[][];
+  private readonly fine: number[][];
+  /** Each strategy's total lead over the first. */
+  private readonly leads: number[];
+  /** Only the pairs that were asked about are kept, and each catches up when it is asked about again. */
+  private readonly tests = new Map<number, SequentialGap>();
 
-  constructor({ strategies, better, scoring }: { strategies: number; better: Direction; scoring: Scoring }) {
-    this.rule = { better, scoring };
-    this.marks = new Float64Array(strategies);
-    this.totals = new Float64Array(strategies);
-    this.squares = Array.from({ length: strategies }, (_, index) => new Float64Array(index));
+  constructor({ strategies, better, scoring }: { strategies: number } & Omit<ScoreRule, 'baseline'>) {
+    this.scorer = new CaseScorer(strategies, { better, scoring });
+    this.leads = new Array(strategies).fill(0);
+    this.objective = this.leads.map(() => []);
+    this.fine = this.leads.map(() => []);
   }
 
-  /** Adds one case: each strategy's raw score, or undefined if it failed. Cases must not be ordered by outcome. */
-  add(scores: readonly (number | undefined)[]): void {
-    const marks = normalizeCase(scores, this.rule, this.marks);
-    for (let one = 0; one < marks.length; one++) {
-      this.totals[one] += marks[one];
-      for (let other = 0; other < one; other++) this.squares[one][other] += (marks[one] - marks[other]) ** 2;
+  /** Adds one case. Cases must not be ordered by their outcome. */
+  add(scores: CaseScores): void {
+    const { objective, fine } = this.scorer.scoreAll(scores);
+    for (const one of this.leads.keys()) {
+      const column = this.objective[one].push(objective[one]) - 1;
+      if (fine[one] !== 0) this.fine[one][column] = fine[one];
+      this.leads[one] += this.gap(column, one, 0);
     }
   }
 
   /** The index of the strategy that is clearly better than every other, if there is one yet. */
   winner(): number | undefined {
-    const { totals } = this;
-    if (totals.length < 2) return undefined;
-    const leader = totals.indexOf(Math.max(...totals));
-    // Any of the strategies might be named in error, so each gets its share of the level.
-    const needed = totals.length / LEVEL;
-    return totals.every((_, rival) => rival === leader || this.evidence(leader, rival) >= needed) ? leader : undefined;
+    const { leads } = this;
+    if (leads.length < 2 || this.objective[0].length < MIN_CASES) return undefined;
+    const [leader, ...rivals] = [...leads.keys()].sort((one, other) => leads[other] - leads[one]);
+    return rivals.every((rival) => this.beats(leader, rival)) ? leader : undefined;
   }
 
-  private evidence(leader: number, rival: number): number {
-    const lead = this.totals[leader] - this.totals[rival];
-    const squares = this.squares[Math.max(leader, rival)][Math.min(leader, rival)];
-    let sum = 0;
-    for (const stake of STAKES) sum += Math.exp(stake * lead - (stake * stake * squares) / 2);
-    return sum / STAKES.length;
+  private gap(column: number, one: number, other: number): number {
+    const fine = (this.fine[one][column] ?? 0) - (this.fine[other][column] ?? 0);
+    return this.objective[one][column] - this.objective[other][column] + fine;
+  }
+
+  private beats(one: number, other: number): boolean {
+    const count = this.leads.length;
+    const key = one * count + other;
+    // Each pair gets its share of the level, as in `compare`.
+    const test = this.tests.get(key) ?? new SequentialGap(LEVEL / ((count * (count - 1)) / 2));
+    this.tests.set(key, test);
+    while (test.count < this.objective[one].length) test.add(this.gap(test.count, one, other));
+    return test.outcome === 'better';
   }
 }

@@ -34,7 +34,7 @@ test.each([
   [
     'small wins and one failure',
     scoresSet({ bold: [...level(101, 19), undefined], safe: level(100, 20) }),
-    /^bold does better than safe on the typical case .* put its mean behind/,
+    /^No clear difference .* safe leads .* bold wins 19 cases, but a few large losses/,
   ],
 ])('%s gets a plain verdict in every format', (_, set, verdict) => {
   const comparison = compare(set);

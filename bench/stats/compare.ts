@@ -1,10 +1,11 @@
 import { counted } from '../core/wording.ts';
-import { caseTable } from './case-table.ts';
+import { caseTable, gapsOf, meritsOn } from './case-table.ts';
 import { chancesOfBeingBest } from './chance-best.ts';
 import { describe } from './interval.ts';
 import { type Basis, basisOf, findBaseline } from './leaderboard.ts';
 import { type Pair, testPairs } from './pair.ts';
 import type { ResultSet, StrategyChoice } from './result-set.ts';
+import { scaleOf } from './scale.ts';
 import { fieldVerdict, pairVerdict } from './verdict.ts';
 
 /** With more strategies than this, only the leader's pairs are tested. */
@@ -12,7 +13,7 @@ const MAX_FOR_ALL_PAIRS = 8;
 
 export interface Comparison extends Basis {
   /** Best first, with the probability of each being the best. That needs two cases. */
-  strategies: { name: string; normalized: number; chanceBest?: number }[];
+  strategies: { name: string; objective: number; normalized: number; chanceBest?: number }[];
   pairs: Pair[];
   /** How many pairs the p-values are corrected for. */
   family: number;
@@ -52,11 +53,13 @@ export function compare(set: ResultSet, options: CompareOptions = {}): Compariso
   if (obstacle !== undefined) return { ...basis, strategies: [], pairs: [], family: 0, verdict: [obstacle] };
 
   const names = set.strategies.map(({ name }) => name);
-  const means = table.normalized.map((row) => describe(row).mean);
-  const bestFirst = [...means.keys()].sort(
-    (one, other) => means[other] - means[one] || names[one].localeCompare(names[other], 'en'),
+  const scale = scaleOf(set);
+  const merits = meritsOn(table, [...table.cases.keys()]);
+  const bestFirst = [...merits.keys()].sort(
+    (one, other) => merits[other] - merits[one] || names[one].localeCompare(names[other], 'en'),
   );
-  const chances = table.cases.length > 1 ? chancesOfBeingBest(table.normalized, bestFirst[0]) : [];
+  const toLeader = (one: number): Float64Array => gapsOf(table, one, bestFirst[0]);
+  const chances = table.cases.length > 1 ? chancesOfBeingBest(names.length, bestFirst[0], toLeader) : [];
   const rivals = names.length - 1;
   // The leader is picked by the same scores that test it, so its pairs are corrected as if all had been tested.
   const family = baseline === undefined ? (names.length * rivals) / 2 : rivals;
@@ -70,10 +73,18 @@ export function compare(set: ResultSet, options: CompareOptions = {}): Compariso
   );
   return {
     ...basis,
-    strategies: bestFirst.map((one) => ({ name: names[one], normalized: means[one], chanceBest: chances[one] })),
+    strategies: bestFirst.map((one) => ({
+      name: names[one],
+      objective: scale.valueOf(describe(table.objective[one]).mean),
+      normalized: describe(table.normalized[one]).mean,
+      chanceBest: chances[one],
+    })),
     pairs,
     family,
     winner: beaten.length === rivals ? leader : undefined,
-    verdict: baseline === undefined ? fieldVerdict(pairs.slice(0, rivals)) : pairs.map(pairVerdict),
+    verdict:
+      baseline === undefined
+        ? fieldVerdict(pairs.slice(0, rivals), scale)
+        : pairs.map((pair) => pairVerdict(pair, scale)),
   };
 }

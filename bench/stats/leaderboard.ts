@@ -1,9 +1,9 @@
 import type { Direction, Features } from '../../problems/problem.ts';
-import type { Scoring } from '../core/manifest.ts';
 import { STATUSES, type Status } from '../core/result.ts';
-import { type CaseTable, caseTable, duel, foldJobs, type Grid, meanOfJobs } from './case-table.ts';
+import type { Scoring } from '../core/scoring.ts';
+import { type CaseTable, caseTable, duel, foldJobs, type Grid, meanOfJobs, meritsOn } from './case-table.ts';
 import { groupCases } from './groups.ts';
-import { describe, LEVEL, meanInterval } from './interval.ts';
+import { describe, type Estimate, LEVEL, meanInterval } from './interval.ts';
 import { FULL_MARKS } from './normalize.ts';
 import {
   fairnessNotes,
@@ -14,15 +14,18 @@ import {
   type ResultSet,
   type StrategyChoice,
 } from './result-set.ts';
+import { type Scale, scaleOf } from './scale.ts';
 
 /** How one strategy did on some shared cases. Each mean is over cases, and unset if no case has the figure. */
 export interface Standing extends Omit<NamedVariant, 'strategy'> {
-  /** From 1. Equal normalized scores are ranked by fewer failures, then by less time. */
+  /** From 1. Equal objectives are ranked by fewer failures, then by less time. */
   rank: number;
   /** The `strategy` column of its results. */
   label: string;
+  /** What ranks: the normalized score, or under `raw` and `log` scoring the mean score and the geometric mean. */
+  objective?: number;
   normalized?: number;
-  /** The confidence interval of `normalized`: `margin` to each side, but not past the ends of the scale. */
+  /** The confidence interval of `objective`: about `margin` to each side, but not past the ends of the scale. */
   low?: number;
   high?: number;
   margin?: number;
@@ -104,18 +107,32 @@ function markWins(set: ResultSet, table: CaseTable): Uint8Array[] {
   return wins;
 }
 
-function byMerit(one: Standing, other: Standing): number {
+function breakTie(one: Standing, other: Standing): number {
   return (
-    (other.normalized ?? 0) - (one.normalized ?? 0) ||
     one.failures / one.jobs - other.failures / other.jobs ||
     (one.meanMs ?? Number.MAX_VALUE) - (other.meanMs ?? Number.MAX_VALUE) ||
     one.name.localeCompare(other.name, 'en')
   );
 }
 
-/** Makes the function that ranks the strategies on any columns of `table`. No interval reaches past `ceiling`. */
+/** A mean objective with its interval, in the user's units. */
+function onScale(
+  estimate: Estimate | undefined,
+  scale: Scale,
+  ceiling: number,
+): Pick<Standing, 'objective' | 'low' | 'high' | 'margin'> {
+  const objective = estimate && scale.valueOf(estimate.mean);
+  if (estimate?.low === undefined || estimate.high === undefined) return { objective };
+  const [low, high] = [estimate.low, estimate.high].map(scale.valueOf).sort((one, other) => one - other);
+  const margin = (high - low) / 2;
+  if (scale.full === undefined) return { objective, low, high, margin };
+  return { objective, low: Math.max(low, 0), high: Math.min(high, ceiling), margin };
+}
+
+/** Makes the function that ranks the strategies on any columns of `table`. No normalized score's interval passes `ceiling`. */
 function ranking(set: ResultSet, table: CaseTable, ceiling: number): (columns: readonly number[]) => Standing[] {
   const { jobs } = set;
+  const scale = scaleOf(set);
   const wins = markWins(set, table);
   const meanMs = meanOfJobs(set, table, (job) => jobs.ms[job]);
   const maxMs = foldJobs(set, table, (job) => jobs.ms[job], Math.max);
@@ -138,17 +155,14 @@ function ranking(set: ResultSet, table: CaseTable, ceiling: number): (columns: r
       return sample.count > 0 ? sample.mean : undefined;
     };
     const { name, strategy: label, ...contestant } = set.strategies[index];
-    const { mean: normalized, low, high } = meanInterval(cells(table.normalized)) ?? {};
     const failed = failures.map(({ status, grid }) => [status, total(grid)] as const).filter(([, count]) => count > 0);
     const time = mean(meanMs);
     return {
       rank: 0,
       name,
       label,
-      normalized,
-      low: low === undefined ? undefined : Math.max(low, 0),
-      high: high === undefined ? undefined : Math.min(high, ceiling),
-      margin: low === undefined || high === undefined ? undefined : (high - low) / 2,
+      normalized: mean(table.normalized),
+      ...onScale(meanInterval(cells(table.objective)), scale, ceiling),
       meanScore: mean(table.score),
       wins: columns.reduce((sum, column) => sum + Number(wins[index][column] !== NO_WIN), 0),
       soleWins: columns.reduce((sum, column) => sum + Number(wins[index][column] === SOLE_WIN), 0),
@@ -163,8 +177,11 @@ function ranking(set: ResultSet, table: CaseTable, ceiling: number): (columns: r
   };
   return (columns) => {
     const buffer = new Float64Array(columns.length);
-    const rows = set.strategies.map((_, index) => standing(index, columns, buffer)).sort(byMerit);
-    return rows.map((row, index) => ({ ...row, rank: index + 1 }));
+    const rows = set.strategies.map((_, index) => standing(index, columns, buffer));
+    const merits = meritsOn(table, columns);
+    return [...rows.keys()]
+      .sort((one, other) => merits[other] - merits[one] || breakTie(rows[one], rows[other]))
+      .map((index, place) => ({ ...rows[index], rank: place + 1 }));
   };
 }
 
@@ -186,7 +203,7 @@ export function basisOf(set: ResultSet, table: CaseTable, baseline: number | und
   };
 }
 
-/** Ranks the strategies by their mean normalized score on the cases that they share. */
+/** Ranks the strategies by their mean objective on the cases that they share. */
 export function leaderboard(set: ResultSet, options: LeaderboardOptions = {}): Leaderboard {
   const baseline = findBaseline(set, options.baseline);
   const table = caseTable(set, baseline);

@@ -1,5 +1,5 @@
 import type { Direction } from '../../problems/problem.ts';
-import type { Scoring } from '../core/manifest.ts';
+import type { Scoring } from '../core/scoring.ts';
 
 /** The normalized score of the best answer to a case. */
 export const FULL_MARKS = 1_000_000;
@@ -11,7 +11,7 @@ const RANK_STEP = 0.5;
 
 export interface ScoreRule {
   better: Direction;
-  /** Default `relative`. */
+  /** Default `relative`. Under `raw` and `log`, scores are normalized as under `relative`. */
   scoring?: Scoring;
   /** The index of the score that the others are divided by, instead of the best. It must be valid. */
   baseline?: number;

@@ -1,8 +1,8 @@
 import { InputError, unknownName } from '../../problems/input-error.ts';
 import type { Direction, Features } from '../../problems/problem.ts';
-import type { Scoring } from '../core/manifest.ts';
 import { printable } from '../core/printable.ts';
 import { type Result, STATUSES } from '../core/result.ts';
+import type { Scoring } from '../core/scoring.ts';
 import { formatDuration } from '../core/values.ts';
 import { listed } from '../core/wording.ts';
 
@@ -53,6 +53,11 @@ export interface JobColumns {
   status: number[];
   score: number[];
   ms: number[];
+  /** These are there only if some job has one. `residue` is what rounding took from `score`, and `starved` is 1 or 0. */
+  residue?: number[];
+  starved?: number[];
+  cpuMs?: number[];
+  peakMb?: number[];
   measures: Record<string, number[]>;
 }
 

@@ -1,4 +1,4 @@
-// The expected values are those of SciPy 1.18: wilcoxon, ttest_1samp, ttest_rel, binomtest and multivariate_t.
+// The expected values are those of SciPy 1.17 and 1.18: permutation_test, wilcoxon, ttest_1samp, ttest_rel, binomtest and multivariate_t.
 import { expect, test } from 'vitest';
 import { chancesOfBeingBest } from './chance-best.ts';
 import { compare } from './compare.ts';
@@ -67,7 +67,7 @@ test('the chance of being best is a t probability for two, and a multivariate on
     [11, 10, 10, 13, 12, 11, 9, 11],
     [9, 13, 8, 12, 10, 14, 9, 10],
   ].map((row) => Float64Array.from(row));
-  const chances = chancesOfBeingBest(scores, 0);
+  const chances = chancesOfBeingBest(3, 0, (one) => scores[one].map((score, i) => score - scores[0][i]));
   for (const [i, expected] of [0.5628, 0.2987, 0.1385].entries())
     expect(Math.abs(chances[i] - expected)).toBeLessThan(0.01);
 });
