@@ -87,8 +87,11 @@ class TerminalReporter implements Reporter {
  */
 export function terminal(): { reporter: Reporter; signal: AbortSignal } {
   const controller = new AbortController();
+  // Node undoes `nohup`, whose mark is that no output goes to a terminal.
+  const outlivesTerminal = !process.stdout.isTTY && !process.stderr.isTTY;
+  if (outlivesTerminal) process.on('SIGHUP', () => {});
   const catchSignals = (): void => {
-    for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    for (const name of ['SIGINT', 'SIGTERM', ...(outlivesTerminal ? [] : ['SIGHUP'])]) {
       process.on(name, () => (controller.signal.aborted ? process.exit(EXIT_UNFINISHED) : controller.abort()));
     }
   };

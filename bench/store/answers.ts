@@ -1,13 +1,13 @@
 // answers.jsonl.gz is a series of gzip members, each with the JSON lines of the jobs that were recorded together.
 // A row of results.csv points at its member, so one answer is read without the rest, and `zcat` reads them all.
 
-import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import { InputError, messageOf } from '../../problems/input-error.ts';
 import type { JobResult } from '../core/job.ts';
 import { type Result, RUN_FILES, type Transcript } from '../core/result.ts';
 import { variantKey } from '../core/variant.ts';
+import { readBytes } from './live-results.ts';
 
 type JobIdentity = Pick<Result, 'strategy' | 'version' | 'budget' | 'work' | 'case' | 'repeat'>;
 
@@ -20,23 +20,24 @@ export function packAnswers(jobs: readonly JobResult[]): Buffer {
   let lines = '';
   for (const { result, transcript } of jobs) {
     const { strategy, version, budget, work, repeat } = result;
-    const { answer, log, reason } = transcript;
-    lines += `${JSON.stringify({ strategy, case: result.case, repeat, version, budget, work, reason, log, answer })}\n`;
+    const { answer, log, reason, trace, files } = transcript;
+    lines += `${JSON.stringify({ strategy, case: result.case, repeat, version, budget, work, reason, trace, log, answer, files })}\n`;
   }
   return gzipSync(lines, { level: constants.Z_BEST_SPEED });
 }
 
 function unpack(file: string, at: number, bytes: number): Map<string, Transcript> {
-  const member = Buffer.alloc(bytes);
-  const descriptor = openSync(file, 'r');
-  try {
-    readSync(descriptor, member, 0, bytes, at);
-  } finally {
-    closeSync(descriptor);
-  }
-  const lines = gunzipSync(member).toString().trimEnd().split('\n');
-  const jobs: (JobIdentity & Transcript)[] = lines.map((line) => JSON.parse(line));
-  return new Map(jobs.map((job) => [jobKey(job), { answer: job.answer, log: job.log, reason: job.reason }]));
+  const lines = gunzipSync(readBytes(file, at, bytes))
+    .toString()
+    .trimEnd()
+    .split('\n');
+  return new Map(
+    lines.map((line) => {
+      const job: JobIdentity & Transcript = JSON.parse(line);
+      const { answer, log, reason, trace, files } = job;
+      return [jobKey(job), { answer, log, reason, trace, files }];
+    }),
+  );
 }
 
 /** Reads the answers and logs of a run. Asking in the order of results.csv unpacks each member once. */
@@ -48,10 +49,16 @@ export class AnswerReader {
     this.file = join(runFolder, RUN_FILES.answers);
   }
 
+  /** False where a study has kept only the job's row. */
+  has({ answerBytes }: Result): boolean {
+    return answerBytes !== undefined && answerBytes > 0;
+  }
+
   /** Throws an `InputError` if the run does not hold this job's answer. */
   read(result: Result): Transcript {
     const { answerAt: at, answerBytes: bytes } = result;
     const missing = `${this.file} has no answer of ${result.strategy} for case ${result.case}`;
+    if (bytes === 0) throw new InputError(`${missing}: a long study keeps them all only with --keep-answers`);
     if (at === undefined || bytes === undefined) throw new InputError(missing);
     try {
       if (this.member?.at !== at) this.member = { at, transcripts: unpack(this.file, at, bytes) };

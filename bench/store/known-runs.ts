@@ -5,7 +5,7 @@ import type { Manifest } from '../core/manifest.ts';
 import { readManifest } from './manifest.ts';
 
 export const RUNS_FOLDER = 'runs';
-const OWN_FOLDER = '.stratbench';
+export const OWN_FOLDER = '.stratbench';
 /** Lists the runs that lie outside `RUNS_FOLDER`, one path a line. */
 const INDEX = join(OWN_FOLDER, 'runs.txt');
 
@@ -14,14 +14,19 @@ export interface KnownRun {
   manifest: Manifest;
 }
 
-export function rememberRun(folder: string): void {
-  if (dirname(resolve(folder)) === resolve(RUNS_FOLDER)) return;
+/** Lets `write` put a file into `OWN_FOLDER`, if it can: a run started from a read-only folder works without. */
+export function writeOwnFile(write: () => void): void {
   try {
     if (mkdirSync(OWN_FOLDER, { recursive: true })) writeFileSync(join(OWN_FOLDER, '.gitignore'), '*\n');
-    appendFileSync(INDEX, `${folder}\n`);
-  } catch {
-    // A run started from a read-only folder works; it is only missing from that folder's history.
-  }
+    write();
+  } catch {}
+}
+
+/** A folder within the project is listed by its relative path, which holds when the project moves. */
+export function rememberRun(folder: string): void {
+  if (dirname(resolve(folder)) === resolve(RUNS_FOLDER)) return;
+  const path = relative('.', folder);
+  writeOwnFile(() => appendFileSync(INDEX, `${path.startsWith('..') ? resolve(folder) : path || '.'}\n`));
 }
 
 /** The newest first. Folders that are gone, or hold no readable run, are passed over. */

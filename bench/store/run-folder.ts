@@ -10,10 +10,11 @@ import { type Result, RUN_FILES } from '../core/result.ts';
 import { MB, within } from '../core/text.ts';
 import { type Snapshot, saveSnapshot } from '../project/code/snapshot.ts';
 import { packAnswers } from './answers.ts';
+import { LiveResults } from './live-results.ts';
 import { lockFolder } from './lock.ts';
 import { readManifest } from './manifest.ts';
 import { recover, rewrite } from './recover.ts';
-import { ResultsWriter } from './write-results.ts';
+import { shortNamesFor } from './versions.ts';
 
 /** A run keeps the texts of its case files, so that it resumes and replays whatever becomes of their folder. */
 function storeCases(folder: string, { files }: CaseSet): void {
@@ -33,6 +34,8 @@ export function storedCases(folder: string, { cases }: Manifest): CaseSet {
 const FLUSH_MS = 50;
 const FLUSH_CHARACTERS = MB;
 const ROW_CHARACTERS = 200;
+/** A study keeps every job's answer until they take this much, and then those of failures for a while. */
+const STUDY_ANSWER_BYTES = { ok: 150 * MB, failed: 200 * MB };
 
 /** Refuses a folder in which a new run would overwrite something. */
 export function requireNoRun(folder: string): void {
@@ -56,7 +59,7 @@ export class RunFolder {
   /** Called if a write fails in the background. */
   onError: (error: Error) => void = () => {};
   private readonly unlock: () => void;
-  private writer?: ResultsWriter;
+  private writer?: LiveResults;
   private unwritten: JobResult[] = [];
   private unwrittenCharacters = 0;
   private timer?: NodeJS.Timeout;
@@ -80,9 +83,10 @@ export class RunFolder {
       requireNoRun(path);
       for (const snapshot of code) saveSnapshot(run.context.codeFolder, snapshot);
       storeCases(path, cases);
+      manifest.shortNames = shortNamesFor(manifest);
       // From here on the folder is a run, which `resume` can finish.
       replaceFile(join(path, RUN_FILES.manifest), `${JSON.stringify(manifest, null, 2)}\n`);
-      run.writer = new ResultsWriter(join(path, RUN_FILES.results));
+      run.writer = new LiveResults(path);
       return run;
     } catch (error) {
       run.unlock();
@@ -108,8 +112,9 @@ export class RunFolder {
   }
 
   record(job: JobResult): void {
-    const { answer, log } = job.transcript;
+    const { answer, log, files = {} } = job.transcript;
     this.unwritten.push(job);
+    for (const path in files) this.unwrittenCharacters += files[path].length;
     this.unwrittenCharacters += answer.length + log.length + ROW_CHARACTERS;
     if (this.unwrittenCharacters > FLUSH_CHARACTERS || (job.result.ms ?? 0) > FLUSH_MS) this.flush();
     else this.timer ??= setTimeout(() => this.flushInBackground(), FLUSH_MS);
@@ -122,14 +127,12 @@ export class RunFolder {
     if (this.failure) throw this.failure;
     const jobs = this.unwritten.splice(0);
     this.unwrittenCharacters = 0;
-    if (jobs.length === 0) return;
     try {
-      const file = join(this.path, RUN_FILES.answers);
-      const answerAt = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
-      const member = packAnswers(jobs);
-      appendFileSync(file, member);
-      const results = jobs.map(({ result }) => Object.assign(result, { answerAt, answerBytes: member.length }));
-      (this.writer as ResultsWriter).append(results);
+      if (jobs.length === 0) this.writer?.mend();
+      else {
+        this.storeAnswers(jobs);
+        (this.writer as LiveResults).append(jobs.map(({ result }) => result));
+      }
     } catch (error) {
       this.failure = new Error(`cannot write to ${this.path}: ${messageOf(error)}`);
       throw this.failure;
@@ -139,7 +142,21 @@ export class RunFolder {
   /** Gives the folder up, without flushing. */
   close(): void {
     clearTimeout(this.timer);
+    this.writer?.close();
     this.unlock();
+  }
+
+  /** Appends the jobs' answers, and notes in each result where its own stands. */
+  private storeAnswers(jobs: readonly JobResult[]): void {
+    const file = join(this.path, RUN_FILES.answers);
+    const answerAt = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+    const keepsAll = this.manifest.kind === 'batch' || this.manifest.keepAnswers;
+    const isKept = ({ result }: JobResult): boolean =>
+      keepsAll || answerAt < STUDY_ANSWER_BYTES[result.status === 'ok' ? 'ok' : 'failed'];
+    const kept = jobs.filter(isKept);
+    const member = kept.length > 0 ? packAnswers(kept) : Buffer.of();
+    appendFileSync(file, member);
+    for (const job of jobs) Object.assign(job.result, { answerAt, answerBytes: isKept(job) ? member.length : 0 });
   }
 
   private flushInBackground(): void {

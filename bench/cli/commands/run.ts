@@ -33,16 +33,18 @@ const resumeCommand = defineCommand({
   command: 'resume <run>',
   describe: 'Finish an interrupted batch or tuning study',
   builder: (yargs) =>
-    yargs
-      .positional('run', { type: 'string', demandOption: true, describe: "The run's folder" })
-      .options(SESSION_FLAGS),
-  async handler({ run, threads, queue }) {
+    yargs.positional('run', { type: 'string', demandOption: true, describe: "The run's folder" }).options({
+      ...SESSION_FLAGS,
+      for: text('More time for a study, also a finished one, as in 2h'),
+      jobs: text('More jobs for a study'),
+    }),
+  async handler({ run, threads, queue, for: time, jobs }) {
     const [{ resume }, { terminal }, { printOutcome }] = await Promise.all([
       import('../../resume.ts'),
       import('../terminal.ts'),
       import('../print-outcome.ts'),
     ]);
-    printOutcome(await resume(run, { threads, queue, ...terminal() }));
+    printOutcome(await resume(run, { threads, queue, for: time, jobs, ...terminal() }));
   },
 });
 
