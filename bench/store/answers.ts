@@ -9,21 +9,28 @@ import { type Result, RUN_FILES, type Transcript } from '../core/result.ts';
 import { variantKey } from '../core/variant.ts';
 import { readBytes } from './live-results.ts';
 
-type JobIdentity = Pick<Result, 'strategy' | 'version' | 'budget' | 'work' | 'case' | 'repeat'>;
+export type JobIdentity = Pick<Result, 'strategy' | 'version' | 'budget' | 'work' | 'case' | 'repeat'>;
 
 /** Tells the jobs of a run apart. */
 export function jobKey(job: JobIdentity): string {
   return JSON.stringify([variantKey(job), job.case, job.repeat]);
 }
 
+export function identityOfJob({ strategy, case: name, repeat, version, budget, work }: Result): JobIdentity {
+  return { strategy, case: name, repeat, version, budget, work };
+}
+
+/** One gzip member with a JSON line for each value. */
+export function packLines(values: readonly unknown[]): Buffer {
+  return gzipSync(values.map((value) => `${JSON.stringify(value)}\n`).join(''), { level: constants.Z_BEST_SPEED });
+}
+
 export function packAnswers(jobs: readonly JobResult[]): Buffer {
-  let lines = '';
-  for (const { result, transcript } of jobs) {
-    const { strategy, version, budget, work, repeat } = result;
-    const { answer, log, reason, trace, files } = transcript;
-    lines += `${JSON.stringify({ strategy, case: result.case, repeat, version, budget, work, reason, trace, log, answer, files })}\n`;
-  }
-  return gzipSync(lines, { level: constants.Z_BEST_SPEED });
+  return packLines(
+    jobs.map(({ result, transcript: { reason, trace, log, answer, files } }) =>
+      Object.assign(identityOfJob(result), { reason, trace, log, answer, files }),
+    ),
+  );
 }
 
 function unpack(file: string, at: number, bytes: number): Map<string, Transcript> {

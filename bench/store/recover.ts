@@ -6,6 +6,7 @@ import { replaceFileBy } from '../core/replace-file.ts';
 import { type Result, RUN_FILES } from '../core/result.ts';
 import { asSavedName, LiveResults, readBytes } from './live-results.ts';
 import { readResults } from './read-results.ts';
+import { recoverTraces } from './traces.ts';
 import { ResultsWriter } from './write-results.ts';
 
 /** More than any header or row takes. */
@@ -61,5 +62,6 @@ export async function recover(folder: string, visit: (result: Result) => void): 
   });
   const answers = join(folder, RUN_FILES.answers);
   if (existsSync(answers) && statSync(answers).size > answersEnd) truncateSync(answers, answersEnd);
+  recoverTraces(folder);
   return new LiveResults(folder, header);
 }

@@ -8,12 +8,13 @@ import type { Manifest } from '../core/manifest.ts';
 import { replaceFile } from '../core/replace-file.ts';
 import { type Result, RUN_FILES } from '../core/result.ts';
 import { MB, within } from '../core/text.ts';
+import { lockFolder } from '../process/lock.ts';
 import { type Snapshot, saveSnapshot } from '../project/code/snapshot.ts';
 import { packAnswers } from './answers.ts';
 import { LiveResults } from './live-results.ts';
-import { lockFolder } from './lock.ts';
 import { readManifest } from './manifest.ts';
 import { recover, rewrite } from './recover.ts';
+import { appendTraces } from './traces.ts';
 import { shortNamesFor } from './versions.ts';
 
 /** A run keeps the texts of its case files, so that it resumes and replays whatever becomes of their folder. */
@@ -156,6 +157,7 @@ export class RunFolder {
     const kept = jobs.filter(isKept);
     const member = kept.length > 0 ? packAnswers(kept) : Buffer.of();
     appendFileSync(file, member);
+    if (this.manifest.kind === 'batch') appendTraces(this.path, jobs);
     for (const job of jobs) Object.assign(job.result, { answerAt, answerBytes: isKept(job) ? member.length : 0 });
   }
 

@@ -6,7 +6,7 @@ import { InputError } from '../../../problems/input-error.ts';
 import { replaceFile } from '../../core/replace-file.ts';
 import type { Reporter } from '../../core/reporter.ts';
 import { openSources, type ResultsFile } from '../../load/sources.ts';
-import { isBeingWritten } from '../../store/lock.ts';
+import { isBeingWritten } from '../../process/lock.ts';
 import type { Contents } from './contents.ts';
 import { gather } from './gather.ts';
 import { type ReportOptions, renderReport, writeFiles } from './report.ts';

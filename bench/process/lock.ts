@@ -5,7 +5,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { shortHash } from '../core/hash.ts';
-import { procStat } from '../process/process-tree.ts';
+import { procStat } from './process-tree.ts';
 
 /** Whether an owner on another machine lives can only be told from how lately it touched its claim. */
 const TOUCH_MS = 2000;
