@@ -61,7 +61,7 @@ class Tree<S extends State<Move>, Move> {
         [move, node] = [node.options[index], node.children[index]];
         if (node !== undefined) path.push(node);
       } else [move, node] = [this.rolloutMove(state, greed), undefined];
-      if (move === undefined) break;
+      if (move === undefined || (made % 1024 === 1023 && this.isOutOfTime())) break;
       state.apply(move);
       history = { move, before: history };
       this.work += MOVE_WORK;
@@ -98,6 +98,11 @@ class Tree<S extends State<Move>, Move> {
     this.depth++;
     if (state.isDone()) this.walk.offer(state, this.history);
     return !state.isDone();
+  }
+
+  /** Ends a rollout that might never end. */
+  private isOutOfTime(): boolean {
+    return this.walk.context.deadline.remainingMs() < 0;
   }
 
   /** The index of the option to follow. Untried ones open in their order, ever more slowly. */

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { registry } from '../../../strategies/registry.ts';
 import { workspace } from '../../cli/cli.fixture.ts';
 import { batch, example } from '../examples.fixture.ts';
+import { newStrategy } from './new-strategy.ts';
 
 const CONFIG = 'stratbench.config.ts';
 
@@ -12,6 +13,26 @@ describe('new', () => {
     expect((await space.run(`new ${name}`)).stdout).toContain(`stratbench run ${name} ./mine.ts`);
     const { rows } = await batch(space, `${name} ./mine.ts --seeds 1 --work 1 --budget 100s`);
     expect(rows).toMatchObject([{ status: 'ok' }]);
+  });
+
+  test.each([
+    ['square-remover', ['beam', 'mcts', 'anneal']],
+    ['chameleon', ['beam', 'mcts', 'anneal']],
+    ['red-knight', ['beam', 'mcts']],
+    ['tour', ['beam', 'mcts', 'anneal']],
+  ])('writes each search method for %s, and its state keeps the contract', async (name, methods) => {
+    const space = example('typescript');
+    for (const method of methods)
+      await newStrategy({ problem: name, file: space.path(method), config: space.path(CONFIG), method });
+    const checked = methods.map((method) => `./${method}.ts:check=true`).join(' ');
+    const { rows } = await batch(space, `${name} ${checked} --seeds 1 --work 1 --budget 100s`);
+    // An outline solves a toy, whose answer is no tour.
+    expect(rows.map(({ status }) => status)).toEqual(methods.map(() => (name === 'tour' ? 'invalid' : 'ok')));
+  });
+
+  test('the example gives a new problem all three methods', async () => {
+    const { rows } = await batch(example('search'), 'flow-shop --seeds 1 --work 10 --budget 100s');
+    expect(rows.map(({ status }) => status)).toEqual(['ok', 'ok', 'ok']);
   });
 
   test('never overwrites', async () => {
