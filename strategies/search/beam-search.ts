@@ -16,6 +16,7 @@ const PARAMS = {
 const [RATING_WORK, COPY_WORK] = [0.0001, 0.001];
 /** Many searches have few layers, so the width must rise quickly. */
 const MAX_GROWTH = 2;
+const MAX_PASS_GROWTH = 100;
 
 export interface BeamSearch<Puzzle, Answer, S extends State<Move>, Move, Declared extends Params>
   extends StateSearch<Puzzle, Answer, S, Move, Declared> {
@@ -34,6 +35,9 @@ class Beam<S extends State<Move>, Move> {
   /** The best first. */
   layer: BeamNode<S, Move>[];
   depth = 0;
+  /** The states of all layers together, and of the largest. */
+  states = 1;
+  widest = 1;
   hasFinishedOne = false;
   /** Set once the width has cost a state. A pass without that was exhaustive. */
   hasCut = false;
@@ -58,6 +62,8 @@ class Beam<S extends State<Move>, Move> {
     if (next.length === 0) return 0;
     this.layer = next;
     this.depth++;
+    this.states += next.length;
+    this.widest = Math.max(this.widest, next.length);
     return work + next.length * COPY_WORK;
   }
 
@@ -136,25 +142,29 @@ export function beamSearch<
     if (params.check) checkState(walk.root, walk.moves);
     if (walk.root.isDone()) return search.answer(walk.root, []);
 
-    /** A pass at the width that `lengthOf` the game leaves time for. */
-    function pass(maxWidth: number, lengthOf: (beam: Beam<S, Move>) => number): Beam<S, Move> {
+    /** A pass that starts at the width `first`, and then follows the time that a game of this `length` leaves. */
+    function pass(first: number, maxWidth: number, length: number): Beam<S, Move> {
       const beam = new Beam(walk);
       const pacer = new Pacer(deadline, MAX_GROWTH);
-      for (let affordable = 1; affordable > 0 || !walk.canStop(); ) {
-        const work = beam.advance(Math.max(1, Math.min(Math.ceil(affordable), maxWidth)));
-        if (work === 0 || (search.isShortestBest && beam.hasFinishedOne)) break;
-        affordable = pacer.next(beam.layer.length, work, beam.depth, lengthOf(beam));
+      for (let effort = 1; effort > 0 || !walk.canStop(); ) {
+        const work = beam.advance(Math.max(1, Math.min(Math.ceil(effort * first), maxWidth)));
+        if (work === 0 || (search.isShortestBest && beam.hasFinishedOne)) {
+          // Even a pass of one layer spends some of a fixed work.
+          deadline.expired(first * COPY_WORK);
+          break;
+        }
+        const left = search.movesLeft?.(beam.layer[0].state) ?? Math.max(length - beam.depth, beam.depth / 10);
+        effort = pacer.next(beam.layer.length / first, work, beam.depth, beam.depth + left);
       }
       return beam;
     }
 
-    const { movesLeft } = search;
-    let beam = movesLeft
-      ? pass(params.width, ({ depth, layer }) => depth + movesLeft(layer[0].state))
-      : pass(1, ({ depth }) => depth);
-    if (!movesLeft && beam.hasCut && params.width > 1 && deadline.progress() < 0.5) {
-      const length = beam.depth + 1;
-      beam = pass(params.width, ({ depth }) => Math.max(length, 1.1 * depth));
+    let [begun, beam] = [deadline.progress(), pass(1, search.movesLeft ? params.width : 1, 0)];
+    // A short game ends before the width has grown, and leaves time for a wider pass.
+    while (beam.hasCut && beam.widest < params.width && deadline.progress() < 0.5) {
+      const [now, meanWidth] = [deadline.progress(), beam.states / (beam.depth + 1)];
+      const growth = Math.min(MAX_PASS_GROWTH, (1 - now) / (now - begun));
+      [begun, beam] = [now, pass(Math.ceil(meanWidth * growth), params.width, beam.depth + 1)];
     }
     return walk.answer(beam.layer[0].state, beam.layer[0].history);
   });

@@ -18,7 +18,7 @@ function shown(value: unknown): string {
 
 /** What a search can see of a state, by the name of the method that tells it. */
 function observe<Move>(state: State<Move>): Record<string, unknown> {
-  const moves = Array.from(state.moves(), (move) => shown(move));
+  const moves = Array.from(state.isDone() ? [] : state.moves(), (move) => shown(move));
   return { 'evaluate()': state.evaluate(), 'isDone()': state.isDone(), 'hash()': state.hash?.(), 'moves()': moves };
 }
 

@@ -56,7 +56,7 @@ class FastSack extends Sack {
 function flips(all) {
   const taken = all.map(() => 0);
   const cost = (bits) => 100 * Math.max(0, sum(all, bits, 0) - ROOM) - sum(all, bits, 1);
-  let next;
+  let next = taken;
   return {
     cost: () => cost(taken),
     propose(random) {
@@ -70,7 +70,7 @@ function flips(all) {
 
 const over = (Kind) => ({ start: (all) => new Kind(all), answer: (_, moves) => moves });
 const solve = (strategy, all, options) =>
-  strategy.solve(all, contextFor(strategy, { budgetMs: 170_000, work: 3, ...options }));
+  strategy.solve(all, contextFor(strategy, { budgetMs: 170_000, work: 20, ...options }));
 const MANY = Array.from({ length: 60 }, (_, index) => [1 + ((index * 7) % 11), 1 + ((index * 13) % 17)]);
 
 describe.each([

@@ -4,7 +4,6 @@ import type { State } from '../state.ts';
 import type { Strategy } from '../strategy.ts';
 import { checkState } from './check.ts';
 import { after, type History, methodStrategy, movesOf, type StateSearch, Walk } from './method.ts';
-import { Pacer } from './pacer.ts';
 
 const PARAMS = {
   exploration: real(0.01, 2, { default: 0.2, log: true, about: "UCT's constant, for rewards scaled from 0 to 1" }),
@@ -15,7 +14,8 @@ const PARAMS = {
 const MOVE_WORK = 0.0002;
 /** Keeps the tree within memory. Rollouts go on from its leaves. */
 const MAX_NODES = 1_000_000;
-const MAX_GROWTH = 4;
+/** The share of the budget by which the last move should be made. */
+const AIM = 0.95;
 
 class TreeNode<Move> {
   /** One for each of the first of `options`. */
@@ -31,12 +31,12 @@ class Tree<S extends State<Move>, Move> {
   readonly state: S;
   history: History<Move> | undefined;
   depth = 0;
-  work = 0;
   /** All moves to the best state that is done. The root stays on this line. */
   bestLine: Move[] = [];
   private root = new TreeNode<Move>();
   private readonly walk: Walk<S, Move>;
   private readonly params: ValuesOf<typeof PARAMS>;
+  private work = 0;
   private low = Number.POSITIVE_INFINITY;
   private high = Number.NEGATIVE_INFINITY;
 
@@ -51,6 +51,7 @@ class Tree<S extends State<Move>, Move> {
     const state = this.state.copy() as S;
     const horizon = this.params.horizon || Number.POSITIVE_INFINITY;
     const path = [this.root];
+    this.work += MOVE_WORK;
     let { history } = this;
     let node: TreeNode<Move> | undefined = this.root;
     for (let made = 0; made < horizon && !state.isDone(); made++) {
@@ -98,6 +99,13 @@ class Tree<S extends State<Move>, Move> {
     this.depth++;
     if (state.isDone()) this.walk.offer(state, this.history);
     return !state.isDone();
+  }
+
+  /** The fixed work done since the last call. */
+  takeWork(): number {
+    const { work } = this;
+    this.work = 0;
+    return work;
   }
 
   /** Ends a rollout that might never end. */
@@ -164,19 +172,19 @@ export function treeSearch<
     const walk = new Walk<S, Move>(problem, search, puzzle, context);
     if (params.check) checkState(walk.root, walk.moves);
     const tree = new Tree(walk);
-    const pacer = new Pacer(deadline, MAX_GROWTH);
     // The first rollout is all greed, so the answer is never worse than a greedy one.
     tree.iterate(1);
-    for (let affordable = 1; affordable > 0 || !walk.canStop(); ) {
-      const wanted = Math.floor(affordable + context.random.real());
-      let rollouts = 0;
-      for (; rollouts < wanted && deadline.progress() < 1; rollouts++) tree.iterate(params.greed);
+    let moveShare = 0;
+    while (!(deadline.expired(tree.takeWork()) && walk.canStop())) {
+      // Rollouts to the end shorten as the root moves on, so early moves get more time.
+      const left = Math.max(1, search.movesLeft?.(tree.state) ?? tree.bestLine.length - tree.depth);
+      const [now, spare] = [deadline.progress(), AIM - deadline.progress() - moveShare * left];
+      const until = now + spare / (params.horizon > 0 ? left : (left + 1) / 2);
+      while (!deadline.expired(tree.takeWork()) && deadline.progress() < until) tree.iterate(params.greed);
+      const searched = deadline.progress();
       if (!tree.commit()) break;
-      const left = search.movesLeft?.(tree.state) ?? Math.max(1, tree.bestLine.length - tree.depth);
-      // Rollouts to the end shorten as the root moves on, and early moves matter most.
-      const total = tree.depth + (params.horizon > 0 ? left : left / 2);
-      affordable = pacer.next(rollouts + 1, tree.work, tree.depth, total);
-      tree.work = 0;
+      deadline.expired(tree.takeWork());
+      moveShare += (deadline.progress() - searched - moveShare) / tree.depth;
     }
     return walk.answer(tree.state, tree.history);
   });
