@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { defineProblem } from '../../problems/problem.ts';
+import { real } from '../params.ts';
 import { contextFor } from '../play.ts';
 import { annealing, temperatureFor } from './annealing.ts';
 import { beamSearch } from './beam-search.ts';
@@ -76,7 +77,7 @@ const MANY = Array.from({ length: 60 }, (_, index) => [1 + ((index * 7) % 11), 1
 describe.each([
   ['beam search', beamSearch(knapsack, over(Sack))],
   ['beam search with ratings and hashes', beamSearch(knapsack, over(FastSack))],
-  ['tree search', treeSearch(knapsack, over(Sack))],
+  ['tree search', treeSearch(knapsack, { ...over(Sack), params: { exploration: real(0, 2, { default: 2 }) } })],
   ['annealing', annealing(knapsack, { start: flips })],
 ])('%s', (_, strategy) => {
   test('finds the optimum of a small case, and its trace rises to that', () => {
