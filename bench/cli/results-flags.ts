@@ -9,6 +9,7 @@ export interface ResultsSelection {
   where: string[] | undefined;
   better: Direction | undefined;
   scoring: Scoring | undefined;
+  'best-known': string | undefined;
 }
 
 export interface ResultsArguments extends ResultsSelection {
@@ -26,7 +27,8 @@ export function withResultsSelection(yargs: Argv): Argv<ResultsSelection> {
       type: 'string',
       array: true,
       nargs: 1,
-      describe: 'Keep only some results, as in n=8..11, colors=4,6, density<0.3 or strategy=beam,greedy; repeatable',
+      describe:
+        'Keep only some results, as in n=8..11, colors=4,6, ms>1900, loss>5 or strategy=beam,greedy; repeatable',
     })
     .option('better', {
       choices: ['higher', 'lower'] as const,
@@ -36,6 +38,11 @@ export function withResultsSelection(yargs: Argv): Argv<ResultsSelection> {
       choices: SCORINGS,
       describe:
         "Go by the ratio to the best, the rank, the mean score or its geometric mean; by default as the run's problem does",
+    })
+    .option('best-known', {
+      type: 'string',
+      requiresArg: true,
+      describe: "A CSV file with the columns case and best, to measure the gap from; by default the problem's own",
     });
 }
 

@@ -45,8 +45,8 @@ export function timeText(ms: number): string {
   return ms < 999.5 ? `${Number(ms.toPrecision(ms < 1 ? 2 : 3))}ms` : prettyMs(ms, { secondsDecimalDigits: 2 });
 }
 
-export function pValueText(p: number): string {
-  return p < 1e-4 ? '<0.0001' : String(Number(p.toPrecision(2)));
+export function pValueText(p: number, digits = 2): string {
+  return p < 1e-4 ? '<0.0001' : String(Number(p.toPrecision(digits)));
 }
 
 /** `p = 0.03` or `p < 0.0001`. */

@@ -1,7 +1,7 @@
 import type { Cell } from '../core/csv.ts';
 import { isNormalized } from '../core/scoring.ts';
 import { formatDuration } from '../core/values.ts';
-import { timeText, whole } from '../core/wording.ts';
+import { percentText, timeText, whole } from '../core/wording.ts';
 import type { Leaderboard, Standing } from '../stats/leaderboard.ts';
 import { type Column, columnMaker, figureColumn, ifSet, leftAligned, objectiveColumn } from './columns.ts';
 
@@ -29,6 +29,7 @@ export function leaderboardCells(board: Leaderboard): Cell[][] {
     hosts: (row) => row.hosts.join(' '),
     note: (row) => row.note,
     objective: (row) => row.objective,
+    ...(board.rows.some(({ hits }) => hits !== undefined) && { gap: (row) => row.gap, hits: (row) => row.hits }),
   };
   // A problem may call a feature or a measure `wins`.
   const distinct = (prefix: string) => (name: string) => (Object.hasOwn(own, name) ? `${prefix}_${name}` : name);
@@ -78,6 +79,8 @@ export function leaderboardColumns(board: Leaderboard): Column[] {
       'mean score',
       rows.map((row) => (scoring === 'raw' ? undefined : row.meanScore)),
     ),
+    column('gap', (row) => ifSet(row.gap, percentText)),
+    column('hits', (row) => ifSet(row.hits, whole)),
     ...measures.map((name) =>
       figureColumn(
         name,

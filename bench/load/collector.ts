@@ -13,6 +13,8 @@ import {
   type ResultSet,
 } from '../stats/result-set.ts';
 import { CaseIndex } from './case-index.ts';
+import { mergeLateFeatures } from './late-features.ts';
+import type { Played } from './progress.ts';
 
 interface Tally {
   index: number;
@@ -25,6 +27,16 @@ interface Tally {
   drop: DropRule;
   /** The earliest run that played it in its own right. */
   origin?: Manifest;
+  shortName?: string;
+  limitMs?: number;
+}
+
+/** A variant as the current file has it. */
+interface Local {
+  tally: Tally;
+  key: string;
+  jobs: number;
+  drop: DropRule;
 }
 
 const isSameBudget = (one: Omit<Identity, 'strategy'>, other: Identity): boolean =>
@@ -45,7 +57,7 @@ export class Collector {
   private count = 0;
   private readonly tallies = new Map<string, Tally>();
   /** The strategies of the current file, by the label that it has for them. This spares building a key a row. */
-  private readonly byLabel = new Map<string, Tally[]>();
+  private readonly byLabel = new Map<string, Local[]>();
   private run = -1;
   private manifest?: Manifest;
 
@@ -72,9 +84,20 @@ export class Collector {
     this.cases.startFile();
   }
 
-  add(result: Result): void {
+  /** What the current file has held so far. */
+  played(): Played {
+    return new Map(
+      [...this.byLabel.values()].flat().map(({ key, jobs, drop }) => [key, { jobs, isDropped: drop.isDropped }]),
+    );
+  }
+
+  /** Returns the index of the job. */
+  add(result: Result): number {
     const { jobs } = this;
-    const tally = this.tallyOf(result);
+    const local = this.localOf(result);
+    const { tally } = local;
+    local.jobs++;
+    local.drop.add(result.status);
     const status = STATUSES.indexOf(result.status);
     if (status !== OK) tally.failures++;
     tally.drop.add(result.status);
@@ -98,6 +121,7 @@ export class Collector {
     jobs.starved = this.withEntry(jobs.starved, job, result.isStarved ? 1 : undefined, 0);
     jobs.cpuMs = this.withEntry(jobs.cpuMs, job, result.cpuMs, Number.NaN);
     jobs.peakMb = this.withEntry(jobs.peakMb, job, result.peakMb, Number.NaN);
+    return job;
   }
 
   /** Sets an entry of a column that is made only once some job has a value. */
@@ -121,15 +145,19 @@ export class Collector {
     }
     for (const column of Object.values(measures)) column.length = this.count;
     const strategies = [...this.tallies.values()].map(
-      ({ identity, hosts, origin, jobs, failures, drop }): Omit<NamedVariant, 'name'> => ({
+      ({ identity, hosts, origin, jobs, failures, drop, shortName, limitMs }): Omit<NamedVariant, 'name'> => ({
         ...identity,
+        shortName,
+        limitMs,
         note: origin?.note,
         hosts: [...hosts].sort(),
         // Jobs that were under way when it was dropped may still have succeeded.
         dropped: (drop.isDropped && failures > jobs / 2) || undefined,
       }),
     );
-    return { strategies: withNames(strategies), cases: this.cases.finish(), jobs: this.jobs };
+    const gathered = { strategies: withNames(strategies), cases: this.cases.finish(), jobs: this.jobs };
+    mergeLateFeatures(gathered);
+    return gathered;
   }
 
   /** Warns of results that were merged by their label alone. */
@@ -142,21 +170,22 @@ export class Collector {
     return [`Several files have ${labels} with no version, taken to be the same code. If it is not, rename one.`];
   }
 
-  private tallyOf(result: Result): Tally {
+  private localOf(result: Result): Local {
     const namesakes = this.byLabel.get(result.strategy) ?? [];
-    for (const tally of namesakes) {
-      if (tally.identity.version === result.version && isSameBudget(tally.identity, result)) return tally;
+    for (const local of namesakes) {
+      const { identity } = local.tally;
+      if (identity.version === result.version && isSameBudget(identity, result)) return local;
     }
-    const tally = this.meet(result);
-    this.byLabel.set(result.strategy, [...namesakes, tally]);
-    return tally;
+    const { version, budget, work } = result;
+    const identity = { strategy: exactLabel(result, this.manifest), version, budget, work };
+    const local = { tally: this.meet(identity), key: variantKey(identity), jobs: 0, drop: new DropRule() };
+    this.byLabel.set(result.strategy, [...namesakes, local]);
+    return local;
   }
 
   /** Finds or starts the tally of a strategy that is new to the current file. */
-  private meet(result: Result): Tally {
+  private meet(identity: Identity): Tally {
     const { manifest } = this;
-    const { version, budget, work } = result;
-    const identity = { strategy: exactLabel(result, manifest), version, budget, work };
     const key = variantKey({ ...identity, strategy: plainLabel(identity) });
     const tally: Tally = this.tallies.get(key) ?? {
       index: this.tallies.size,
@@ -169,6 +198,11 @@ export class Collector {
     };
     this.tallies.set(key, tally);
     tally.files++;
+    tally.shortName ??= (manifest as { shortNames?: Record<string, string> })?.shortNames?.[identity.version ?? ''];
+    const variant = manifest?.strategies.find(
+      (one) => one.work !== undefined && keyOfVariant(one) === variantKey(identity),
+    );
+    if (variant !== undefined) tally.limitMs = Math.max(tally.limitMs ?? 0, variant.budgetMs);
     if (identity.strategy === plainLabel(identity)) tally.identity = identity;
     // A run's note is about what it tried, not about what it was measured against.
     const baseline = manifest?.against === undefined ? undefined : manifest.strategies[manifest.against];

@@ -66,13 +66,72 @@ test('cases pair by their text, or else by name and features', async () => {
   expect((await load(files, ['published.csv', 'seeds'])).jobs.case).toEqual([0, 1, 0, 2, 3]);
 });
 
-test('a job that two runs hold counts once, and one played again is a repeat', async () => {
+test('the same job counts once, whichever runs hold it and under whichever --rng-seed', async () => {
+  const repeats = (first, more) =>
+    Array.from({ length: 10 }, (_, repeat) =>
+      job({ repeat, score: first + repeat, ms: first, rng_seed: 70 + first + repeat, ...more }),
+    );
   const files = {
-    ...runFiles('a', [job(), job({ case: 2 })]),
-    ...runFiles('b', [job(), job({ case: 2, ms: 1.75, score: 20 })]),
+    ...runFiles('one', repeats(1), { rngSeed: 1 }),
+    ...runFiles('two', repeats(2), { rngSeed: 2 }),
+    ...runFiles('far', repeats(1, { score: 1 }), { rngSeed: 50 }),
+    'joined.csv': csvOf([...repeats(1), ...repeats(2)]),
+    'unseeded.csv': csvOf(repeats(1, { rng_seed: undefined })),
   };
-  expect((await load(files, ['a', 'a/results.csv'])).jobs.score).toEqual([10, 10]);
-  expect(leaderboard(await load(files, ['a', 'b'])).rows).toMatchObject([{ jobs: 3, meanScore: 12.5 }]);
+  for (const paths of [['one', 'two'], ['joined.csv'], ['two', 'joined.csv']]) {
+    const set = await load(files, paths, { better: 'higher' });
+    expect([leaderboard(set).rows[0].jobs, leaderboard(set).rows[0].meanScore, set.notes]).toEqual([11, 6, []]);
+  }
+  expect((await load(files, ['one', 'far'])).jobs.score).toHaveLength(20);
+  expect((await load(files, ['one', 'one/results.csv', 'unseeded.csv'])).jobs.score).toHaveLength(10);
+});
+
+test('of a job that was played twice, the later result stays unless it was starved, and notes say so', async () => {
+  const files = {
+    ...runFiles('old', [job(), job({ case: 2 })]),
+    ...runFiles('new', [job({ score: 20 }), job({ case: 2, score: 1, starved: 1 })], { startedAt: '2027-02-01' }),
+  };
+  const both = await load(files, ['new', 'old']);
+  expect(both.jobs.score).toEqual([20, 10]);
+  expect(leaderboard(both).notes).toEqual([expect.stringMatching(/^1 of 4 rows left out, as a later run/)]);
+  expect(leaderboard(await load(files, ['new'])).notes).toEqual([expect.stringMatching(/starved.*1 job of mine/)]);
+  expect((await load(files, ['new'], { where: 'starved=0' })).cases.name).toEqual(['1']);
+});
+
+test('an unfinished run says so, but not one that dropped a strategy or stopped at a clear winner', async () => {
+  const strategies = ['mine', 'bad'].map((label) => ({ label, version: 'vvvv', budgetMs: 1000 }));
+  const plan = { strategies, repeats: 1, cases: { kind: 'seeds', seeds: [[1, 20]] } };
+  const rows = (strategy, length, more) => Array.from({ length }, (_, i) => job({ strategy, case: i + 1, ...more }));
+  const few = [...rows('mine', 8), ...rows('bad', 8)];
+  const files = {
+    ...runFiles('killed', few, { ...plan, stopWhenClear: true }),
+    ...runFiles('clear', few, { ...plan, stopWhenClear: true }),
+    'clear/leaderboard.csv': '',
+    ...runFiles('dropped', [...rows('mine', 20), ...rows('bad', 10, { score: undefined })], plan),
+  };
+  expect(await load(files, ['killed'])).toMatchObject({
+    runs: [{ done: 16, planned: 40 }],
+    notes: [expect.stringContaining('is unfinished, with 16 of 40 jobs')],
+  });
+  for (const run of ['clear', 'dropped']) expect((await load(files, [run])).notes).toEqual([]);
+});
+
+test('a measure that was later declared a feature is that feature in all runs', async () => {
+  const files = {
+    'old.csv': 'strategy,case,status,score,N\na,1,ok,5,30\n',
+    'new.csv': 'strategy,case,data_N,status,score,N\nb,1,,ok,5,30\nb,2,40,ok,5,\n',
+  };
+  const { cases, jobs } = await load(files, ['old.csv', 'new.csv'], { better: 'higher' });
+  expect([cases.features, jobs.measures]).toEqual([{ N: [30, 40] }, {}]);
+});
+
+test('a version goes by its short name, unless another has the same', async () => {
+  const run = (version, name) => runFiles(version, [job({ version })], { shortNames: { [version]: name } });
+  const files = { ...run('aaaa', 'v1'), ...run('bbbb', 'v2'), ...run('cccc', 'v2') };
+  const set = await load(files, ['aaaa', 'bbbb']);
+  for (const baseline of ['v2', 'mine@v2', 'mine@bbbb'])
+    expect(leaderboard(set, { baseline }).baseline).toBe('mine@v2');
+  expect(names(await load(files, ['aaaa', 'bbbb', 'cccc']))).toEqual(['mine@v1', 'mine@bbbb', 'mine@cccc']);
 });
 
 test('versions and budgets stand side by side, and a baseline is the version that it was', async () => {

@@ -1,53 +1,37 @@
 import { existsSync } from 'node:fs';
-import type { ResultSet } from '../stats/result-set.ts';
-import { forEachCase, keepJobs } from '../stats/select.ts';
+import { InputError } from '../../problems/input-error.ts';
+import type { Result } from '../core/result.ts';
+import { listed } from '../core/wording.ts';
+import { withBestKnown } from '../stats/best-known.ts';
+import type { ResultSet, RunRecord } from '../stats/result-set.ts';
 import { filterResults } from '../stats/where.ts';
+import { readBestKnown } from '../store/read-best-known.ts';
 import { countLines } from '../store/read-csv.ts';
 import { readResults } from '../store/read-results.ts';
-import { isSameValue } from './case-index.ts';
 import { Collector } from './collector.ts';
+import { progressOf, unfinishedNote } from './progress.ts';
 import { checkRuns, type ReadFile, type RuleOptions, rulesOf } from './rules.ts';
+import { withEachJobOnce } from './same-job.ts';
 import { openSources, type ResultsFile } from './sources.ts';
-
-/**
- * Counts once each job that several files hold, as a run does that reused stored results. A job played again has
- * another time, and stays as one more repeat. `set` is used up.
- */
-function withoutCopies(set: ResultSet): ResultSet {
-  if (set.runs.length < 2) return set;
-  const { strategy, repeat, ms, score, status, run } = set.jobs;
-  const byJob = (one: number, other: number): number => strategy[one] - strategy[other] || repeat[one] - repeat[other];
-  const byOutcome = (one: number, other: number): number =>
-    status[one] - status[other] ||
-    (isSameValue(ms[one], ms[other]) ? 0 : (ms[one] || 0) - (ms[other] || 0)) ||
-    (isSameValue(score[one], score[other]) ? 0 : score[one] - score[other]);
-  const order = (one: number, other: number): number => byJob(one, other) || byOutcome(one, other);
-  const isCopy = new Uint8Array(run.length);
-  forEachCase(set, (jobs) => {
-    // The sort is stable, so the first of equal jobs comes from the earliest file.
-    jobs.sort(order);
-    let original = jobs[0];
-    for (const job of jobs) {
-      if (order(original, job) !== 0) original = job;
-      else if (run[job] !== run[original]) isCopy[job] = 1;
-    }
-  });
-  return keepJobs(set, (job) => isCopy[job] === 0, true);
-}
 
 export interface LoadOptions extends RuleOptions {
   /** Conditions as `--where` takes them, such as `n=8..11`. All must hold. */
   where?: string | readonly string[];
+  /** A CSV file with the columns `case` and `best`. Default: the values that the runs' problem gave. */
+  bestKnown?: string;
+  /** Set to load the jobs' traces too. */
+  traces?: boolean;
+  /** Set by a batch that has played its last job, but has yet to write its leaderboard. */
+  isConcluding?: boolean;
 }
 
-async function collect(source: ResultsFile, collector: Collector): Promise<ReadFile> {
+async function collect(source: ResultsFile, add: (result: Result) => void): Promise<ReadFile> {
   const features = new Set<string>();
   let isEmpty = true;
-  collector.startFile(source.run?.manifest);
   // A run that was stopped at once has a manifest and nothing else.
   if (existsSync(source.file)) {
     await readResults(source.file, (result) => {
-      collector.add(result);
+      add(result);
       for (const feature in result.features) features.add(feature);
       isEmpty = false;
     });
@@ -55,20 +39,60 @@ async function collect(source: ResultsFile, collector: Collector): Promise<ReadF
   return { ...source, features: [...features], isEmpty };
 }
 
-async function gather(sources: ResultsFile[], options: RuleOptions): Promise<ResultSet> {
+/**
+ * What tells a job's random seed from another's. Among runs it is the run's seed plus the repeat, which format 1 has
+ * too. A bare file may have the seed itself, so beside one the sum stands in only for that, below 0.
+ */
+function seedOf({ version, rngSeed, repeat }: Result, { run }: ResultsFile, areAllRuns: boolean): number {
+  if (version === undefined) return Number.NaN;
+  const ofRun = run === undefined ? Number.NaN : -1 - (run.manifest.rngSeed ?? 0) - repeat;
+  return areAllRuns ? ofRun : (rngSeed ?? ofRun);
+}
+
+async function gather(sources: ResultsFile[], options: LoadOptions): Promise<ResultSet> {
   let lines = 0;
   for (const { file } of sources) lines += await countLines(file);
   const collector = new Collector(lines);
+  const areAllRuns = sources.every(({ run }) => run !== undefined);
+  // A run never holds a job twice, but a file that was put together by hand may.
+  const seeds = areAllRuns && sources.length === 1 ? undefined : new Array<number>(lines);
   const read: ReadFile[] = [];
-  for (const source of sources) read.push(await collect(source, collector));
-  const runs = sources.map(({ file, run }) => ({
-    file,
-    folder: run?.folder,
-    startedAt: run?.manifest.startedAt,
-    note: run?.manifest.note,
-  }));
+  const runs: RunRecord[] = [];
+  for (const source of sources) {
+    const { file, run } = source;
+    collector.startFile(run?.manifest);
+    const add = (result: Result): void => {
+      const job = collector.add(result);
+      if (seeds !== undefined) seeds[job] = seedOf(result, source, areAllRuns);
+    };
+    read.push(await collect(source, add));
+    const progress = progressOf(source, collector.played(), options.isConcluding);
+    runs.push({ file, folder: run?.folder, startedAt: run?.manifest.startedAt, note: run?.manifest.note, ...progress });
+  }
   const rules = await rulesOf(read, options);
-  return { ...rules, runs, ...collector.finish(), notes: [...rules.notes, ...collector.notes()] };
+  const notes = [...runs.flatMap(unfinishedNote), ...rules.notes, ...collector.notes()];
+  return withEachJobOnce({ ...rules, runs, ...collector.finish(), notes }, seeds);
+}
+
+async function addBestKnown(set: ResultSet, sources: ResultsFile[], file: string | undefined): Promise<ResultSet> {
+  if (file === undefined) {
+    const manifests = sources
+      .flatMap(({ run }) => run?.manifest ?? [])
+      .sort((one, other) => one.startedAt.localeCompare(other.startedAt));
+    const recorded = manifests
+      .map(({ problem }) => (problem as { bestKnown?: Record<string, number> }).bestKnown)
+      .filter(Boolean);
+    const known = recorded.length === 0 ? set : withBestKnown(set, Object.assign({}, ...recorded));
+    return known.cases.best?.some((best) => best !== null) ? known : set;
+  }
+  const values = await readBestKnown(file);
+  const known = withBestKnown(set, values);
+  if (set.cases.name.length > 0 && known.cases.best?.every((best) => best === null)) {
+    throw new InputError(
+      `${file} names none of the cases: it has ${listed(Object.keys(values))}, and the results have ${listed(set.cases.name)}`,
+    );
+  }
+  return known;
 }
 
 /**
@@ -78,5 +102,6 @@ async function gather(sources: ResultsFile[], options: RuleOptions): Promise<Res
 export async function loadResults(paths: string | readonly string[], options: LoadOptions = {}): Promise<ResultSet> {
   const sources = openSources([paths].flat());
   checkRuns(sources, options);
-  return filterResults(withoutCopies(await gather(sources, options)), options.where ?? [], true);
+  const set = await addBestKnown(await gather(sources, options), sources, options.bestKnown);
+  return filterResults(set, options.where ?? [], true);
 }

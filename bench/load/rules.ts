@@ -67,8 +67,13 @@ export async function rulesOf(sources: readonly ReadFile[], options: RuleOptions
   ]);
 
   if (runs.length > 0) {
-    const { name, better, scoring, budgetMs } = runs[runs.length - 1].manifest.problem;
-    return { problem: name, better, scoring: options.scoring ?? scoring ?? 'relative', limitMs: budgetMs, notes: [] };
+    const newest = runs.reduce((one, other) => (other.manifest.startedAt < one.manifest.startedAt ? one : other));
+    const { name, better, scoring, budgetMs } = newest.manifest.problem;
+    const isMixed = options.scoring === undefined && runs.some(({ manifest }) => manifest.problem.scoring !== scoring);
+    const notes = isMixed
+      ? [`The runs differ in their scoring; the newest has ${scoring}, which --scoring overrides.`]
+      : [];
+    return { problem: name, better, scoring: options.scoring ?? scoring ?? 'relative', limitMs: budgetMs, notes };
   }
   const scoring = options.scoring ?? 'relative';
   if (options.better !== undefined) return { better: options.better, scoring, notes: [] };

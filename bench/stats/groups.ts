@@ -4,8 +4,7 @@ import { quote } from '../../problems/words.ts';
 import { printable } from '../core/printable.ts';
 import { numberIn, rangeIn, splitList } from '../core/values.ts';
 import { whole } from '../core/wording.ts';
-import type { ResultSet } from './result-set.ts';
-import { type FeatureValue, featureColumn, isWithin } from './where.ts';
+import { type Cases, type FeatureValue, featureColumn, isWithin } from './where.ts';
 
 const MAX_GROUPS = 2000;
 /** A numeric feature with more values than this is cut into bins unasked. */
@@ -84,7 +83,7 @@ function binning(sign: string | undefined, argument: string, numbers: Float64Arr
 }
 
 /** The bin of each case under one term such as `n:4`. Cases in one bin get the same object. */
-function binCases(set: ResultSet, cases: readonly number[], term: string): { name: string; bins: FeatureBin[] } {
+function binCases(set: Cases, cases: readonly number[], term: string): { name: string; bins: FeatureBin[] } {
   const [, asked, sign, argument = ''] = /^([^:/=]*)(?:([:/=])(.*))?$/s.exec(term) ?? [];
   const { name, values } = featureColumn(set, asked.trim());
   const numbers = new Float64Array(cases.length);
@@ -115,7 +114,7 @@ function compareBins(one: FeatureBin, other: FeatureBin): number {
  * equal numbers of cases), `n/10` (bins ten wide) or `n=8..11,12..16` (these bins); commas part the terms.
  */
 export function groupCases(
-  set: ResultSet,
+  set: Cases,
   cases: readonly number[],
   by: string | readonly string[],
 ): { features: string[]; groups: CaseGroup[] } {
@@ -139,4 +138,14 @@ export function groupCases(
     }
   }
   return { features, groups };
+}
+
+/** The same for cases that are given by their features alone. */
+export function groupFeatures(
+  rows: readonly Features[],
+  by: string | readonly string[],
+): ReturnType<typeof groupCases> {
+  const names = [...new Set(rows.flatMap(Object.keys))];
+  const features = Object.fromEntries(names.map((name) => [name, rows.map((row) => row[name] ?? null)]));
+  return groupCases({ cases: { features } }, [...rows.keys()], by);
 }

@@ -118,7 +118,7 @@ describe('features', () => {
   });
 
   test.each([
-    [{ where: 'size=3' }, 'unknown feature "size"; choose from: n, density, family, case'],
+    [{ where: 'size=3' }, 'unknown column "size"; choose from: n, density, family, case, status, score, loss, ms'],
     [{ where: 'n' }, 'a filter reads like n=8..11'],
     [{ where: 'n=big' }, 'n takes numbers and ranges'],
     [{ where: 'n=11..8' }, 'from low to high'],

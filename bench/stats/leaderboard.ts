@@ -1,6 +1,7 @@
 import type { Direction, Features } from '../../problems/problem.ts';
 import { STATUSES, type Status } from '../core/result.ts';
 import type { Scoring } from '../core/scoring.ts';
+import { againstBestKnown, bestKnownNotes } from './best-known.ts';
 import { type CaseTable, caseTable, duel, foldJobs, type Grid, meanOfJobs, meritsOn } from './case-table.ts';
 import { groupCases } from './groups.ts';
 import { describe, type Estimate, LEVEL, meanInterval } from './interval.ts';
@@ -31,6 +32,9 @@ export interface Standing extends Omit<NamedVariant, 'strategy'> {
   margin?: number;
   /** The mean raw score, over the cases that it did not fail. */
   meanScore?: number;
+  /** With best-known values: the mean percent by which its valid answers fall short, and how many jobs reached them. */
+  gap?: number;
+  hits?: number;
   /** The cases on which no strategy did better. */
   wins: number;
   /** The cases on which every other did worse. */
@@ -139,6 +143,7 @@ function ranking(set: ResultSet, table: CaseTable, ceiling: number): (columns: r
   const measures = mapColumns(jobs.measures, (values) =>
     meanOfJobs(set, table, (job) => (jobs.status[job] === OK ? values[job] : Number.NaN)),
   );
+  const known = set.cases.best && againstBestKnown(set, table);
   const failures = [...STATUSES.entries()]
     .filter(([code]) => code !== OK && jobs.status.includes(code))
     .map(([code, status]) => ({ status, grid: foldJobs(set, table, (job) => Number(jobs.status[job] === code)) }));
@@ -164,6 +169,8 @@ function ranking(set: ResultSet, table: CaseTable, ceiling: number): (columns: r
       normalized: mean(table.normalized),
       ...onScale(meanInterval(cells(table.objective)), scale, ceiling),
       meanScore: mean(table.score),
+      gap: known && mean(known.gap),
+      hits: known && total(known.hits),
       wins: columns.reduce((sum, column) => sum + Number(wins[index][column] !== NO_WIN), 0),
       soleWins: columns.reduce((sum, column) => sum + Number(wins[index][column] === SOLE_WIN), 0),
       jobs: total(table.jobs),
@@ -199,7 +206,7 @@ export function basisOf(set: ResultSet, table: CaseTable, baseline: number | und
     confidence: 1 - LEVEL,
     cases: table.cases.length,
     leftOut: set.cases.name.length - table.cases.length,
-    notes: [...set.notes, ...table.notes, ...fairnessNotes(set)],
+    notes: [...set.notes, ...table.notes, ...bestKnownNotes(set, table), ...fairnessNotes(set)],
   };
 }
 

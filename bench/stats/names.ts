@@ -1,5 +1,5 @@
 import { formatDuration } from '../core/values.ts';
-import type { NamedVariant } from './result-set.ts';
+import { type NamedVariant, plainLabel } from './result-set.ts';
 
 const LONGEST_NOTE = 24;
 
@@ -16,14 +16,17 @@ function noteOf({ note }: Unnamed): string {
   return ` (${letters.length > LONGEST_NOTE ? `${letters.slice(0, LONGEST_NOTE - 3).join('')}...` : note})`;
 }
 
-/** `beam`, or beside others of that label `beam@30s`, `beam@work=500` or `beam@kqzvbdfghj (wider margin)`. */
+/** `beam`, or beside others of that label `beam@30s`, `beam@work=500` or `beam@v7 (wider margin)`. */
 function nameAmong(one: Unnamed, namesakes: readonly Unnamed[]): string {
   const differIn = (part: (other: Unnamed) => unknown): boolean => namesakes.some((other) => part(other) !== part(one));
-  const { version } = one;
+  const { version, shortName } = one;
+  const label = plainLabel(one);
   const hasVersion = version !== undefined && differIn((other) => other.version);
+  // Versions of two projects may have one short name.
+  const isShortClear = !namesakes.some((other) => other.shortName === shortName && other.version !== version);
   return (
-    one.strategy +
-    (hasVersion ? `@${version}` : '') +
+    label +
+    (hasVersion || label !== one.strategy ? `@${(isShortClear && shortName) || version}` : '') +
     (differIn(budgetText) ? budgetText(one) : '') +
     (hasVersion && differIn(noteOf) ? noteOf(one) : '')
   );

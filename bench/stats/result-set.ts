@@ -1,10 +1,10 @@
 import { InputError, unknownName } from '../../problems/input-error.ts';
 import type { Direction, Features } from '../../problems/problem.ts';
 import { printable } from '../core/printable.ts';
-import { type Result, STATUSES } from '../core/result.ts';
+import { exactScoreOf, type Result, STATUSES } from '../core/result.ts';
 import type { Scoring } from '../core/scoring.ts';
 import { formatDuration } from '../core/values.ts';
-import { listed } from '../core/wording.ts';
+import { counted, listed } from '../core/wording.ts';
 
 /** What tells strategies apart: results that differ in any of these are never merged. */
 export interface Identity {
@@ -19,6 +19,10 @@ export interface Identity {
 export interface NamedVariant extends Identity {
   /** Unique in its set: the label, with whatever tells it from others of that label. */
   name: string;
+  /** Its version's name in its project, such as `v7`. */
+  shortName?: string;
+  /** Under fixed work, the time after which a job counted as stuck. */
+  limitMs?: number;
   /** The note of the run that first played it. */
   note?: string;
   hosts: string[];
@@ -33,6 +37,9 @@ export interface RunRecord {
   folder?: string;
   startedAt?: string;
   note?: string;
+  /** For a batch: the jobs that it holds, and all that it will have in the end. */
+  done?: number;
+  planned?: number;
 }
 
 /** One entry a case in each column. */
@@ -40,6 +47,8 @@ export interface CaseColumns {
   name: string[];
   input: (string | null)[];
   features: Record<string, (number | string | null)[]>;
+  /** The best-known values, if any were given. */
+  best?: (number | null)[];
 }
 
 /** One entry a job in each column. A missing number is NaN, or null after a trip through JSON. */
@@ -76,7 +85,7 @@ export interface ResultSet {
   notes: string[];
 }
 
-/** A displayed name (its note may be left off), a label, the start of a version, or a strategy's exact columns. */
+/** A displayed name (its note may be left off), a label, a version's short name or the start of its hash, or a strategy's exact columns. */
 export type StrategyChoice = string | Identity;
 
 export const OK = STATUSES.indexOf('ok');
@@ -104,6 +113,8 @@ export function matchStrategies({ strategies }: ResultSet, choice: StrategyChoic
   const tests: ((one: NamedVariant) => boolean)[] = [
     ({ name }) => name === choice,
     ({ strategy }) => strategy === choice,
+    (one) => [one.shortName, one.version].some((tag) => tag && choice === `${plainLabel(one)}@${tag}`),
+    ({ shortName }) => shortName === choice,
     ({ name }) => name.startsWith(`${choice} (`) || name.startsWith(`${choice}@`),
     ({ version }) => choice.length >= SHORTEST_VERSION && (version ?? '').startsWith(choice),
   ];
@@ -134,8 +145,17 @@ export function featuresOf({ cases }: ResultSet, index: number): Features {
   return entriesAt(cases.features, index);
 }
 
+function numberAt(column: number[] | undefined, job: number): number | undefined {
+  return Number.isFinite(column?.[job]) ? column?.[job] : undefined;
+}
+
+/** A job's score with all its digits. */
+export function scoreDigits({ score, residue }: JobColumns, job: number): string {
+  return String(residue?.[job] ? BigInt(score[job]) + BigInt(residue[job]) : score[job]);
+}
+
 /** A job, with the displayed name of its strategy and the file that it came from. */
-export interface ResultRow extends Omit<Result, 'host' | 'answerAt' | 'answerBytes'> {
+export interface ResultRow extends Omit<Result, 'host' | 'rngSeed' | 'answerAt' | 'answerBytes'> {
   name: string;
   file: string;
 }
@@ -152,7 +172,11 @@ export function* resultRows(set: ResultSet): Generator<ResultRow> {
       features: featuresOf(set, jobs.case[job]),
       status: STATUSES[jobs.status[job]],
       score: jobs.score[job],
-      ms: Number.isFinite(jobs.ms[job]) ? jobs.ms[job] : undefined,
+      exactScore: jobs.residue?.[job] ? exactScoreOf(scoreDigits(jobs, job)) : undefined,
+      ms: numberAt(jobs.ms, job),
+      cpuMs: numberAt(jobs.cpuMs, job),
+      peakMb: numberAt(jobs.peakMb, job),
+      isStarved: jobs.starved?.[job] ? true : undefined,
       measures: entriesAt(jobs.measures, job),
       repeat: jobs.repeat[job],
       budget,
@@ -165,8 +189,18 @@ export function* resultRows(set: ResultSet): Generator<ResultRow> {
 }
 
 /** Says what, besides the strategies themselves, may have moved their scores. */
-export function fairnessNotes({ strategies, limitMs }: ResultSet): string[] {
+export function fairnessNotes({ strategies, limitMs, jobs }: ResultSet): string[] {
   const notes: string[] = [];
+  const counts = strategies.map(() => 0);
+  for (const [job, isStarved] of jobs.starved?.entries() ?? []) counts[jobs.strategy[job]] += isStarved;
+  const starved = strategies.flatMap(({ name }, index) =>
+    counts[index] > 0 ? `${counted(counts[index], 'job')} of ${name}` : [],
+  );
+  if (starved.length > 0) {
+    notes.push(
+      `Marked as starved, since other load kept them from their core: ${listed(starved)}. They may have done worse for it: play them again on a quiet machine, or leave their cases out with --where starved=0.`,
+    );
+  }
   const timed = strategies.filter(({ work }) => work === undefined);
   const hosts = [...new Set(timed.flatMap((one) => one.hosts))].sort();
   if (hosts.length > 1) {

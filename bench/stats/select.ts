@@ -51,16 +51,17 @@ export function keepJobs(set: ResultSet, keep: (job: number) => boolean, consume
   };
   const kept = indicesWhere(set.jobs.case.length, keep);
   if (kept.length === set.jobs.case.length) return set;
-  const ofJobs = (column: number[]): number[] => pick(column, kept);
+  const ofJobs = (column: unknown[]): unknown[] => pick(column, kept);
   const { measures, ...columns } = set.jobs;
   const jobs = { ...mapColumns(columns, ofJobs), measures: mapColumns(measures, ofJobs) } as JobColumns;
   const strategies = renumber(jobs.strategy, set.strategies.length).map((index) => set.strategies[index]);
-  const { name, input, features } = set.cases;
+  const { name, input, features, best } = set.cases;
   const used = renumber(jobs.case, name.length);
   const cases = {
     name: pick(name, used),
     input: pick(input, used),
     features: mapColumns(features, (column) => pick(column, used)),
+    ...(best && { best: pick(best, used) }),
   };
   return { ...set, strategies, cases, jobs };
 }

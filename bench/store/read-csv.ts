@@ -25,6 +25,18 @@ interface Dialect {
   newline: '\n' | '\r';
 }
 
+export const plainName = (cell: string): string => cell.trim().toLowerCase().replaceAll(' ', '_');
+export const isBlank = (cells: string[]): boolean => cells.every((cell) => cell.trim() === '');
+
+/** Runs `read`, and locates any mistake that it finds. */
+export function atLine<Value>(file: string, line: number, read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${file}, line ${line}: ${error.message}`) : error;
+  }
+}
+
 /** The rows of a whole text in our own form. */
 export function csvRows(text: string | Buffer): string[][] {
   return Papa.parse<string[]>(String(text), { delimiter: ',', skipEmptyLines: true }).data;
@@ -46,12 +58,12 @@ async function* readText(file: string): AsyncGenerator<string> {
   }
 }
 
-/** The delimiter under which the first lines have a cell named `column`. The CR of a CRLF stays in the last cell. */
-function dialectOf(start: string, column: string): Dialect {
+/** The delimiter under which the first lines have a cell with one of `titles`. The CR of a CRLF stays in the last cell. */
+function dialectOf(start: string, titles: readonly string[]): Dialect {
   const newline = start.includes('\r') && !start.includes('\n') ? '\r' : '\n';
   const names = (delimiter: string): boolean =>
     Papa.parse<string[]>(start, { delimiter, newline, preview: HEADER_WITHIN }).data.some((cells) =>
-      cells.some((cell) => cell.trim().toLowerCase() === column),
+      cells.some((cell) => titles.includes(plainName(cell))),
     );
   return { delimiter: DELIMITERS.find(names) ?? ',', newline };
 }
@@ -81,8 +93,8 @@ class PieceParser {
   }
 }
 
-/** Streams a CSV file whose header holds `column`, whichever of comma, semicolon and tab parts its cells. */
-export async function* readRows(file: string, column: string): AsyncGenerator<Rows> {
+/** Streams a CSV file whose header holds one of `titles`, whichever of comma, semicolon and tab parts its cells. */
+export async function* readRows(file: string, titles: readonly string[]): AsyncGenerator<Rows> {
   let parser: PieceParser | undefined;
   let rest = '';
   let line = 1;
@@ -90,7 +102,7 @@ export async function* readRows(file: string, column: string): AsyncGenerator<Ro
     new InputError(`${file}, line ${line + row}: a quoted cell is not closed, or has text after its closing quote`);
   for await (const chunk of readText(file)) {
     const text = rest + chunk;
-    parser ??= new PieceParser(dialectOf(text, column));
+    parser ??= new PieceParser(dialectOf(text, titles));
     const { rows, bad, end } = parser.parse(text, false);
     if (bad !== undefined) throw badQuote(bad);
     yield { rows, line, delimiter: parser.dialect.delimiter, unended: false };

@@ -14,7 +14,7 @@ import {
   TRAILING_COLUMNS,
 } from '../core/result.ts';
 import { localNotation, type Notation, plainNotation, refuseRounded, wholeDigits } from './notation.ts';
-import { readRows } from './read-csv.ts';
+import { atLine, isBlank, plainName, readRows } from './read-csv.ts';
 
 const KNOWN_COLUMNS = [...LEADING_COLUMNS, ...MIDDLE_COLUMNS, ...TRAILING_COLUMNS] as const;
 type KnownColumn = (typeof KNOWN_COLUMNS)[number];
@@ -31,9 +31,6 @@ interface Header {
   features: number[];
   measures: number[];
 }
-
-const plainName = (cell: string): string => cell.trim().toLowerCase().replaceAll(' ', '_');
-const isBlank = (cells: string[]): boolean => cells.every((cell) => cell.trim() === '');
 
 function readHeader(cells: string[]): Header {
   const plain = cells.map(plainName);
@@ -169,15 +166,6 @@ class RowReader {
   }
 }
 
-/** Runs `read`, and locates any mistake that it finds. */
-function atLine<Value>(file: string, line: number, read: () => Value): Value {
-  try {
-    return read();
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`${file}, line ${line}: ${error.message}`) : error;
-  }
-}
-
 function isHeader(cells: string[]): boolean {
   return cells.map(plainName).filter((name) => REQUIRED_COLUMNS.includes(name as KnownColumn)).length > 1;
 }
@@ -189,7 +177,7 @@ function isHeader(cells: string[]): boolean {
  */
 export async function readResults(file: string, visit: (result: Result) => void): Promise<void> {
   let reader: RowReader | undefined;
-  for await (const { rows, line, delimiter, unended } of readRows(file, 'strategy')) {
+  for await (const { rows, line, delimiter, unended } of readRows(file, ['strategy'])) {
     let next = 0;
     if (reader === undefined) {
       if (rows.every(isBlank)) continue;
