@@ -13,16 +13,15 @@ import { TUNING_COMMANDS } from './commands/tune.ts';
 import { workerCommand } from './commands/worker.ts';
 import { declaredFlags } from './flags.ts';
 
-const COMMANDS = [
-  ...ONE_CASE_COMMANDS,
-  ...BATCH_COMMANDS,
-  ...TUNING_COMMANDS,
-  ...RESULTS_COMMANDS,
-  ...HISTORY_COMMANDS,
-  ...PAGE_COMMANDS,
-  ...STARTING_COMMANDS,
-  workerCommand,
-];
+const COMMANDS = {
+  'Set up': STARTING_COMMANDS,
+  'One case': ONE_CASE_COMMANDS,
+  'Many cases': [...BATCH_COMMANDS, workerCommand],
+  Tune: TUNING_COMMANDS,
+  'Read results': RESULTS_COMMANDS,
+  'Versions and logs': HISTORY_COMMANDS,
+  Pages: PAGE_COMMANDS,
+};
 
 /** How long a finished command may take to end by itself. */
 const LINGER_MS = 1000;
@@ -39,9 +38,10 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(error.code === 'EPIPE' ? 0 : EXIT_UNFINISHED);
 });
 
-const parser = yargs(process.argv.slice(2))
+const words = process.argv.slice(2);
+const columns = Math.min(120, process.stdout.columns || 120);
+const parser = yargs(words)
   .scriptName('stratbench')
-  .usage('Run heuristics under a time budget, learn which is really better, and tune it.\n\n$0 <command> --help')
   .parserConfiguration({
     'greedy-arrays': false,
     'dot-notation': false,
@@ -49,13 +49,13 @@ const parser = yargs(process.argv.slice(2))
     'parse-positional-numbers': false,
   })
   .detectLocale(false)
-  .command(COMMANDS)
+  .command(Object.values(COMMANDS).flat())
   .demandCommand(1, 'name a command')
   .recommendCommands()
   .strict()
   .version(packageJson.version)
   .alias('h', 'help')
-  .wrap(Math.min(120, process.stdout.columns || 120))
+  .wrap(columns)
   .check((args) => {
     const { key, array } = declaredFlags(parser);
     const twice = Object.keys(key).find((name) => Array.isArray(args[name]) && !array.includes(name));
@@ -66,7 +66,9 @@ const parser = yargs(process.argv.slice(2))
   });
 
 try {
-  await parser.parseAsync();
+  if (words.length === 1 && ['--help', '-h', 'help'].includes(words[0])) {
+    console.log((await import('./overview.ts')).overview(COMMANDS, columns));
+  } else await parser.parseAsync();
   setTimeout(exit, LINGER_MS).unref();
 } catch (error) {
   const details = process.env.STRATBENCH_DEBUG && error instanceof Error ? error.stack : messageOf(error);
