@@ -9,6 +9,10 @@ export interface Column {
   cells: string[];
   /** Set for words; figures stand to the right. */
   left?: boolean;
+  /** For each cell, whether it stands out as the best. */
+  bold?: boolean[];
+  /** A heading that neighbouring columns share, above their titles. */
+  group?: string;
 }
 
 /** Makes the columns of a table of `rows`. */

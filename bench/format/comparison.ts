@@ -1,5 +1,5 @@
 import type { Cell } from '../core/csv.ts';
-import { figure, figureAmong, pValueText } from '../core/wording.ts';
+import { figure, figureAmong, pValuePhrase, pValueText } from '../core/wording.ts';
 import type { Comparison } from '../stats/compare.ts';
 import type { Pair } from '../stats/pair.ts';
 import { scaleOf } from '../stats/scale.ts';
@@ -44,7 +44,8 @@ function chanceText(chance: number): string {
 const LONGEST_NAME = 16;
 
 function standings(comparison: Comparison): Block {
-  const { strategies } = comparison;
+  const { strategies, friedman } = comparison;
+  const meanRanks = new Map(friedman?.ranks.map(({ name, meanRank }) => [name, meanRank.toFixed(2)]));
   const column = columnMaker(strategies.map((row, index) => ({ ...row, rank: index + 1 })));
   return {
     columns: [
@@ -55,8 +56,16 @@ function standings(comparison: Comparison): Block {
         strategies.map(({ objective }) => objective),
       ),
       column('chance of being best', ({ chanceBest }) => ifSet(chanceBest, chanceText)),
+      column('mean rank', ({ name }) => meanRanks.get(name)),
     ],
   };
+}
+
+function friedmanLine({ friedman, strategies }: Comparison): Block {
+  if (friedman === undefined) return { lines: [] };
+  const { statistic, p, criticalDifference } = friedman;
+  const test = `Friedman's test of the ranks: chi-square(${strategies.length - 1}) = ${statistic.toFixed(2)}, ${pValuePhrase(p)}`;
+  return { lines: [`${test}; Nemenyi's critical difference is ${criticalDifference.toFixed(2)}.`] };
 }
 
 function pairTable(comparison: Comparison, short: (name: string) => string): Block {
@@ -116,6 +125,7 @@ function blocksOf(comparison: Comparison): Block[] {
   return [
     { lines: [titleOf(comparison)] },
     standings(comparison),
+    friedmanLine(comparison),
     pairTable(comparison, short),
     ...(headline === undefined ? [] : differingCases(headline, short, signed(scaleOf(comparison).gapText))),
     notesOf(comparison),

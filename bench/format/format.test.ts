@@ -29,7 +29,7 @@ test('the terminal table', () => {
     Normalized score by n (* best)
 
     n  cases       beam    greedy
-    ──────────────────────────────
+    ─────────────────────────────
     8      2  1,000,000*  666,667
     9      1  1,000,000*        0
     "

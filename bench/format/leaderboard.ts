@@ -1,8 +1,8 @@
 import { whole } from '../core/wording.ts';
 import type { Leaderboard } from '../stats/leaderboard.ts';
 import { scaleOf } from '../stats/scale.ts';
-import { type Block, notesOf, render, WIDTH, widthOf } from './blocks.ts';
-import { type Column, columnMaker, leftAligned, titleOf } from './columns.ts';
+import { type Block, boldLegend, notesOf, render, splitToFit } from './blocks.ts';
+import { columnMaker, leftAligned, titleOf } from './columns.ts';
 import type { Format } from './formats.ts';
 import { leaderboardCells, leaderboardColumns } from './leaderboard-columns.ts';
 
@@ -10,32 +10,23 @@ import { leaderboardCells, leaderboardColumns } from './leaderboard-columns.ts';
 const LONGEST_TITLE = 20;
 
 /** A row for each group and a column for each strategy, in as many tables as the terminal's width asks for. */
-function byGroup(board: Leaderboard, width: number): Block[] {
+function byGroup(board: Leaderboard, format: Format): Block[] {
   const { rows, by, groups } = board;
   const scale = scaleOf(board);
-  const column = columnMaker(
-    groups.map((group) => ({ ...group, byName: new Map(group.rows.map((row) => [row.name, row])) })),
-  );
+  const column = columnMaker(groups);
   const keys = [
     ...by.map((name) => leftAligned(column(name, ({ values }) => String(values[name])))),
     column('cases', ({ cases }) => whole(cases)),
   ];
-  const tables: Column[][] = [];
-  for (const { name, rank } of rows) {
-    const title = name.length > LONGEST_TITLE ? `#${rank}` : name;
-    const scores = column(`${title} `, ({ byName, rows: [best] }) => {
-      const objective = byName.get(name)?.objective ?? 0;
-      const isBest = objective === best.objective && best.meanScore !== undefined;
-      return `${scale.text(objective)}${isBest ? '*' : ' '}`;
-    });
-    const last = tables.at(-1);
-    if (last !== undefined && widthOf([...last, scores]) <= width) last.push(scores);
-    else tables.push([...keys, scores]);
-  }
-  return [
-    { lines: [`${scale.name[0].toUpperCase()}${scale.name.slice(1)} by ${by.join(', ')} (* best)`] },
-    ...tables.map((columns) => ({ columns })),
-  ];
+  const scores = rows.map(({ name, rank }) => {
+    const objectives = groups.map((group) => group.rows.find((row) => row.name === name)?.objective ?? 0);
+    const bold = groups.map(
+      ({ rows: [best] }, at) => objectives[at] === best.objective && best.meanScore !== undefined,
+    );
+    return [{ title: name.length > LONGEST_TITLE ? `#${rank}` : name, cells: objectives.map(scale.text), bold }];
+  });
+  const title = `${scale.name[0].toUpperCase()}${scale.name.slice(1)} by ${by.join(', ')} (${boldLegend(format)})`;
+  return [{ lines: [title] }, ...splitToFit(keys, scores, format)];
 }
 
 function blocksOf(board: Leaderboard, format: Format): Block[] {
@@ -45,7 +36,7 @@ function blocksOf(board: Leaderboard, format: Format): Block[] {
     return [{ lines: [`The strategies share no case to rank them on. ${advice}`] }, notesOf(board)];
   }
   const title = titleOf(board) + (board.baseline === undefined ? '' : `, baseline ${board.baseline} = 1,000,000`);
-  const groups = board.by.length > 0 ? byGroup(board, format === 'table' ? WIDTH : Number.POSITIVE_INFINITY) : [];
+  const groups = board.by.length > 0 ? byGroup(board, format) : [];
   return [{ lines: [title] }, { columns: leaderboardColumns(board) }, ...groups, notesOf(board)];
 }
 

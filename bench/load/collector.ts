@@ -92,7 +92,7 @@ export class Collector {
   }
 
   /** Returns the index of the job. */
-  add(result: Result): number {
+  add(result: Result, trace?: number[]): number {
     const { jobs } = this;
     const local = this.localOf(result);
     const { tally } = local;
@@ -121,16 +121,17 @@ export class Collector {
     jobs.starved = this.withEntry(jobs.starved, job, result.isStarved ? 1 : undefined, 0);
     jobs.cpuMs = this.withEntry(jobs.cpuMs, job, result.cpuMs, Number.NaN);
     jobs.peakMb = this.withEntry(jobs.peakMb, job, result.peakMb, Number.NaN);
+    jobs.trace = this.withEntry<number[] | null>(jobs.trace, job, trace, null);
     return job;
   }
 
   /** Sets an entry of a column that is made only once some job has a value. */
-  private withEntry(
-    column: number[] | undefined,
+  private withEntry<Entry>(
+    column: Entry[] | undefined,
     job: number,
-    value: number | undefined,
-    none: number,
-  ): number[] | undefined {
+    value: Entry | undefined,
+    none: Entry,
+  ): Entry[] | undefined {
     if (column === undefined && value === undefined) return undefined;
     const entries = column ?? new Array(this.jobs.run.length).fill(none);
     entries[job] = value ?? none;

@@ -5,6 +5,7 @@ import { listed } from '../core/wording.ts';
 import { withBestKnown } from '../stats/best-known.ts';
 import type { ResultSet, RunRecord } from '../stats/result-set.ts';
 import { filterResults } from '../stats/where.ts';
+import { jobKey } from '../store/answers.ts';
 import { readBestKnown } from '../store/read-best-known.ts';
 import { countLines } from '../store/read-csv.ts';
 import { readResults } from '../store/read-results.ts';
@@ -13,6 +14,7 @@ import { progressOf, unfinishedNote } from './progress.ts';
 import { checkRuns, type ReadFile, type RuleOptions, rulesOf } from './rules.ts';
 import { withEachJobOnce } from './same-job.ts';
 import { openSources, type ResultsFile } from './sources.ts';
+import { loadTraces } from './traces.ts';
 
 export interface LoadOptions extends RuleOptions {
   /** Conditions as `--where` takes them, such as `n=8..11`. All must hold. */
@@ -61,8 +63,9 @@ async function gather(sources: ResultsFile[], options: LoadOptions): Promise<Res
   for (const source of sources) {
     const { file, run } = source;
     collector.startFile(run?.manifest);
+    const traces = options.traces && run !== undefined ? await loadTraces(run.folder, lines) : undefined;
     const add = (result: Result): void => {
-      const job = collector.add(result);
+      const job = collector.add(result, traces?.size ? traces.get(jobKey(result)) : undefined);
       if (seeds !== undefined) seeds[job] = seedOf(result, source, areAllRuns);
     };
     read.push(await collect(source, add));

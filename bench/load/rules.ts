@@ -1,5 +1,6 @@
 import { InputError } from '../../problems/input-error.ts';
 import { ANY_CASE, type Direction, type Problem } from '../../problems/problem.ts';
+import type { Manifest } from '../core/manifest.ts';
 import type { Scoring } from '../core/scoring.ts';
 import type { ResultSet } from '../stats/result-set.ts';
 import type { ResultsFile } from './sources.ts';
@@ -50,6 +51,16 @@ async function problemWith(features: string[]): Promise<Problem | undefined> {
   return [exact, fitting].find((found) => found.length === 1)?.[0].problem;
 }
 
+/** Format 1 hashed some strategies' code along with the problem's, so its hashes tell nothing here. */
+function changedRules(runs: readonly { folder: string; manifest: Manifest }[]): string[] {
+  const [first, ...others] = runs.filter(({ manifest }) => manifest.formatVersion > 1);
+  const other = others.find(({ manifest }) => manifest.problem.code !== first.manifest.problem.code);
+  if (other === undefined) return [];
+  return [
+    `The problem's code or tools differ between ${first.folder} and ${other.folder}: if the judge changed, their scores can't be compared.`,
+  ];
+}
+
 /** Finds the problem and its direction: in a manifest, in the options, or by the columns, which is noted. */
 export async function rulesOf(sources: readonly ReadFile[], options: RuleOptions): Promise<Rules> {
   const runs = sources.flatMap(({ run, file, features }) => (run === undefined ? [] : { ...run, file, features }));
@@ -73,6 +84,7 @@ export async function rulesOf(sources: readonly ReadFile[], options: RuleOptions
     const notes = isMixed
       ? [`The runs differ in their scoring; the newest has ${scoring}, which --scoring overrides.`]
       : [];
+    notes.push(...changedRules(runs));
     return { problem: name, better, scoring: options.scoring ?? scoring ?? 'relative', limitMs: budgetMs, notes };
   }
   const scoring = options.scoring ?? 'relative';

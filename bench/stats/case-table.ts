@@ -54,6 +54,13 @@ export function meanOfJobs(set: ResultSet, columns: TableColumns, ofJob: (job: n
   return means;
 }
 
+/** The indices of each cell's jobs: `cells[strategy][column]`. */
+export function jobsByCell({ strategies, jobs }: ResultSet, { cases, columnOf }: TableColumns): number[][][] {
+  const cells = strategies.map(() => cases.map((): number[] => []));
+  for (const [job, index] of jobs.case.entries()) cells[jobs.strategy[job]][columnOf[index]]?.push(job);
+  return cells;
+}
+
 /** The cases that every strategy played. One that its run dropped has no say, unless all were. */
 function sharedCases(set: ResultSet, notes: string[]): number[] {
   const total = set.cases.name.length;

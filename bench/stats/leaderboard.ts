@@ -16,6 +16,7 @@ import {
   type StrategyChoice,
 } from './result-set.ts';
 import { type Scale, scaleOf } from './scale.ts';
+import { traceNotes } from './traces.ts';
 
 /** How one strategy did on some shared cases. Each mean is over cases, and unset if no case has the figure. */
 export interface Standing extends Omit<NamedVariant, 'strategy'> {
@@ -206,7 +207,7 @@ export function basisOf(set: ResultSet, table: CaseTable, baseline: number | und
     confidence: 1 - LEVEL,
     cases: table.cases.length,
     leftOut: set.cases.name.length - table.cases.length,
-    notes: [...set.notes, ...table.notes, ...bestKnownNotes(set, table), ...fairnessNotes(set)],
+    notes: [...set.notes, ...table.notes, ...bestKnownNotes(set, table), ...traceNotes(set), ...fairnessNotes(set)],
   };
 }
 

@@ -1,6 +1,7 @@
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import type { Features } from '../../problems/problem.ts';
 import { type CaseTable, duel, gapOn } from './case-table.ts';
+import type { CaseTest } from './case-tests.ts';
 import { fewestCases, type Outcome, outcomeAt, testGap } from './gap.ts';
 import { describe, type Estimate, LEVEL, meanInterval, type Sample } from './interval.ts';
 import { featuresOf, type ResultSet } from './result-set.ts';
@@ -42,6 +43,8 @@ export interface Pair {
   moreCases?: number;
   /** Largest first. */
   differMost: DifferingCase[];
+  /** The test on each case over its repeats, where there are enough. On a single case it decides `outcome`. */
+  byCase?: CaseTest[];
 }
 
 function differMost(set: ResultSet, table: CaseTable, gaps: Float64Array, one: number, other: number): DifferingCase[] {

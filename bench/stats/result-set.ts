@@ -5,6 +5,7 @@ import { exactScoreOf, type Result, STATUSES } from '../core/result.ts';
 import type { Scoring } from '../core/scoring.ts';
 import { formatDuration } from '../core/values.ts';
 import { counted, listed } from '../core/wording.ts';
+import { gainOf } from './normalize.ts';
 
 /** What tells strategies apart: results that differ in any of these are never merged. */
 export interface Identity {
@@ -67,6 +68,8 @@ export interface JobColumns {
   starved?: number[];
   cpuMs?: number[];
   peakMb?: number[];
+  /** A time in milliseconds and then a score, for each point of the job's trace. Loaded only on request. */
+  trace?: (number[] | null)[];
   measures: Record<string, number[]>;
 }
 
@@ -147,6 +150,13 @@ export function featuresOf({ cases }: ResultSet, index: number): Features {
 
 function numberAt(column: number[] | undefined, job: number): number | undefined {
   return Number.isFinite(column?.[job]) ? column?.[job] : undefined;
+}
+
+/** By how much one job's score is better than another's, to the last digit. A valid job leads a failed one by 1. */
+export function compareJobs({ jobs, better }: ResultSet, one: number, other: number): number {
+  const { status, score, residue } = jobs;
+  if (status[one] !== OK || status[other] !== OK) return Number(status[one] === OK) - Number(status[other] === OK);
+  return gainOf(score[one] - score[other] + (residue === undefined ? 0 : residue[one] - residue[other]), better);
 }
 
 /** A job's score with all its digits. */

@@ -20,7 +20,7 @@ export function result(fields) {
 export function setOf(rows, rules = {}) {
   const collector = new Collector(0);
   collector.startFile(undefined);
-  for (const row of rows) collector.add(result(row));
+  for (const row of rows) collector.add(result(row), row.trace?.flat());
   return {
     better: 'higher',
     scoring: 'relative',

@@ -1,4 +1,5 @@
 import { counted, listed, pValuePhrase, whole } from '../core/wording.ts';
+import type { CaseTest } from './case-tests.ts';
 import { LEVEL } from './interval.ts';
 import type { Pair } from './pair.ts';
 import { type Scale, scaleOf } from './scale.ts';
@@ -27,8 +28,30 @@ function advice({ moreCases, difference: { low = 0, high = 0 } }: Pair, { gapTex
   return `Any gap is likely under ${gapText(Math.max(-low, high))} ${gapUnit}; four times as many cases would halve that.`;
 }
 
+/** The verdict on a pair whose only case was tested over its repeats. */
+function onOneCase(pair: Pair, test: CaseTest, scale: Scale): string {
+  const { ahead, lead } = fromAhead(pair, scale);
+  const { strategy, other, outcome } = pair;
+  const claim =
+    outcome === 'unsettled'
+      ? `No clear difference between ${strategy} and ${other}`
+      : `${strategy} is ${outcome} than ${other}`;
+  const effect = (ahead === strategy ? test.effect : 1 - test.effect).toFixed(2);
+  const repeats = [...new Set(test.repeats)].map(whole).join(' and ');
+  return `${claim} on case ${test.case}, over ${repeats} repeats: ${ahead} leads by ${lead}, A = ${effect}, ${pValuePhrase(test.correctedP)}. That says nothing of other cases.`;
+}
+
 /** What one pair shows, in a sentence or two. */
 export function pairVerdict(pair: Pair, scale: Scale = scaleOf({ better: 'higher' })): string {
+  const { strategy, outcome, byCase = [] } = pair;
+  if (byCase.length === 1 && outcome !== 'tied') return onOneCase(pair, byCase[0], scale);
+  const [won, lost] = ['better', 'worse'].map((side) => byCase.filter((test) => test.outcome === side).length);
+  const isTelling = outcome === 'unsettled' && won + lost > 0;
+  const ofRepeats = ` Over their repeats, ${strategy} is better on ${whole(won)} of these cases and worse on ${whole(lost)}.`;
+  return overCases(pair, scale) + (isTelling ? ofRepeats : '');
+}
+
+function overCases(pair: Pair, scale: Scale): string {
   const { strategy, other, outcome, difference } = pair;
   const cases = pair.wins + pair.ties + pair.losses;
   const { ahead, behind, lead, wins, losses } = fromAhead(pair, scale);
@@ -38,7 +61,8 @@ export function pairVerdict(pair: Pair, scale: Scale = scaleOf({ better: 'higher
     const hidden = pair.ties < cases ? ' Their raw results differ, which --scoring rank would show.' : '';
     return `${strategy} and ${other} are tied on ${where}.${hidden}`;
   }
-  if (cases === 1) return `One case settles nothing: ${ahead} leads ${behind} on it by ${lead}. Play 10 or more.`;
+  if (cases === 1)
+    return `One case settles nothing: ${ahead} leads ${behind} on it by ${lead}. Play 10 or more, or test this one with --repeats 10.`;
   const isSizeSure = (difference.low ?? 0) * (difference.high ?? 0) > 0;
   if (outcome === 'unsettled' && isSizeSure) {
     return `Not settled: ${ahead} leads ${behind} by ${lead}, but ${counted(cases, 'case')} are too few to be sure, ${p}. ${advice(pair, scale)}`;
@@ -62,8 +86,9 @@ export function fieldVerdict(pairs: Pair[], scale: Scale): string[] {
   const leader = pairs[0].strategy;
   const beaten = pairs.filter(({ outcome }) => outcome === 'better').map(({ other }) => other);
   const open = pairs.filter(({ outcome }) => outcome !== 'better');
+  const where = pairs[0].byCase?.length === 1 ? ' on this case' : '';
   if (open.length === 0)
-    return [`${leader} is the best of the ${pairs.length + 1} strategies.`, pairVerdict(pairs[0], scale)];
+    return [`${leader} is the best of the ${pairs.length + 1} strategies${where}.`, pairVerdict(pairs[0], scale)];
   const settled = beaten.length > 0 ? `is better than ${listed(beaten)}, but ` : '';
   const rivals = listed(open.map(({ other }) => other));
   return [`No clear winner: ${leader} ${settled}is not shown to beat ${rivals}.`, pairVerdict(open[0], scale)];

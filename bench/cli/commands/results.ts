@@ -17,6 +17,11 @@ const showCommand = defineCommand({
         requiresArg: true,
         describe: "Divide by this strategy's scores instead of the best",
       })
+      .option('per-case', {
+        type: 'boolean',
+        conflicts: ['by', 'baseline'],
+        describe: "The table of a paper: each strategy's best, mean, deviation and time on each case",
+      })
       .example('$0 show --by colors --where n=8..11', 'The newest run, on small boards, by colour count'),
   async handler(args) {
     const { printLeaderboard } = await import('../print-results.ts');
@@ -33,6 +38,10 @@ const compareCommand = defineCommand({
         type: 'string',
         requiresArg: true,
         describe: 'Set each other strategy against this one, instead of all pairs',
+      })
+      .option('per-case', {
+        type: 'boolean',
+        describe: 'Test each case by itself, over its repeats, with an effect size',
       })
       .example('$0 compare runs/monday runs/tuesday', 'The strategies of two runs, on the cases that they share'),
   async handler(args) {
