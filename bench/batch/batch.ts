@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import { InputError } from '../../problems/input-error.ts';
-import { FAILURES_TO_DROP, type JobResult } from '../core/job.ts';
+import { FAILURES_TO_DROP, GRACE_MS, type JobResult } from '../core/job.ts';
+import type { Manifest } from '../core/manifest.ts';
 import { replaceFile } from '../core/replace-file.ts';
 import { SILENT } from '../core/reporter.ts';
 import { type Result, RUN_FILES } from '../core/result.ts';
 import { identityOf, type Variant } from '../core/variant.ts';
+import { counted, listed } from '../core/wording.ts';
 import { formatLeaderboard } from '../format/leaderboard.ts';
 import { loadResults } from '../load/load.ts';
 import { chosenQueue } from '../runners/queue/address.ts';
@@ -14,8 +16,11 @@ import { discardSplit } from '../session/split-cases.ts';
 import { type Comparison, compare } from '../stats/compare.ts';
 import { type Leaderboard, leaderboard } from '../stats/leaderboard.ts';
 import type { RunFolder } from '../store/run-folder.ts';
+import { loadHistory } from './history.ts';
+import { jobRows } from './job-rows.ts';
 import { Progress } from './progress.ts';
 import { reuseResults } from './reuse.ts';
+import { type RunStanding, standingsOf } from './standing.ts';
 
 /** Each strategy's first failures are told as they happen; `log` lists them all. */
 const FAILURES_TOLD = 2;
@@ -26,6 +31,10 @@ export interface BatchOutcome {
   leaderboard: Leaderboard;
   /** Set with `against`, and when the batch stopped at a clear winner. */
   comparison?: Comparison;
+  /** Where each strategy stands in the project's history. */
+  standings: RunStanding[];
+  /** What the reader of the scores must know. */
+  warnings: string[];
 }
 
 async function readProgress(run: RunFolder): Promise<Progress> {
@@ -56,10 +65,12 @@ async function playMissing(session: Session, progress: Progress): Promise<void> 
   const { run, reporter } = session;
   const { strategies, repeats } = run.manifest;
   const told = strategies.map(() => 0);
+  const showRow = await jobRows(run, reporter, progress.planned);
   const onJob = (job: JobResult, variant: Variant): void => {
     const variantIndex = strategies.indexOf(variant);
     const wasPlaying = progress.isPlaying(variantIndex);
     progress.add(job.result, variantIndex);
+    showRow?.(job.result, variantIndex);
     if (job.result.status !== 'ok' && told[variantIndex]++ < FAILURES_TOLD) {
       reporter.message(failureNote(run.path, run.manifest, variant, job));
     }
@@ -87,14 +98,23 @@ async function playMissing(session: Session, progress: Progress): Promise<void> 
   }
 }
 
-async function conclude({ path: folder, manifest }: RunFolder, isClear: boolean): Promise<BatchOutcome> {
-  const results = await loadResults([folder]);
+function warningsOf({ strategies }: Manifest, { late }: Progress): string[] {
+  const overruns = strategies.flatMap(({ label }, index) =>
+    late[index] > 0 ? `${counted(late[index], 'job')} of ${label}` : [],
+  );
+  if (overruns.length === 0) return [];
+  return [`${listed(overruns)} ended after the budget, within the ${GRACE_MS} ms of grace. A contest gives none.`];
+}
+
+async function conclude({ path: folder, manifest }: RunFolder, progress: Progress): Promise<BatchOutcome> {
+  const results = await loadResults([folder], { isConcluding: true, traces: true });
   const board = leaderboard(results);
   replaceFile(join(folder, RUN_FILES.leaderboard), formatLeaderboard(board, 'csv'));
   const against = manifest.strategies[manifest.against ?? -1];
   const baseline = against && identityOf(against);
-  const comparison = baseline || isClear ? compare(results, { baseline }) : undefined;
-  return { kind: 'batch', folder, leaderboard: board, comparison };
+  const comparison = baseline || progress.winner !== undefined ? compare(results, { baseline }) : undefined;
+  const standings = standingsOf(await loadHistory(manifest.problem.name), { folder, manifest });
+  return { kind: 'batch', folder, leaderboard: board, comparison, standings, warnings: warningsOf(manifest, progress) };
 }
 
 /** Finishes a batch, new or interrupted, and writes its leaderboard. */
@@ -115,5 +135,5 @@ export async function finishBatch(run: RunFolder, options: SessionOptions): Prom
     const { recorded, planned, winner } = progress;
     reporter.message(`${strategies[winner].label} is clearly best after ${recorded} of ${planned} jobs.`);
   }
-  return conclude(run, progress.winner !== undefined);
+  return conclude(run, progress);
 }

@@ -1,46 +1,216 @@
-import { join } from 'node:path';
-import { RUN_FILES } from '../core/result.ts';
-import type { Source, Variant } from '../core/variant.ts';
-import { SOURCE_FOLDER } from '../project/code/snapshot.ts';
+// What the project's batches say of its versions: how each did, how they rank, and the best ever on each case.
+import { group, max, mean } from 'd3-array';
+import type { Direction } from '../../problems/problem.ts';
+import type { ProblemRecord } from '../core/manifest.ts';
+import { budgetColumns, identityOf, kindOf } from '../core/variant.ts';
+import { FULL_MARKS, gainOf, normalizeCase } from '../stats/normalize.ts';
 import { type KnownRun, knownRuns } from '../store/known-runs.ts';
+import { type IndexOptions, indexRuns, JOB, JOB_LENGTH, type RunIndex } from '../store/run-index.ts';
+import { runsOf, type Version, versionsIn } from '../store/versions.ts';
+import { rank } from './ranking.ts';
 
-/** One version of a strategy, as a stored batch knows it. */
-export interface Version extends KnownRun {
-  variant: Variant;
-  /** The note of the first run that had it and a note. */
-  note?: string;
-  /** All batches in which it competed, the newest first. */
-  runs: string[];
+/** The jobs of one version on one case. A job that a later run reused counts once. */
+export interface Cell {
+  /** NaN for a failure. */
+  scores: number[];
+  times: number[];
+  /** Its mean share of the best ever, from 0 to 1. */
+  relative: number;
 }
 
-/** What stays the same while a strategy is edited. */
-export function lineageOf(source: Source): string {
-  return `${source.kind} ${source.kind === 'file' ? source.file : source.name}`;
+/** One version under one budget. */
+export interface Entry {
+  version: Version;
+  budget?: number;
+  work?: number;
+  /** The hash of the judge's code. Scores under different rules are never set against each other. */
+  rules: string;
+  /** The batches that hold its results, the oldest first, with how many jobs. */
+  runs: (KnownRun & { jobs: number })[];
+  /** By the hash of a case's text. */
+  cells: Map<string, Cell>;
+  cases: number;
+  /** The mean raw score, on those of its own cases that it did not fail. */
+  mean?: number;
+  /** The cases on which a job failed. */
+  failures: number;
+  maxMs: number;
+  /** Its share of the best ever, from 0 to 1, corrected for the cases that it happened to play. */
+  relative: number;
+  /** The problem's objective, corrected likewise. Unset if it shares no case with a ranked version. */
+  strength?: number;
+  /** Among those of its rules and budget. Unset if it shares too few cases with them. */
+  rank?: number;
 }
 
-export function snapshotOf(source: Source): string | undefined {
-  return source.kind === 'file' ? source.bundle : source.kind === 'program' ? source.snapshot : undefined;
+/** The first job that reached the best score on a case. */
+export interface BestEver {
+  /** The case's name in that job's run. */
+  case: string;
+  input: string;
+  score: number;
+  entry: Entry;
+  folder: string;
+  /** The job's `strategy` column. */
+  label: string;
+  repeat: number;
+  /** Whether it beat what earlier runs had. */
+  isImprovement: boolean;
 }
 
-/** The folder that holds a version's files as they were. Built-in code has none. */
-export function sourceFolder({ folder, variant }: Version): string | undefined {
-  const snapshot = snapshotOf(variant.source);
-  return snapshot && join(folder, RUN_FILES.code, snapshot, SOURCE_FOLDER);
+export interface History {
+  /** As the newest run has it. Unset if there is none. */
+  problem?: ProblemRecord;
+  /** In the order of their names, those of studies too. */
+  versions: Version[];
+  /** Likewise; only those with results. */
+  entries: Entry[];
+  /** The best ever on each case under today's rules, by the hash of its text. */
+  records: Map<string, BestEver>;
+  /** The same under any rules. */
+  recordsUnder(rules: string): Map<string, BestEver>;
+  index: RunIndex;
+  notes: string[];
 }
 
-/** The versions that were run from the current folder, the one run last first. Each is given with its first run. */
-export function versions(problem: string): Version[] {
-  const found = new Map<string, Version>();
-  for (const run of knownRuns()) {
-    const { kind, strategies, against, note } = run.manifest;
-    if (kind !== 'batch' || run.manifest.problem.name !== problem) continue;
-    // The baseline of `--against` is not what the run, or its note, was about.
-    for (const variant of strategies.filter((_, index) => index !== against)) {
-      const key = `${variant.version} ${lineageOf(variant.source)}`;
-      const later = found.get(key);
-      const runs = [...new Set([...(later?.runs ?? []), run.folder])];
-      found.set(key, { ...run, variant, note: note ?? later?.note, runs });
+const pair = new Float64Array(2);
+
+/** A score's share of the best, from 0 (as for NaN, a failure) to 1. */
+export function shareOfBest(score: number, best: number | undefined, better: Direction): number {
+  pair[0] = score;
+  pair[1] = best ?? Number.NaN;
+  return normalizeCase(pair, { better }, pair)[0] / FULL_MARKS;
+}
+
+export function leagueOf({ rules, budget, work }: Pick<Entry, 'rules' | 'budget' | 'work'>): string {
+  return `${rules} ${budget} ${work}`;
+}
+
+/** Gathers the jobs of one batch after another, the oldest first. */
+class Gatherer {
+  readonly entries = new Map<string, Entry>();
+  private readonly records = new Map<string, Map<string, BestEver>>();
+  private readonly versions: Map<string, Version>;
+  private readonly index: RunIndex;
+
+  constructor(versions: readonly Version[], index: RunIndex) {
+    this.versions = new Map(versions.map((version) => [version.variant.version, version]));
+    this.index = index;
+  }
+
+  recordsUnder(rules: string): Map<string, BestEver> {
+    if (!this.records.has(rules)) this.records.set(rules, new Map());
+    return this.records.get(rules) as Map<string, BestEver>;
+  }
+
+  add(run: KnownRun, jobs: Float64Array): void {
+    const { folder, manifest } = run;
+    const { better, code } = manifest.problem;
+    const records = this.recordsUnder(code);
+    const entries = manifest.strategies.map((_, variant) => this.entryOf(run, variant));
+    const counts = entries.map(() => 0);
+    for (let at = 0; at < jobs.length; at += JOB_LENGTH) {
+      const variant = jobs[at + JOB.variant];
+      const score = jobs[at + JOB.score];
+      const input = this.index.cases.input[jobs[at + JOB.case]];
+      const entry = entries[variant];
+      counts[variant]++;
+      addJob(entry, input, score, jobs[at + JOB.ms]);
+      const before = records.get(input);
+      if (Number.isNaN(score) || (before && gainOf(score, better) <= gainOf(before.score, better))) continue;
+      records.set(input, {
+        case: this.index.cases.name[jobs[at + JOB.case]],
+        label: manifest.strategies[variant].label,
+        repeat: jobs[at + JOB.repeat],
+        isImprovement: before !== undefined && (before.folder !== folder || before.isImprovement),
+        ...{ input, score, entry, folder },
+      });
+    }
+    for (const [variant, entry] of entries.entries()) {
+      if (counts[variant] > 0) entry.runs.push({ ...run, jobs: counts[variant] });
     }
   }
-  return [...found.values()];
+
+  private entryOf({ manifest }: KnownRun, index: number): Entry {
+    const variant = manifest.strategies[index];
+    const rules = manifest.problem.code;
+    const key = `${rules} ${kindOf(identityOf(variant))}`;
+    const entry = this.entries.get(key) ?? {
+      version: this.versions.get(variant.version) as Version,
+      ...budgetColumns(variant),
+      ...{ rules, runs: [], cells: new Map(), cases: 0, failures: 0, maxMs: 0, relative: 0 },
+    };
+    this.entries.set(key, entry);
+    return entry;
+  }
+}
+
+function addJob(entry: Entry, input: string, score: number, ms: number): void {
+  const cell = entry.cells.get(input);
+  entry.maxMs = Math.max(entry.maxMs, ms);
+  if (cell === undefined) entry.cells.set(input, { scores: [score], times: [ms], relative: 0 });
+  else if (!cell.times.some((time, job) => time === ms && Object.is(cell.scores[job], score))) {
+    cell.scores.push(score);
+    cell.times.push(ms);
+  }
+}
+
+function sumUp(entry: Entry, records: Map<string, BestEver>, better: Direction): void {
+  let [total, solved] = [0, 0];
+  entry.cells.forEach((cell, input) => {
+    const { scores } = cell;
+    const best = records.get(input)?.score;
+    for (const score of scores) cell.relative += shareOfBest(score, best, better) / scores.length;
+    if (scores.some(Number.isNaN)) entry.failures++;
+    const score = scores.length > 1 ? (mean(scores) ?? Number.NaN) : scores[0];
+    if (Number.isNaN(score)) return;
+    total += score;
+    solved++;
+  });
+  entry.cases = entry.cells.size;
+  entry.mean = solved > 0 ? total / solved : undefined;
+}
+
+export async function loadHistory(problem: string, options: IndexOptions = {}): Promise<History> {
+  const runs = runsOf(problem);
+  const batches = runs.filter(({ manifest }) => manifest.kind === 'batch');
+  const versions = versionsIn(runs);
+  const index = await indexRuns(problem, batches, options);
+  const gatherer = new Gatherer(versions, index);
+  const notes: string[] = [];
+  for (const run of batches) {
+    const { jobs = new Float64Array(), damage } = index.runs.get(run.folder) ?? {};
+    if (damage !== undefined) notes.push(`${run.folder} is left out: ${damage}`);
+    gatherer.add(run, jobs);
+  }
+
+  const played = [...gatherer.entries.values()].filter(({ cells }) => cells.size > 0);
+  for (const league of group(played, leagueOf).values()) {
+    const { rules } = league[0];
+    const { better, scoring } = (batches.findLast(({ manifest }) => manifest.problem.code === rules) as KnownRun)
+      .manifest.problem;
+    for (const entry of league) sumUp(entry, gatherer.recordsUnder(rules), better);
+    rank(league, { better, scoring });
+  }
+  const byVersion = group(played, ({ version }) => version);
+  const latest = (batches.at(-1) ?? runs.at(-1))?.manifest.problem;
+  return {
+    problem: latest,
+    versions,
+    entries: versions.flatMap((version) => byVersion.get(version) ?? []),
+    records: gatherer.recordsUnder(latest?.code ?? ''),
+    recordsUnder: (rules) => gatherer.recordsUnder(rules),
+    index,
+    notes,
+  };
+}
+
+/** The problems that have a run in this project, the one run last first. */
+export function problemsWithRuns(): string[] {
+  return [...new Set(knownRuns().map(({ manifest }) => manifest.problem.name))];
+}
+
+/** When an entry last played. */
+export function lastPlayed({ runs }: Entry): number {
+  return max(runs, ({ manifest }) => Date.parse(manifest.startedAt)) ?? 0;
 }

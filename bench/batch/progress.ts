@@ -15,9 +15,11 @@ export class Progress {
   private readonly counts: number[];
   private readonly drops: DropRule[];
   private readonly test?: ClearWinner;
-  /** Each variant's mean score on the cases that the test has not seen yet; NaN after a failure. */
-  private readonly untested = new Map<number, number[]>();
+  /** Each variant's results on the cases that the test has not seen yet. */
+  private readonly untested = new Map<number, Result[][]>();
   private nextTested = 0;
+  /** How many valid jobs of each variant ended after their budget, within the grace. */
+  readonly late: number[];
 
   constructor(run: RunFolder) {
     const { strategies, repeats, stopWhenClear, problem } = run.manifest;
@@ -25,6 +27,7 @@ export class Progress {
     this.indices = new Map(strategies.map((variant, index) => [keyOfVariant(variant), index]));
     this.done = new Uint8Array(run.cases.count * repeats * strategies.length);
     this.counts = strategies.map(() => 0);
+    this.late = strategies.map(() => 0);
     this.drops = strategies.map(() => new DropRule());
     if (stopWhenClear)
       this.test = new ClearWinner({ strategies: strategies.length, better: problem.better, scoring: problem.scoring });
@@ -64,6 +67,8 @@ export class Progress {
     this.done[this.slot(caseIndex, result.repeat, index)] = 1;
     this.counts[index]++;
     this.drops[index].add(result.status);
+    const { status, ms = 0, budget = Number.POSITIVE_INFINITY } = result;
+    if (status === 'ok' && ms > budget) this.late[index]++;
     if (this.test && this.winner === undefined) this.feed(this.test, caseIndex, index, result);
   }
 
@@ -72,18 +77,16 @@ export class Progress {
   }
 
   /** The test sees whole cases in their planned order, so that it does not favour those that end early. */
-  private feed(test: ClearWinner, caseIndex: number, index: number, { status, score }: Result): void {
-    const { repeats } = this.run.manifest;
+  private feed(test: ClearWinner, caseIndex: number, index: number, result: Result): void {
     if (caseIndex < this.nextTested) return;
-    const means = this.untested.get(caseIndex) ?? this.counts.map(() => 0);
-    means[index] += status === 'ok' ? score / repeats : Number.NaN;
-    this.untested.set(caseIndex, means);
+    const results = this.untested.get(caseIndex) ?? this.counts.map((): Result[] => []);
+    results[index].push(result);
+    this.untested.set(caseIndex, results);
     for (let next = this.untested.get(this.nextTested); next && this.winner === undefined; ) {
-      const isWhole = next.map((_, variant) =>
-        Array.from({ length: repeats }).every((_, repeat) => this.isDone(this.nextTested, repeat, variant)),
-      );
-      if (isWhole.some((whole, variant) => !whole && this.isPlaying(variant))) return;
-      test.add(next.map((mean, variant) => (isWhole[variant] && !Number.isNaN(mean) ? mean : undefined)));
+      const isPartial = next.map(({ length }) => length < this.run.manifest.repeats);
+      if (isPartial.some((partial, variant) => partial && this.isPlaying(variant))) return;
+      // A case that a stored-only version lacks is no failure of it, and compares nothing.
+      if (isPartial.every((partial, variant) => !partial || this.isDropped(variant))) test.add(next);
       this.winner = test.winner();
       this.untested.delete(this.nextTested++);
       next = this.untested.get(this.nextTested);

@@ -1,117 +1,22 @@
-import { InputError, unknownName } from '../../problems/input-error.ts';
-import type { Strategy } from '../../strategies/strategy.ts';
-import { loadCase } from '../core/case.ts';
+import { InputError } from '../../problems/input-error.ts';
 import { type CaseSet, chooseCases } from '../core/case-set.ts';
 import { SILENT } from '../core/reporter.ts';
-import { splitAssignment, splitList } from '../core/values.ts';
-import { keyOfVariant } from '../core/variant.ts';
+import { identityOf, kindOf } from '../core/variant.ts';
+import { listed } from '../core/wording.ts';
 import type { ProblemSetup } from '../project/setup.ts';
-import {
-  type BudgetRequest,
-  makeVariant,
-  parseBudgets,
-  parsePrograms,
-  parseSpec,
-  type ResolvedStrategy,
-  resolveStrategy,
-  withParams,
-} from '../project/strategies.ts';
+import { parsePrograms } from '../project/strategies.ts';
 import { type CommonOptions, type Plan, planCommon, startRun } from '../session/plan.ts';
-import { findBaseline } from './against.ts';
+import type { SessionOptions } from '../session/session.ts';
+import { designWarning } from '../stats/design.ts';
+import { type Baseline, findBaselines } from './against.ts';
 import { type BatchOutcome, finishBatch } from './batch.ts';
+import { someCases } from './some-cases.ts';
 
-const MAX_VARIANTS = 1000;
-/** Whether a strategy suits a run is judged on this many of its first cases. */
-const SUITS_SAMPLE = 10_000;
-
-export interface VariantsRequest extends BudgetRequest {
-  /** As on the command line: `beam`, `beam:width=200`, `./mine.ts`, `study/best.json`. */
-  strategies?: readonly string[];
-  /** Programs, each as `label=command`. */
-  exec?: readonly string[];
-  /** Parameters with the values to try, each as `width=100,200,400`. */
-  sweep?: readonly string[];
-}
-
-function suits({ problem }: ProblemSetup, strategy: Strategy, cases: CaseSet): boolean {
-  for (let index = 0; strategy.suits && index < Math.min(cases.count, SUITS_SAMPLE); index++) {
-    if (!strategy.suits(loadCase(problem, cases.at(index), cases.choice).puzzle)) return false;
-  }
-  return true;
-}
-
-function everyone(setup: ProblemSetup, cases: CaseSet): string[] {
-  const strategies = setup.strategies.filter((strategy) => suits(setup, strategy, cases));
-  const names = [...strategies.map(({ name }) => name), ...Object.keys(setup.programs)];
-  if (names.length > 0) return names;
-  throw new InputError(
-    `${setup.problem.name} has no strategy for these cases: name a file, or use --exec label=command`,
-  );
-}
-
-function checkSize(count: number): void {
-  if (count > MAX_VARIANTS) {
-    throw new InputError(
-      `a run takes at most ${MAX_VARIANTS} strategies, counting swept values and budgets; got ${count} or more`,
-    );
-  }
-}
-
-/** A sweep multiplies every program, and every strategy that has the parameter. */
-function sweep(resolvedStrategies: ResolvedStrategy[], flag: string): ResolvedStrategy[] {
-  const [name, list] = splitAssignment(flag, '--sweep name=value,value,...');
-  const values = splitList(list);
-  if (values.length === 0) throw new InputError(`--sweep ${name} lists no values`);
-  const takesIt = ({ strategy }: ResolvedStrategy): boolean =>
-    strategy === undefined || Object.hasOwn(strategy.params, name);
-  const swept = resolvedStrategies.filter(takesIt).length;
-  if (swept === 0) {
-    throw unknownName('parameter', name, [
-      ...new Set(resolvedStrategies.flatMap(({ strategy }) => Object.keys(strategy?.params ?? {}))),
-    ]);
-  }
-  checkSize(swept * values.length);
-  return resolvedStrategies.flatMap((resolved) => {
-    if (!takesIt(resolved)) return [resolved];
-    const typed = parseSpec(resolved.label).given;
-    if (Object.hasOwn(typed, name))
-      throw new InputError(`${resolved.label} already sets ${name}, so it can't be swept`);
-    const start = `${resolved.label}${Object.keys(typed).length > 0 ? ',' : ':'}${name}=`;
-    return values.map((value) => ({ ...withParams(resolved, { [name]: value }), label: start + value }));
-  });
-}
-
-async function chooseVariants(
-  setup: ProblemSetup,
-  cases: CaseSet,
-  request: VariantsRequest,
-): Promise<Pick<Plan, 'variants' | 'snapshots'>> {
-  const budgets = parseBudgets(setup.problem, request);
-  const programs = parsePrograms(request.exec);
-  const typed = request.strategies ?? [];
-  const clash = programs.find(
-    ({ name }) => typed.includes(name) && setup.strategies.some((known) => known.name === name),
-  );
-  if (clash) throw new InputError(`"${clash.name}" is both a strategy and an --exec label: choose another label`);
-  const unnamed = programs.filter(({ name }) => !typed.some((spec) => spec === name || spec.startsWith(`${name}:`)));
-  const specs = [...typed, ...unnamed.map(({ name }) => name)];
-  checkSize(specs.length);
-
-  const found: ResolvedStrategy[] = [];
-  for (const spec of specs.length > 0 ? specs : everyone(setup, cases))
-    found.push(await resolveStrategy(setup, spec, programs));
-  const resolvedStrategies = (request.sweep ?? []).reduce(sweep, found);
-  checkSize(resolvedStrategies.length * budgets.length);
-  const variants = resolvedStrategies.flatMap((resolved) =>
-    budgets.map((budget) => makeVariant(setup, resolved, budget)),
-  );
-  return {
-    variants: [...new Map(variants.map((variant) => [keyOfVariant(variant), variant])).values()],
-    snapshots: found.flatMap(({ snapshots }) => snapshots),
-  };
-}
+import { chooseVariants, type VariantsRequest } from './variants.ts';
 
 const MAX_JOBS = 100_000_000;
+const OPEN_SEEDS = '1-1000';
+const PLAY_OFF_CASES = 100;
 
 export interface RunOptions extends CommonOptions, VariantsRequest {
   /** `previous`, `best`, a version from the history, or any strategy. Stored results are then reused. */
@@ -120,46 +25,86 @@ export interface RunOptions extends CommonOptions, VariantsRequest {
   stopWhenClear?: boolean;
 }
 
-async function planBatch(options: RunOptions): Promise<Plan> {
-  const { against, stopWhenClear, reporter = SILENT } = options;
-  const common = await planCommon(options);
-  const { setup } = common;
-  const cases = chooseCases(setup.problem, options);
-  const { variants, snapshots } = await chooseVariants(setup, cases, options);
-  const details: Plan['details'] = { kind: 'batch', stopWhenClear };
-
-  const baseline = against === undefined ? undefined : await findBaseline(setup, variants, against, options.exec);
-  if (baseline) {
-    details.against = variants.map(keyOfVariant).indexOf(keyOfVariant(baseline.variant));
-    if (details.against < 0) details.against = variants.push(baseline.variant) - 1;
-    snapshots.push(...baseline.snapshots);
-    if (baseline.isStoredOnly) {
-      details.storedOnly = [details.against];
-      reporter.message(
-        `${baseline.variant.label} can't be played again, as its files have changed: only its stored results count.`,
-      );
-    }
-  } else if (against !== undefined)
-    reporter.message(`${variants[0].label} has no earlier version to be compared with.`);
-
-  const plan = { ...common, cases, variants, snapshots, details };
-  if (jobsOf(plan) > MAX_JOBS) throw new InputError(`a run takes at most ${MAX_JOBS} jobs, got ${jobsOf(plan)}`);
-  if (stopWhenClear && variants.length < 2) throw new InputError('--stop-when-clear needs two strategies or more');
-  return plan;
-}
-
 function jobsOf({ cases, variants, repeats }: Plan): number {
   return cases.count * variants.length * repeats;
 }
 
-/** Plays a batch and stores it in a new folder. The options are those of `stratbench run`. */
-export async function run(options: RunOptions): Promise<BatchOutcome> {
-  const plan = await planBatch(options);
-  const jobs = jobsOf(plan);
+function play(plan: Plan, options: SessionOptions): Promise<BatchOutcome> {
   return startRun(plan, (folder) => {
-    options.reporter?.message(
-      `${plan.setup.problem.name}: ${jobs} ${jobs === 1 ? 'job' : 'jobs'}, into ${folder.path}`,
-    );
+    const jobs = `${plan.details.stopWhenClear ? 'up to ' : ''}${jobsOf(plan)} ${jobsOf(plan) === 1 ? 'job' : 'jobs'}`;
+    options.reporter?.message(`${plan.setup.problem.name}: ${jobs}, into ${folder.path}`);
     return finishBatch(folder, options);
   });
+}
+
+/** Settles which of several earlier versions is best, in a run of their own on the first of the plan's cases. */
+async function playOff(plan: Plan, contenders: Baseline[], options: SessionOptions): Promise<Baseline> {
+  const names = contenders.map(({ name }) => name).join(', ');
+  options.reporter?.message(`The stored results don't tell which of ${names} is best, so they play these cases first.`);
+  const indices = Array.from({ length: Math.min(plan.cases.count, PLAY_OFF_CASES) }, (_, index) => index);
+  const { leaderboard } = await play(
+    {
+      ...plan,
+      out: undefined,
+      note: undefined,
+      cases: someCases(plan.setup.problem, plan.cases, indices),
+      variants: contenders.map(({ variant }) => variant),
+      snapshots: contenders.flatMap(({ snapshots }) => snapshots),
+      details: { kind: 'batch', against: 0 },
+    },
+    options,
+  );
+  return contenders.find(({ variant }) => variant.version === leaderboard.rows[0]?.version) ?? contenders[0];
+}
+
+async function addBaseline(plan: Plan, against: string, options: RunOptions): Promise<void> {
+  const { reporter = SILENT } = options;
+  const { variants, snapshots, details } = plan;
+  const found = await findBaselines(plan, against, parsePrograms(options.exec));
+  const baseline = found.length > 1 ? await playOff(plan, found, options) : found.at(0);
+  if (baseline === undefined)
+    return reporter.message(`${variants[0].label} has no earlier version to be compared with.`);
+  const kinds = variants.map((variant) => kindOf(identityOf(variant)));
+  details.against = kinds.indexOf(kindOf(identityOf(baseline.variant)));
+  if (details.against >= 0) return;
+  details.against = variants.push(baseline.variant) - 1;
+  snapshots.push(...baseline.snapshots);
+  if (baseline.obstacle === undefined) return;
+  details.storedOnly = [details.against];
+  reporter.message(`${baseline.name} can't be played again (${baseline.obstacle}): only its stored results count.`);
+}
+
+/** With `--against` and `--stop-when-clear` but no cases named, seeds are played until the gap is settled. */
+function casesFor({ problem }: ProblemSetup, options: RunOptions): CaseSet {
+  const cases = chooseCases(problem, options);
+  const isOpenEnded = options.stopWhenClear && options.against !== undefined && options.seeds === undefined;
+  return isOpenEnded && cases.files === undefined ? chooseCases(problem, { ...options, seeds: OPEN_SEEDS }) : cases;
+}
+
+/** As `run`, but `choose` gives the cases. */
+export async function runOn(options: RunOptions, choose: (setup: ProblemSetup) => CaseSet): Promise<BatchOutcome> {
+  const { against, stopWhenClear, reporter = SILENT } = options;
+  const common = await planCommon(options);
+  const cases = choose(common.setup);
+  const chosen = await chooseVariants(common.setup, cases, options);
+  const plan: Plan = { ...common, ...chosen, cases, details: { kind: 'batch', stopWhenClear } };
+  if (against !== undefined) await addBaseline(plan, against, options);
+  if (jobsOf(plan) > MAX_JOBS) throw new InputError(`a run takes at most ${MAX_JOBS} jobs, got ${jobsOf(plan)}`);
+  if (stopWhenClear && plan.variants.length < 2) throw new InputError('--stop-when-clear needs two strategies or more');
+
+  if (cases.leftOut?.length) reporter.message(`Left out, as they are no cases: ${listed(cases.leftOut)}.`);
+  const hasBaseline = plan.details.against !== undefined;
+  const warning = designWarning({
+    cases: cases.count,
+    strategies: plan.variants.length,
+    repeats: plan.repeats,
+    hasBaseline,
+  });
+  if (warning !== undefined) reporter.message(warning);
+  return play(plan, options);
+}
+
+/** Plays a batch and stores it in a new folder. The options are those of `stratbench run`. */
+export function run(options: RunOptions): Promise<BatchOutcome> {
+  return runOn(options, (setup) => casesFor(setup, options));
 }

@@ -1,39 +1,100 @@
+// The work of `history`.
 import { resolve } from 'node:path';
-import { sourceFolder, type Version, versions } from '../batch/history.ts';
-import { printableLines } from '../core/printable.ts';
-import { whole } from '../core/wording.ts';
-import { notesOf, render } from '../format/blocks.ts';
-import { columnMaker, ifSet, leftAligned, titleOf } from '../format/columns.ts';
-import { loadResults } from '../load/load.ts';
-import { leaderboard } from '../stats/leaderboard.ts';
+import { group } from 'd3-array';
+import { type Entry, type History, loadHistory } from '../batch/history.ts';
+import { shareText } from '../batch/job-rows.ts';
+import { formatDuration } from '../core/values.ts';
+import { counted, listed, timeText, whole } from '../core/wording.ts';
+import { type Block, render } from '../format/blocks.ts';
+import { columnMaker, figureColumn, ifSet, leftAligned } from '../format/columns.ts';
+import type { Format } from '../format/formats.ts';
+import { plainLabelOf, type Version, versionNamed } from '../store/versions.ts';
 
-function isOf({ variant: { label, source } }: Version, strategy: string): boolean {
-  return label === strategy || (source.kind === 'file' ? source.file === resolve(strategy) : source.name === strategy);
+/** A version that only a study has played has no entry. */
+type Row = Partial<Entry> & { version: Version };
+
+function isOf(version: Version, strategy: string): boolean {
+  const { label, source } = version.variant;
+  const isSource = source.kind === 'file' ? source.file === resolve(strategy) : source.name === strategy;
+  return isSource || label === strategy || versionNamed([version], strategy) !== undefined;
 }
 
-/** The versions, oldest first, each with its best normalized score among all that the same runs hold. */
-export async function historyTable(problem: string, strategy?: string): Promise<string> {
-  const listed = versions(problem)
-    .filter((version) => strategy === undefined || isOf(version, strategy))
-    .sort((a, b) => Date.parse(a.manifest.startedAt) - Date.parse(b.manifest.startedAt));
-  if (listed.length === 0) return printableLines(`No batch of ${strategy ?? problem} was run from this folder.`);
-  const board = leaderboard(await loadResults(listed.flatMap(({ runs }) => runs)));
-  const column = columnMaker(listed);
+export function budgetText({ budget, work }: Partial<Entry>): string | undefined {
+  return work === undefined ? ifSet(budget, formatDuration) : `work ${work}`;
+}
+
+function localTime(time: string): string {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(5, 16).replace('T', ' ');
+}
+
+function recordOf({
+  version,
+  budget,
+  work,
+  cases,
+  mean,
+  relative,
+  rank,
+  failures,
+  maxMs,
+}: Row): Record<string, string | number | undefined> {
+  const { name, variant, manifest, note, folder } = version;
+  return {
+    ...{ name, version: variant.version, strategy: plainLabelOf(variant), first_run: manifest.startedAt, budget, work },
+    ...{ cases, mean_score: mean, relative, rank, failures, max_ms: maxMs, note, folder },
+  };
+}
+
+function blocksOf(rows: Row[], { problem, records, notes }: History): Block[] {
+  const column = columnMaker(rows);
+  const isCurrent = ({ rules }: Row): boolean => rules === problem?.code;
+  const budgets = new Set(rows.flatMap((row) => budgetText(row) ?? []));
+  const namesOf = (some: Row[]): string => listed([...new Set(some.map(({ version }) => version.name))]);
+  const unranked = rows.filter((row) => isCurrent(row) && row.rank === undefined);
+  const outdated = rows.filter((row) => row.rules !== undefined && !isCurrent(row));
+  const relative = (row: Row): string | undefined =>
+    isCurrent(row) && row.strength !== undefined ? `${row.rank ? '' : '~'}${shareText(row.relative ?? 0)}` : undefined;
   const columns = [
-    leftAligned(column('version', ({ variant }) => variant.version)),
-    leftAligned(column('first run', ({ manifest }) => new Date(manifest.startedAt).toLocaleString('sv').slice(0, -3))),
-    leftAligned(column('strategy', ({ variant }) => variant.label)),
-    column('normalized', ({ variant }) =>
-      ifSet(board.rows.find((row) => row.version === variant.version)?.normalized, whole),
+    leftAligned(column('version', ({ version }) => `${version.name} ${version.variant.version}`)),
+    leftAligned(column('first run', ({ version }) => localTime(version.manifest.startedAt))),
+    leftAligned(column('strategy', ({ version }) => plainLabelOf(version.variant))),
+    column('budget', (row) => (budgets.size > 1 ? budgetText(row) : undefined)),
+    column('cases', ({ cases }) => ifSet(cases, whole)),
+    figureColumn(
+      'mean',
+      rows.map(({ mean }) => mean),
     ),
-    leftAligned(column('note', ({ note }) => note)),
+    column('relative', relative),
+    column('rank', (row) => (isCurrent(row) ? ifSet(row.rank, String) : undefined)),
+    column('failed', ({ failures }) => ifSet(failures, whole)),
+    column('max time', ({ maxMs }) => ifSet(maxMs, timeText)),
+    leftAligned(column('note', ({ version }) => version.note)),
   ];
-  const blocks = [{ lines: [titleOf(board)] }, { columns }, notesOf(board)];
-  const sources = listed.flatMap((version) =>
-    sourceFolder(version) ? [`${version.variant.version}  ${sourceFolder(version)}`] : [],
-  );
-  const table = render('table', { data: undefined, rows: () => [], blocks: () => blocks });
-  return sources.length === 0
-    ? table.trimEnd()
-    : `${table}\nEach version's files, as they were:\n${printableLines(sources.join('\n'))}`;
+  const hasOtherCases = rows.some((row) => isCurrent(row) && row.cases !== records.size);
+  const remarks = [
+    `Relative is the share of the best ever on each case${hasOtherCases ? '. Unlike the mean, it allows for which cases were played' : ''}.`,
+    ...(budgets.size > 1 ? ['Each budget has its own ranking.'] : []),
+    ...(unranked.length > 0 ? [`Not ranked, sharing too few cases with the others: ${namesOf(unranked)}.`] : []),
+    ...(outdated.length > 0 ? [`Not ranked, scored by an earlier judge or config: ${namesOf(outdated)}.`] : []),
+    ...notes,
+  ];
+  const facts = [counted(records.size, 'case'), ...(budgets.size === 1 ? budgets : []), `${problem?.better} is better`];
+  return [{ lines: [`${problem?.name}: ${facts.join(', ')}`] }, { columns }, { lines: remarks }];
+}
+
+/** The versions, oldest first, with a row for each budget that they played under. */
+export async function historyTable(problem: string, strategy: string | undefined, format: Format): Promise<string> {
+  const history = await loadHistory(problem);
+  const entries = group(history.entries, ({ version }) => version);
+  const rows = history.versions
+    .filter((version) => strategy === undefined || isOf(version, strategy))
+    .flatMap((version): Row[] => entries.get(version) ?? [{ version }]);
+  const none = [{ lines: [`No batch of ${strategy ?? problem} was run from this folder.`] }];
+  const records = rows.map(recordOf);
+  return render(format, {
+    data: records,
+    rows: () => [Object.keys(records[0] ?? {}), ...records.map(Object.values)],
+    blocks: () => (rows.length === 0 ? none : blocksOf(rows, history)),
+  });
 }

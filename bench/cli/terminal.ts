@@ -17,6 +17,7 @@ class TerminalReporter implements Reporter {
   private latest = { time: 0, done: 0, total: 0, label: '' };
   private nextLineMs = FIRST_LINE_MS;
   private onFirstReport?: () => void;
+  readonly row = process.stderr.isTTY ? (text: string): void => this.message(text) : undefined;
 
   constructor(onFirstReport: () => void) {
     this.onFirstReport = onFirstReport;

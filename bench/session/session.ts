@@ -5,12 +5,15 @@ import type { Case } from '../core/case.ts';
 import type { JobResult } from '../core/job.ts';
 import { type Reporter, SILENT } from '../core/reporter.ts';
 import type { Variant } from '../core/variant.ts';
+import { counted } from '../core/wording.ts';
 import { commandLine } from '../process/shell.ts';
 import { Watch } from '../project/code/watch.ts';
 import { Pool } from '../runners/local/pool.ts';
 import { chosenQueue, NO_QUEUE, parseAddress } from '../runners/queue/address.ts';
 import { chooseThreads, type Runner } from '../runners/runner.ts';
 import type { RunFolder } from '../store/run-folder.ts';
+
+const BUSY_MACHINE = 'The machine is busy: jobs wait for a core, and score less than they would alone.';
 
 /** Where a run's jobs are played. */
 async function openRunner(run: RunFolder, options: SessionOptions): Promise<Runner> {
@@ -44,6 +47,7 @@ export class Session {
   private readonly plays = new Set<Promise<void>>();
   private closing?: Promise<void>;
   private error?: Error;
+  private starved = 0;
 
   private constructor(run: RunFolder, runner: Runner, reporter: Reporter) {
     this.run = run;
@@ -72,6 +76,10 @@ export class Session {
     await session.stop();
     signal?.removeEventListener('abort', interrupt);
     reporter.finish();
+    if (session.starved > 0) {
+      const jobs = counted(session.starved, 'job');
+      reporter.message(`Other load starved ${jobs} of a core at every try: marked in results.csv, and never reused.`);
+    }
     try {
       run.flush();
     } catch (error) {
@@ -119,6 +127,7 @@ export class Session {
       // Checked after the job, so that no result of changed code is ever recorded.
       this.requireUnchanged(variant);
       this.run.record(job);
+      if (job.result.isStarved && this.starved++ === 0) this.reporter.message(BUSY_MACHINE);
       onJob(job, variant);
     };
     const done = (): void => void this.plays.delete(playing);

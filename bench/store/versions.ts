@@ -1,7 +1,7 @@
 // The versions that the project's runs hold, and their short names: v1, v2 and so on, counted for each problem.
 import { InputError } from '../../problems/input-error.ts';
 import type { Manifest } from '../core/manifest.ts';
-import type { Variant } from '../core/variant.ts';
+import type { Source, Variant } from '../core/variant.ts';
 import { type KnownRun, knownRuns } from './known-runs.ts';
 
 declare module '../core/manifest.ts' {
@@ -22,8 +22,14 @@ export interface Version extends KnownRun {
   runs: KnownRun[];
 }
 
+const HASH = '[b-df-hj-np-tv-xz]{10}';
 const SHORT_NAME = /^v[1-9]\d*$/;
 const numberOf = (name: string): number => Number(name.slice(1));
+
+/** What stays the same while a strategy is edited. */
+export function lineageOf(source: Source): string {
+  return `${source.kind} ${source.kind === 'file' ? source.file : source.name}`;
+}
 
 /** The oldest first. */
 export function runsOf(problem: string): KnownRun[] {
@@ -32,10 +38,15 @@ export function runsOf(problem: string): KnownRun[] {
     .reverse();
 }
 
+/** A variant's label, without the hash that marks it as an earlier version. */
+export function plainLabelOf({ label }: Pick<Variant, 'label'>): string {
+  return label.replace(new RegExp(`@${HASH}$`), '');
+}
+
 /** Whether a run played a variant in its own right: not as its baseline, nor as an earlier version named again. */
 export function isSubject({ strategies, against }: Manifest, variant: Variant): boolean {
   const isOnlyBaseline = strategies.length > 1 && strategies[against ?? -1] === variant;
-  return !isOnlyBaseline && !variant.label.endsWith(`@${variant.version}`);
+  return !isOnlyBaseline && plainLabelOf(variant) === variant.label;
 }
 
 /**
@@ -87,7 +98,7 @@ export function shortNamesFor({ problem, strategies }: Manifest): Record<string,
 
 /** Whether a text has the form of `v7`, of a hash, or of either after a label and `@`. */
 export function looksLikeVersion(text: string): boolean {
-  return /(^|@)(v[1-9]\d*|[b-df-hj-np-tv-xz]{10})$/.test(text);
+  return new RegExp(`(^|@)(v[1-9]\\d*|${HASH})$`).test(text);
 }
 
 /** The version that `v7`, a hash, or `main@v7` names. */

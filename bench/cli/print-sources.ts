@@ -1,0 +1,29 @@
+// The work of `restore` and `diff`.
+import { InputError } from '../../problems/input-error.ts';
+import { diffVersions, restore } from '../batch/sources.ts';
+import { printable, printableLines } from '../core/printable.ts';
+import { counted } from '../core/wording.ts';
+import { lineageOf, requireVersion, versionsOf } from '../store/versions.ts';
+
+export function printRestored(problem: string, name: string, out: string, force: boolean): void {
+  const version = requireVersion(versionsOf(problem), name);
+  const { length } = restore(version, out, force);
+  console.error(
+    printable(`${out} holds the ${counted(length, 'file')} of ${version.name} (${version.variant.label}).`),
+  );
+}
+
+/** `to` defaults to the last version, and `from` to the one of its strategy before it. */
+export function printDiff(problem: string, from?: string, to?: string): void {
+  const versions = versionsOf(problem);
+  const after = requireVersion(versions, to ?? versions.at(-1)?.name ?? 'v1');
+  const lineage = lineageOf(after.variant.source);
+  const before =
+    from === undefined
+      ? versions.findLast((version) => version !== after && lineageOf(version.variant.source) === lineage)
+      : requireVersion(versions, from);
+  if (before === undefined) throw new InputError(`${after.name} is the only version of ${after.variant.label}`);
+  const patch = diffVersions(before, after);
+  if (patch === '') console.error(`${before.name} and ${after.name} have the same sources and parameters.`);
+  process.stdout.write(process.stdout.isTTY ? printableLines(patch) : patch);
+}
