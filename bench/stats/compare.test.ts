@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { formatComparison } from '../format/comparison.ts';
 import { FORMATS } from '../format/formats.ts';
 import { compare } from './compare.ts';
+import { designWarning } from './design.ts';
 import { rowsOf, scoresSet, setOf } from './results.fixture.ts';
 
 const level = (score, count = 12) => Array.from({ length: count }, (_, i) => score + i);
@@ -74,4 +75,37 @@ test("in a large field only the leader's pairs are tested, corrected for all", (
 test('identical strategies share the chance of being best', () => {
   const { strategies } = compare(scoresSet({ a: level(9), b: level(9), c: level(9), d: level(1) }));
   expect(strategies.map(({ chanceBest }) => chanceBest)).toEqual([1, 1, 1, 0].map((one) => expect.closeTo(one / 3, 3)));
+});
+
+const repeatsOf = (scores, name = 'eil51') =>
+  Object.entries(scores).flatMap(([strategy, list]) =>
+    list.map((score, repeat) => ({ strategy, case: name, score, repeat })),
+  );
+
+test('one case is settled by its repeats, but never for the worse mean', () => {
+  expect(compare(setOf(repeatsOf({ a: level(90, 10), b: level(100, 10) })))).toMatchObject({
+    winner: 'b',
+    pairs: [{ byCase: [{ effect: 1, p: expect.closeTo(2 / 184_756, 12), outcome: 'better' }] }],
+    verdict: [expect.stringMatching(/^b is better than a on case eil51, over 10 repeats: .* A = 1.00, p < 0.0001/)],
+  });
+  const [pair] = compare(setOf(repeatsOf({ bold: [...level(120, 9), undefined], safe: level(110, 10) }))).pairs;
+  expect(pair).toMatchObject({ strategy: 'safe', outcome: 'unsettled', byCase: [{ effect: 0.1 }] });
+  expect(pair.p).toBeLessThan(0.05);
+});
+
+test('a design that can settle nothing is named, beforehand and by compare', () => {
+  expect(designWarning({ cases: 7, strategies: 5 })).toMatch(
+    /corrected p is 0.156. That takes 9 cases or more, or 8 against one baseline/,
+  );
+  for (const design of [
+    { cases: 9, strategies: 5 },
+    { cases: 6, strategies: 2 },
+    { cases: 1, strategies: 1 },
+    { cases: 1, strategies: 2, repeats: 4 },
+  ]) {
+    expect(designWarning(design)).toBeUndefined();
+    expect(designWarning({ ...design, strategies: design.strategies + 2 })).toBeDefined();
+  }
+  const field = Object.fromEntries([0, 1, 2, 3, 4].map((i) => [`s${i}`, level(10 + i, 7)]));
+  expect(compare(scoresSet(field)).notes).toEqual([designWarning({ cases: 7, strategies: 5 })]);
 });

@@ -1,6 +1,10 @@
 // What makes a gap real, for `compare`, `--stop-when-clear` and the tuner alike. A gap is one strategy's objective less
 // another's on one case, and it is real if the mean gap is further from 0 than chance would put it between equals.
+//
+// Two tests of that mean must agree. The sign-flip test is exact between equal strategies, however heavy the tails. It
+// is too bold where one strategy often wins a little and seldom loses much, which the likelihood test allows for.
 import { type Estimate, LEVEL, meanInterval } from './interval.ts';
+import { likelihoodP, likelihoodRatio } from './likelihood.ts';
 import { signFlip } from './sign-flip.ts';
 
 /** `better` and `worse` are always on the side of the mean. `tied` means that every gap is 0. */
@@ -10,7 +14,7 @@ export interface GapTest {
   outcome: Outcome;
   /** The mean gap, with its t interval. */
   difference: Estimate;
-  /** Of the two-sided sign-flip test. */
+  /** The larger of the two tests' two-sided p-values. */
   p: number;
 }
 
@@ -25,7 +29,8 @@ export function outcomeAt({ outcome, difference }: GapTest, p: number, level: nu
 export function testGap(gaps: ArrayLike<number>, level: number = LEVEL): GapTest {
   const values = gaps instanceof Float64Array ? gaps : Float64Array.from(gaps);
   const difference = meanInterval(values, level) ?? { mean: 0 };
-  const test: GapTest = { outcome: values.some(Boolean) ? 'unsettled' : 'tied', difference, p: signFlip(values) };
+  const p = Math.max(signFlip(values), likelihoodP(values));
+  const test: GapTest = { outcome: values.some(Boolean) ? 'unsettled' : 'tied', difference, p };
   return { ...test, outcome: outcomeAt(test, test.p, level) };
 }
 
@@ -44,11 +49,13 @@ const WEIGHT_SUM = WEIGHTS.reduce((sum, weight) => sum + weight);
  *
  * Between equals a gap d is as likely as -d, so for any stake s the product of 1 + tanh(s d) is a martingale, as is a
  * weighted mean over stakes. By Ville's inequality it ever reaches x with a chance of at most 1 / x. Given the gaps'
- * sizes it grows with their sum alone, so 1 / x also bounds the one-sided p of `testGap`: what is settled here is
- * settled there. No gap can more than double it, however heavy the tails.
+ * sizes it grows with their sum alone, so 1 / x also bounds the one-sided p of the sign-flip test. The likelihood ratio
+ * must reach x too, so what is settled here is settled by `testGap`.
  */
 export class SequentialGap {
-  count = 0;
+  private readonly gaps: number[] = [];
+  /** The likelihood takes a pass over all gaps, so after it fell short it rests until there are this many. */
+  private nextLook = 0;
   private readonly level: number;
   private unit = 0;
   private sum = 0;
@@ -59,9 +66,13 @@ export class SequentialGap {
     this.level = level;
   }
 
+  get count(): number {
+    return this.gaps.length;
+  }
+
   /** Cases must not be ordered by their outcome. */
   add(gap: number): void {
-    this.count++;
+    this.gaps.push(gap);
     if (gap === 0) return;
     this.unit ||= Math.abs(gap);
     this.sum += gap;
@@ -76,7 +87,10 @@ export class SequentialGap {
     let lead = (Math.abs(this.sum) / this.unit) * 2 ** POWERS[0];
     for (let i = 0; i < POWERS.length; i++, lead *= 2) evidence += WEIGHTS[i] * Math.exp(lead - this.spent[i]);
     // Either side might be named in error, so each gets half of the level.
-    if (!(evidence / WEIGHT_SUM >= 2 / this.level)) return 'unsettled';
-    return this.sum > 0 ? 'better' : 'worse';
+    const needed = 2 / this.level;
+    if (!(evidence / WEIGHT_SUM >= needed) || this.count < this.nextLook) return 'unsettled';
+    if (likelihoodRatio(this.gaps) >= 2 * Math.log(needed)) return this.sum > 0 ? 'better' : 'worse';
+    this.nextLook = this.count * 1.02;
+    return 'unsettled';
   }
 }

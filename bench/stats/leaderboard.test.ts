@@ -144,3 +144,22 @@ test('a set survives JSON, missing figures included', () => {
     measures: {},
   });
 });
+
+test.each([
+  ['n=8..9; colors=4;', '1'],
+  ['ms>1900', '23'],
+  ['strategy=a; MS>1900', '2'],
+  ['ms>1900, steps<=2', '2'],
+  ['status=crash,timeout', '3'],
+  ['loss>=50', '13'],
+  ['score=5', '1'],
+])('--where %s keeps whole cases', (where, cases) => {
+  const times = { a: [10, 1950, 10], b: [10, 10, 2100] };
+  const rows = rowsOf({ a: [10, 10, 10], b: [5, 9, undefined] }, (i, name) => ({
+    features: { n: 8 + i, colors: 4 + i },
+    ms: times[name][i],
+    measures: { steps: i + 1 },
+  }));
+  const kept = filterResults(setOf(rows), where);
+  expect([kept.cases.name.join(''), kept.jobs.case.length]).toEqual([cases, cases.length * kept.strategies.length]);
+});

@@ -33,7 +33,7 @@ export interface Pair {
   wins: number;
   ties: number;
   losses: number;
-  /** Of the two-sided sign-flip test of the mean difference. */
+  /** Of `testGap`, which tests the mean difference. */
   p: number;
   /** After Holm's correction for the number of pairs. It decides `outcome`. */
   correctedP: number;

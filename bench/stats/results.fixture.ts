@@ -68,6 +68,9 @@ export const NOISES = {
   normal: (random) => Math.sqrt(-2 * Math.log(1 - random.real())) * Math.cos(2 * Math.PI * random.real()),
   skewed: (random) => -Math.log(1 - random.real()),
   coarse: (random) => random.below(3),
+  lognormal: (random) => Math.exp(3 * NOISES.normal(random)),
+  // Its mean is infinite.
+  pareto: (random) => 1 / (1 - random.real()),
   failing: (random) => (random.real() < 0.1 ? undefined : random.real()),
 };
 

@@ -2,7 +2,9 @@
 // either sign, whatever its size, so p is the share of all choices of signs whose sum is as far from 0 as the one seen.
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
 
-/** The signs of this many of the largest differences are counted out. The sum of any others is taken to be normal. */
+/** Up to this many differences, p is exact. */
+const MAX_EXACT = 20;
+/** Past that, the signs of this many of the largest are counted out, and the sum of any others is taken to be normal. */
 const MAX_COUNTED = 100;
 /** The counted sums are rounded to about this many steps. */
 const STEPS = 4096;
@@ -26,6 +28,26 @@ function sumChances(sizes: readonly number[], most: number): Float64Array {
 }
 
 const total = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
+
+/** The sums of all subsets, ascending. */
+function subsetSums(sizes: readonly number[]): Float64Array {
+  const sums = new Float64Array(2 ** sizes.length);
+  for (const [bit, size] of sizes.entries()) for (let i = 0; i < 1 << bit; i++) sums[(1 << bit) + i] = sums[i] + size;
+  return sums.sort();
+}
+
+/** The share of the subsets of `sizes` that add up to at most `most`, by pairing those of each half. */
+function exactTail(sizes: readonly number[], most: number): number {
+  const half = sizes.length >> 1;
+  const [left, right] = [sizes.slice(0, half), sizes.slice(half)].map(subsetSums);
+  let [subsets, fitting] = [0, right.length];
+  for (const sum of left) {
+    // Equal sums may differ by rounding.
+    while (fitting > 0 && sum + right[fitting - 1] > most * (1 + 1e-12)) fitting--;
+    subsets += fitting;
+  }
+  return subsets / 2 ** sizes.length;
+}
 
 /** The differences of the largest sizes, smallest first, and the others. Zeros have no sign, and are left out. */
 function splitBySize(differences: Float64Array): { largest: number[]; others: Float64Array } {
@@ -55,6 +77,7 @@ export function signFlip(differences: Float64Array): number {
   }
   const losses = otherLosses + total(largest.filter(isLoss).map(Math.abs));
   if (losses === 0) return Math.min(1, 2 ** (1 - differences.filter(Boolean).length));
+  if (largest.length <= MAX_EXACT) return Math.min(1, 2 * exactTail(largest.map(Math.abs), losses));
 
   const step = stepFor(Math.min(losses, total(largest.map(Math.abs))), Math.abs(largest[0]));
   const inSteps = (difference: number): number => Math.round(Math.abs(difference) / step);

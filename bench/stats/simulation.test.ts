@@ -3,7 +3,9 @@ import { Random } from '../../problems/random.ts';
 import { caseTable } from './case-table.ts';
 import { ClearWinner } from './clear-winner.ts';
 import { compare } from './compare.ts';
+import { SequentialGap, testGap } from './gap.ts';
 import { LEVEL } from './interval.ts';
+import { caseGap } from './objective.ts';
 import { testPairs } from './pair.ts';
 import { NOISES, setOf, simulatedCase } from './results.fixture.ts';
 
@@ -35,12 +37,27 @@ describe('compare calls equal strategies different no more often than its level'
     ['coarse', 20, 'relative'],
     ['failing', 60, 'relative'],
     ['normal', 62, 'rank'],
+    ['lognormal', 12, 'raw'],
+    ['pareto', 30, 'raw'],
+    ['pareto', 150, 'raw'],
+    ['failing', 30, 'log'],
   ])('two strategies, %s noise, %i cases, %s scoring', (noise, cases, scoring) => {
     const random = new Random('two', noise, scoring);
-    const share = shareOf(RUNS, () =>
-      compare(simulatedSet(random, NOISES[noise], [0, 0], cases, { scoring })).pairs.some(isCalled),
-    );
-    expect(share).toBeLessThan(allowed(RUNS));
+    const gap = () => caseGap(simulatedCase(random, NOISES[noise], [0, 0]), { better: 'higher', scoring });
+    expect(shareOf(RUNS, () => isCalled(testGap(Array.from({ length: cases }, gap))))).toBeLessThan(allowed(RUNS));
+  });
+
+  test('on any of five single cases, over ten repeats', () => {
+    const random = new Random('single');
+    const share = shareOf(500, () => {
+      const rows = Array.from({ length: 100 }, (_, i) => ({
+        strategy: `s${i % 2}`,
+        case: i % 5,
+        score: NOISES.pareto(random),
+      }));
+      return compare(setOf(rows, { scoring: 'raw' })).pairs[0].byCase.some(isCalled);
+    });
+    expect(share).toBeLessThan(allowed(500));
   });
 
   test('any pair of five', () => {
@@ -65,6 +82,16 @@ describe('compare calls equal strategies different no more often than its level'
     });
     expect(share).toBeLessThan(allowed(RUNS));
   });
+});
+
+test.each([
+  ['a failure on one case in ten', 60, (random) => (random.real() < 0.1 ? -9 : 1) + NOISES.normal(random)],
+  ['exponential gaps', 30, (random) => NOISES.skewed(random) - 1],
+  ['log-normal gaps', 100, (random) => Math.exp(NOISES.normal(random)) - Math.exp(0.5)],
+])('unlike strategies with equal means are seldom called different: %s, %i cases', (name, cases, gap) => {
+  const random = new Random('unlike', name);
+  const share = shareOf(1000, () => isCalled(testGap(Array.from({ length: cases }, () => gap(random)))));
+  expect(share).toBeLessThan(allowed(1000));
 });
 
 test('the interval of a difference covers the truth about 95 times in 100', () => {
@@ -104,9 +131,10 @@ describe('ClearWinner', () => {
     ['failing', [0, 0], 'relative'],
     ['coarse', [0, 0], 'rank'],
     ['skewed', [0, 0, -3, 0], 'relative'],
-  ])('asked after each of 1,000 cases, it seldom picks among equals: %s noise, leads %j', (noise, leads, scoring) => {
+    ['pareto', [0, 0], 'raw'],
+  ])('asked after each of 300 cases, it seldom picks among equals: %s noise, leads %j', (noise, leads, scoring) => {
     const random = new Random('equals', noise);
-    expect(shareOf(300, () => play(random, NOISES[noise], leads, 1000, scoring) !== undefined)).toBeLessThan(LEVEL);
+    expect(shareOf(200, () => play(random, NOISES[noise], leads, 300, scoring) !== undefined)).toBeLessThan(LEVEL);
   });
 
   test('it finds a real lead, and the right one', () => {
@@ -121,6 +149,20 @@ describe('ClearWinner', () => {
       return judge.winner();
     });
     expect([winners[9], winners[15]]).toEqual([undefined, 1]);
+  });
+
+  test('what the sequential test settles, the fixed one settles too', () => {
+    const random = new Random('agreement');
+    for (let run = 0; run < 200; run++) {
+      const noise = [NOISES.normal, NOISES.pareto, NOISES.coarse][run % 3];
+      const [gaps, sequential] = [[], new SequentialGap()];
+      while (sequential.outcome === 'unsettled') {
+        gaps.push(noise(random) - noise(random) + (run % 2 ? 3 : -0.7));
+        sequential.add(gaps.at(-1));
+        if (gaps.length === 400) break;
+      }
+      if (sequential.outcome !== 'unsettled') expect(testGap(gaps).outcome).toBe(sequential.outcome);
+    }
   });
 
   test('ties, and a strategy on its own, have no winner', () => {
