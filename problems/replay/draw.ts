@@ -1,5 +1,5 @@
 // Drawing on a square grid, in units of one cell.
-import type { Drawing, Surface, Theme } from './replay.ts';
+import type { Drawing, Pointer, Surface, Theme } from './replay.ts';
 
 /** A cell, or with fractions a place between cells. */
 export interface Place {
@@ -27,6 +27,12 @@ const LABEL_SPACING = 21;
 export function between(from: Place, to: Place, done: number): Place {
   const eased = done * done * (3 - 2 * done);
   return { row: from.row + (to.row - from.row) * eased, column: from.column + (to.column - from.column) * eased };
+}
+
+/** The index of the cell under the pointer, on a `Grid` of `n` cells across. */
+export function cellAt({ x, y, width }: Pointer, n: number): number | undefined {
+  const [row, column] = [y, x].map((pixels) => Math.floor(((pixels - MARGIN) * n) / (width - 2 * MARGIN)));
+  return Math.min(row, column) >= 0 && Math.max(row, column) < n ? row * n + column : undefined;
 }
 
 interface Bitmap {

@@ -18,10 +18,19 @@ export interface Drawing {
   paint(surface: Surface): void;
 }
 
+/** A point of a view that is `width` wide, in CSS pixels. */
+export interface Pointer {
+  x: number;
+  y: number;
+  width: number;
+}
+
 export interface View extends Drawing {
   title: string;
   /** Width over height. Default 1. */
   aspect?: number;
+  /** What lies under the pointer, if anything. */
+  readout?(pointer: Pointer): string | undefined;
 }
 
 /** One moment of an answer. Every frame of a playback has the same facts and views, in the same order. */

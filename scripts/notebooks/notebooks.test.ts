@@ -9,6 +9,11 @@ import { packageFile } from '../../strategies/package-file.ts';
 const NOTEBOOKS = ['who-wins-where', 'more-time', 'tuning-study'];
 const NOTHING_SUITS = /^None of these runs/;
 
+const WORSE_WITH_TIME = [
+  'strategy,case,status,score,budget',
+  ...[1, 2, 3].flatMap((seed) => [`a,${seed},ok,100,100`, `a,${seed},ok,${80 + seed},200`]),
+].join('\n');
+
 /** Runs the script as npm does for a user who stands in `folder`. */
 function notebooks(folder, ...args) {
   const options = { cwd: packageFile(), env: { ...process.env, INIT_CWD: folder } };
@@ -30,7 +35,11 @@ async function findingsOf(page) {
 
 describeInBrowser('the notebooks', (open) => {
   it("run on a user's own runs, and find what is there", async () => {
-    const { run, folder, path } = workspace({ ...DARTS, 'runs/old/results.csv': sampleCsv({ plain: AWKWARD }) });
+    const { run, folder, path } = workspace({
+      ...DARTS,
+      'runs/old/results.csv': sampleCsv({ plain: AWKWARD }),
+      'runs/worse/results.csv': WORSE_WITH_TIME,
+    });
     expect(
       (await run('run darts ./aim.ts ./aim.ts:lean=0 --budget 1m,2m --seeds 1-12 --threads 1 --out runs/a')).code,
     ).toBe(0);
@@ -42,7 +51,14 @@ describeInBrowser('the notebooks', (open) => {
     expect(await wins.getByRole('checkbox', { name: '<img src=x' }).count()).toBe(2);
     expect(await wins.locator('img').count()).toBe(0);
     expect((await findingsOf(time))[0]).toMatch(/^deep, 100ms to 1s: each doubling still gains \+1\.06%/);
-    expect((await findingsOf(study))[0]).toMatch(/^The tuned parameters beat the defaults/);
+    const found = await findingsOf(study);
+    expect(found[0]).toMatch(/^The tuned parameters beat the defaults/);
+    expect(found.join()).not.toMatch(/No gain has been validated|after 0 of/);
+    await time.locator('#cell-3 select').selectOption({ label: 'worse' });
+    await time
+      .getByText(/more makes it worse, by -/)
+      .and(time.locator('.finding'))
+      .waitFor();
   });
 
   it('run on the reference results, whichever is chosen', async () => {
@@ -53,14 +69,20 @@ describeInBrowser('the notebooks', (open) => {
       const page = await open(path('pages', `${name}.html`));
       expect(await findingsOf(page)).not.toEqual([]);
       const menu = page.locator('#cell-3 select');
-      for (let index = 1; index < (await menu.locator('option').count()); index++) {
+      const count = await menu.locator('option').count();
+      const sections = await page
+        .locator('.observablehq--cell:has(.finding)')
+        .evaluateAll((cells) => cells.map(({ id }) => id));
+      // Back to the first too: a cell that is stuck on one entry shows only on the next.
+      for (let turn = 1; count > 1 && turn <= count; turn++) {
         await page.evaluate(() => {
           for (const finding of document.querySelectorAll('.finding')) finding.remove();
         });
-        await menu.selectOption({ index });
-        await page.locator('.finding').first().waitFor();
+        await menu.selectOption({ index: turn % count });
+        for (const id of sections) await page.locator(`#${id} .finding`).first().waitFor();
         await findingsOf(page);
       }
+      await page.close();
     }
   });
 });

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import type { Cell, Notebook } from '@observablehq/notebook-kit';
 import { config, observable } from '@observablehq/notebook-kit/vite';
 import { globSync } from 'tinyglobby';
 import { type Alias, build, createServer, type InlineConfig, type Plugin, type PluginOption } from 'vite';
@@ -44,6 +45,14 @@ const offline: Plugin = {
   },
 };
 
+/** Notebook Kit's highlighter throws on a pinned JavaScript cell, which reads and runs the same as TypeScript. */
+function withoutPinnedJavaScript(notebook: Notebook): Notebook {
+  const cells = notebook.cells.map(
+    (cell): Cell => (cell.pinned && cell.mode === 'js' ? { ...cell, mode: 'ts' } : cell),
+  );
+  return { ...notebook, cells };
+}
+
 function viteConfig(runs: Runs, ...plugins: PluginOption[]): InlineConfig {
   const aliases = config().resolve?.alias as Alias[];
   return {
@@ -52,7 +61,12 @@ function viteConfig(runs: Runs, ...plugins: PluginOption[]): InlineConfig {
     root: FOLDER,
     configFile: false,
     logLevel: 'warn',
-    plugins: [observable({ template: join(FOLDER, 'page.tmpl') }), runsModule(runs), offline, ...plugins],
+    plugins: [
+      observable({ template: join(FOLDER, 'page.tmpl'), transformNotebook: withoutPinnedJavaScript }),
+      runsModule(runs),
+      offline,
+      ...plugins,
+    ],
   };
 }
 

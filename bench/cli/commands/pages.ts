@@ -24,7 +24,6 @@ const reportCommand = defineCommand({
     for (const flag of ['out', 'figures'] as const) {
       if (args[flag]?.trim() === '') throw new InputError(`--${flag} takes a path, got an empty one`);
     }
-    const runs = (await import('../../load/sources.ts')).chosenRuns(args);
     const out = args.out ?? DEFAULT_PAGE;
     let files: string[];
     if (args.watch) {
@@ -32,9 +31,10 @@ const reportCommand = defineCommand({
         import('../../pages/report/watch.ts'),
         import('../terminal.ts'),
       ]);
-      files = await watchReport(runs, { ...args, out, ...terminal() });
+      files = await watchReport(args.runs ?? [], { ...args, out, ...terminal() });
     } else {
       const { writeReport } = await import('../../pages/report/report.ts');
+      const runs = (await import('../../load/sources.ts')).chosenRuns(args);
       files = await writeReport(runs, { ...args, out: args.figures === undefined ? out : args.out });
     }
     if (files.length === 0) console.error('These results have no figure to draw.');

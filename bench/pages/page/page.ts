@@ -11,12 +11,26 @@ import { DATA_ID } from './data.ts';
 /** Every page begins so, which tells an earlier page from a user's file. */
 export const PAGE_START = '<!doctype html>\n<html lang="en" data-generator="stratbench">';
 
+/**
+ * Chromium can cut a page that is replaced while it loads at the old file's length. This runs before all else, and
+ * loads a page that lacks its end again, a few times.
+ */
+const RELOAD_IF_CUT = `addEventListener('DOMContentLoaded', () => {
+  if (document.getElementById('page-end')) return;
+  const cuts = (history.state?.cuts ?? 0) + 1;
+  history.replaceState({ ...history.state, cuts }, '');
+  if (cuts < 5) setTimeout(() => location.reload(), 300 * cuts);
+  else document.body.prepend('This file is cut short.');
+});`;
+
 export interface Page {
   title: string;
   /** Sources such as `bench/pages/replay/player.page.ts`, in the order that they run. Each brings the CSS that it imports. */
   scripts: string[];
   /** Anything that JSON can hold. Scripts get it back from `pageData()`. */
   data: unknown;
+  /** What it may do besides: ask the server that it came from, or run the scripts of its sandboxed frames. */
+  allows?: 'requests' | 'framed scripts';
 }
 
 function bundleOf(source: string, extension: 'js' | 'css' | 'txt'): string {
@@ -34,9 +48,12 @@ function inlineScript(source: string): string {
 }
 
 /** The browser runs these scripts and no other, and loads nothing from outside the file. */
-function securityPolicy(scripts: string[]): string {
+function securityPolicy(scripts: string[], allows: Page['allows']): string {
   const hashes = scripts.map((script) => `'sha256-${createHash('sha256').update(script).digest('base64')}'`);
-  return `default-src 'none'; script-src ${hashes.join(' ')}; style-src 'unsafe-inline'; img-src data: blob:`;
+  // A frame that is given its content inherits this policy, and so reaches no network either.
+  const sources = allows === 'framed scripts' ? "'unsafe-inline' 'unsafe-eval'" : hashes.join(' ');
+  const requests = allows === 'requests' ? "; connect-src 'self'" : '';
+  return `default-src 'none'; script-src ${sources}; style-src 'unsafe-inline'; img-src data: blob:${requests}`;
 }
 
 /** Credits the libraries in these scripts, with their licence texts. */
@@ -47,13 +64,14 @@ function credits(scripts: string[]): string {
   return notices === '' ? '' : `<footer class="credits">${details}</footer>`;
 }
 
-export function renderPage({ title, scripts, data }: Page): string {
+export function renderPage({ title, scripts, data, allows }: Page): string {
   const code = scripts.map(inlineScript);
   const styles = scripts.map((source) => bundleOf(source, 'css')).filter((file) => existsSync(file));
   return `${PAGE_START}
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${securityPolicy(code)}">
+<meta http-equiv="Content-Security-Policy" content="${securityPolicy([RELOAD_IF_CUT, ...code], allows)}">
+<script>${RELOAD_IF_CUT}</script>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${escapeHtml(title)}</title>
 <link rel="icon" href="data:,">
@@ -64,6 +82,7 @@ export function renderPage({ title, scripts, data }: Page): string {
 <script type="application/json" id="${DATA_ID}">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>
 ${code.map((script) => `<script>${script}</script>`).join('\n')}
 ${credits(scripts)}
+<template id="page-end"></template>
 </body>
 </html>
 `;

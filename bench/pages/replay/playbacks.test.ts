@@ -51,7 +51,11 @@ describe('square-remover', () => {
     const playback = squareRemoverReplay.open(squareRemover.parse(`5 8 ${rows.join(' ')} 1`), '7 7 0');
     const [board, tape] = playback.frame(0).views.map(({ text }) => text.split(': ')[1].split(' '));
     expect(board).toEqual(rows);
-    expect(playback.frame(0.1).caption).toBe('Square 1 of 1 at row 0, column 0, before the first swap.');
+    expect(playback.frame(0.1).caption).toBe('Square 1 of 1 at row 0, column 0, which the board came with.');
+    expect(playback.frame(1)).toMatchObject({
+      caption: expect.stringMatching(/no square removed. The board came with \d/),
+      facts: { 'Squares a move': '0.000' },
+    });
     expect(playback.frame(0.5).views[0].text).toContain(`${tape[0]}${tape[1]}121212 ${tape[2]}${tape[3]}212121`);
   });
 });

@@ -53,7 +53,10 @@ describeInBrowser('the replay player', (open) => {
     for (const key of '+++-') await page.keyboard.press(key);
     expect(await page.getByLabel('Speed').inputValue()).toBe('5');
 
+    await page.waitForURL(/#10000$/);
+    await button(page, 'End').click();
     await page.keyboard.press('Space');
+    await button(page, 'Pause').waitFor();
     await expect.poll(() => moveOf(page), { timeout: 120_000 }).toBeGreaterThan(1);
     await page.keyboard.press('Space');
     expect(await button(page, 'Play').count()).toBe(1);
@@ -103,6 +106,36 @@ describeInBrowser('the replay player', (open) => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
     await button(page, 'Visits').click();
     expect(await page.getByRole('figure').count()).toBe(1);
+    await page.getByRole('img', { name: /^Visits/ }).hover();
+    expect(await page.getByRole('figure').locator('output').textContent()).toBe('1 at row 3, column 3');
+    const unvisited = await colorAt(page, 'Visits', 0.8, 0.2);
+    await page.emulateMedia({ colorScheme: 'light' });
+    expect(await colorAt(page, 'Visits', 0.8, 0.2)).toBe(unvisited);
+  });
+
+  it('shows the boards, the captions and the controls together in a low window', async () => {
+    const page = await open(await pageOf('square-remover', squareRemover.format(BOARD), SWAPS, SWAPS));
+    await page.addStyleTag({ content: 'h2 { max-width: 4em; white-space: nowrap; overflow: hidden }' });
+    for (const [width, height] of [
+      [1366, 650],
+      [844, 390],
+    ]) {
+      await page.setViewportSize({ width, height });
+      const [panel, deck] = [
+        await page.locator('.panel').first().boundingBox(),
+        await page.locator('.deck').boundingBox(),
+      ];
+      expect(panel.y + panel.height).toBeLessThan(deck.y);
+      expect(deck.y + deck.height).toBeLessThanOrEqual(height);
+    }
+  });
+
+  it('shows an end that cannot be reached on a large board, close up and off the reachable squares', async () => {
+    const page = await open(await pageOf('red-knight', '127 0 0 101 50', 'Impossible'));
+    const sky = '86,180,233,255';
+    expect(await colorAt(page, 'The end', 0.5, 0.43)).toBe(sky);
+    expect(await colorAt(page, 'The end', 0.64, 0.5)).not.toBe(sky);
+    expect(await colorAt(page, 'Board', 0.8, 0.3)).toBe(await colorAt(page, 'Board', 0.806, 0.306));
   });
 
   it('scrubs a million actions on the largest field, by pointer and by link', async () => {
@@ -115,7 +148,7 @@ describeInBrowser('the replay player', (open) => {
     expect(chameleon.judge(picture, actions.slice(0, move)).reason).toContain(
       `(${await factOf(page, 'Cells wrong')} wrong cells`,
     );
-    await page.goto(`${page.url()}#777777`);
+    await page.goto(page.url().replace(/(#.*)?$/, '#777777'));
     await expect.poll(() => factOf(page, 'Actions'), { timeout: 120_000 }).toBe(777_777);
   });
 
@@ -137,7 +170,7 @@ describeInBrowser('the replay player', (open) => {
     const caseName = '<img src onerror="alert(2)">&amp;.txt';
     const label = '</title></script><b>';
     const space = workspace({ [`cases/${caseName}`]: '7 6 6 0 1', markup });
-    const program = ['--exec', `${label}=cat markup; cat markup >&2`];
+    const program = ['--exec', `${label}=cat markup; cat markup >&2; exit 3`];
     await space.run([...'run red-knight --cases cases --budget 60s --threads 1 --out out'.split(' '), ...program]);
     await space.run(['replay', 'out', label, caseName]);
     const page = await open(space.path('replay.html'));
@@ -146,6 +179,7 @@ describeInBrowser('the replay player', (open) => {
     expect(await page.locator('h2').textContent()).toBe(label);
     expect(await page.locator('pre').textContent()).toContain(markup);
     expect(await page.locator('.failure').textContent()).toContain('</script><!--');
+    expect(await page.locator('.caption').textContent()).toMatch(/^Crashed/);
     expect(await page.locator('img').count()).toBe(0);
   });
 });

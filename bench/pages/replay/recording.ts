@@ -12,6 +12,8 @@ export interface Side {
   /** Why it failed. */
   reason?: string;
   log?: string;
+  /** The command that plays the job again. */
+  repeat?: string;
 }
 
 /** The data of a replay page. */
@@ -22,4 +24,6 @@ export interface Recording {
   puzzle: unknown;
   /** One, or two to compare. */
   sides: Side[];
+  /** The address that the heading leads to, where the page is served. */
+  home?: string;
 }

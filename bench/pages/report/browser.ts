@@ -1,11 +1,12 @@
 // `stratbench/browser`: the part of the API that needs no file system, for notebooks and other pages.
 export { formatDuration } from '../../core/values.ts';
 export { figure as numberText } from '../../core/wording.ts';
-export { type CaseTable, caseTable } from '../../stats/case-table.ts';
+export { type CaseTable, caseTable, gapsOf } from '../../stats/case-table.ts';
 export { type Comparison, compare } from '../../stats/compare.ts';
 export { type Estimate, meanInterval } from '../../stats/interval.ts';
 export { type Leaderboard, leaderboard, type Standing } from '../../stats/leaderboard.ts';
 export { findStrategy, type ResultRow, type ResultSet, resultRows } from '../../stats/result-set.ts';
+export { scaleOf } from '../../stats/scale.ts';
 export { keepJobs } from '../../stats/select.ts';
 export { filterResults } from '../../stats/where.ts';
 export { percent } from '../../tune/summary/statement.ts';
@@ -16,6 +17,7 @@ export { effectsFigure } from './figures/effects.ts';
 export { type Canvas, COLORS, type Figure } from './figures/figure.ts';
 export { varyingFeatures } from './figures/heat-grid.ts';
 export { heatMapFigure } from './figures/heat-map.ts';
+export { binTexts, shortNames } from './figures/labels.ts';
 export { leaderboardFigure } from './figures/leaderboard.ts';
 export { paramsText, progressFigure, validationFigure } from './figures/study.ts';
 export { timeFigure } from './figures/time.ts';

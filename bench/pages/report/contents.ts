@@ -1,19 +1,35 @@
 // What a report holds: plain data, made in Node and read by the page.
 
 import type { Status } from '../../core/result.ts';
-import type { ResultSet, RunRecord } from '../../stats/result-set.ts';
+import type { Identity, ResultSet, RunRecord } from '../../stats/result-set.ts';
 import type { StudySummary } from '../../tune/summary/summary.ts';
 
-export interface FailureLog {
-  strategy: string;
+/** What finds one stored job again. */
+export interface JobAddress extends Identity {
+  /** The run's folder. Unset for a CSV file with no manifest. */
+  run?: string;
   case: string;
   repeat: number;
-  status: Status;
+}
+
+export interface FailureLog {
+  job: JobAddress;
   ms?: number;
   /** Why it failed, in one line. */
   reason?: string;
-  /** The end of what it printed. Unset if its run does not hold it. */
+  /** The end of what it printed. Unset if the page does not hold it. */
   log?: string;
+  /** The command that plays it again. */
+  repeat?: string;
+}
+
+/** The failures of one strategy with one status. */
+export interface FailureKind {
+  strategy: string;
+  status: Status;
+  count: number;
+  /** Some of them. */
+  listed: FailureLog[];
 }
 
 /** What the command line chose. In the page, these are where the controls start. */
@@ -27,9 +43,11 @@ export interface FigureChoices {
 }
 
 export interface StudyContents {
+  folder: string;
+  note?: string;
   summary: StudySummary;
-  /** The first few of each status. */
-  failures: FailureLog[];
+  failures: FailureKind[];
+  remarks: string[];
 }
 
 export interface Contents {
@@ -45,4 +63,8 @@ export interface Contents {
   writtenAt: string;
   /** Set while a run is followed: the page then reloads itself. */
   isLive?: boolean;
+  /** Set where `ui` serves the page, which can then link to replays. */
+  isServed?: boolean;
+  /** In `ui`, the project's best score on each case of `set`, by the case's `input`. */
+  records?: Record<string, { score: number; holder: string }>;
 }

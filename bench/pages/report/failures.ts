@@ -3,13 +3,15 @@ import { join } from 'node:path';
 import { groups, sort } from 'd3-array';
 import { InputError } from '../../../problems/input-error.ts';
 import { type Result, RUN_FILES } from '../../core/result.ts';
-import { OK, type ResultSet } from '../../stats/result-set.ts';
+import { OK, plainLabel, type ResultSet } from '../../stats/result-set.ts';
 import { AnswerReader, jobKey } from '../../store/answers.ts';
+import type { KnownRun } from '../../store/known-runs.ts';
+import { readManifest } from '../../store/manifest.ts';
 import { readResults } from '../../store/read-results.ts';
-import type { FailureLog } from './contents.ts';
+import type { FailureKind, FailureLog } from './contents.ts';
+import { addressOf } from './job-address.ts';
 
 const MAX_LOGS = 200;
-const MAX_STUDY_LOGS = 10;
 const LONGEST_LOG = 4000;
 
 /** Takes from each kind in turn, so that a rare failure is not crowded out by a common one. */
@@ -20,18 +22,23 @@ export function sampleOf<Item>(items: readonly Item[], kindOf: (item: Item) => s
     .map(([, item]) => item);
 }
 
-function readFailure(answers: AnswerReader, result: Result): FailureLog {
-  const { strategy, repeat, status, ms } = result;
-  const job = { strategy, case: result.case, repeat, status, ms };
-  try {
-    const { reason, log } = answers.read(result);
-    const cut = log.length > LONGEST_LOG ? `[${log.length - LONGEST_LOG} earlier characters left out]\n` : '';
-    return { ...job, reason: reason?.slice(0, LONGEST_LOG), log: cut + log.slice(-LONGEST_LOG) };
-  } catch (error) {
-    // A run that was copied without its answers still has a report.
-    if (error instanceof InputError) return job;
-    throw error;
-  }
+/** Reads the failures of one run, in the order of its rows. */
+function failureReader({ folder }: KnownRun): (result: Result) => FailureLog {
+  const answers = new AnswerReader(folder);
+  return (result) => {
+    const { strategy, version, budget, work, repeat, ms } = result;
+    const job = { run: folder, strategy, version, budget, work, case: result.case, repeat };
+    const facts = { job, ms };
+    try {
+      const { reason, log } = answers.read(result);
+      const cut = log.length > LONGEST_LOG ? `[${log.length - LONGEST_LOG} earlier characters left out]\n` : '';
+      return { ...facts, reason: reason?.slice(0, LONGEST_LOG), log: cut + log.slice(-LONGEST_LOG) };
+    } catch (error) {
+      // A run that was copied without its answers still has a report.
+      if (error instanceof InputError) return facts;
+      throw error;
+    }
+  };
 }
 
 /** A sample of the set's failures with their logs, by their job's index in it. */
@@ -39,29 +46,32 @@ export async function readFailures(set: ResultSet): Promise<Record<number, Failu
   const { jobs, runs } = set;
   const failed = [...jobs.status.keys()].filter((job) => jobs.status[job] !== OK && runs[jobs.run[job]].folder);
   const sample = sampleOf(failed, (job) => `${jobs.strategy[job]} ${jobs.status[job]}`);
-  const keyOf = (job: number): string =>
-    jobKey({ ...set.strategies[jobs.strategy[job]], case: set.cases.name[jobs.case[job]], repeat: jobs.repeat[job] });
   const failures: Record<number, FailureLog> = {};
   for (const [run, ofRun] of groups(sample, (job) => jobs.run[job])) {
     const { file, folder = '' } = runs[run];
-    const wanted = new Map(ofRun.map((job) => [keyOf(job), job]));
-    const answers = new AnswerReader(folder);
+    const wanted = new Map(ofRun.map((job) => [jobKey(addressOf(set, job)), job]));
+    const read = failureReader({ folder, manifest: readManifest(folder) });
     await readResults(file, (result) => {
-      const job = result.status === 'ok' ? undefined : wanted.get(jobKey(result));
-      if (job !== undefined) failures[job] = readFailure(answers, result);
+      const job = result.status === 'ok' ? undefined : wanted.get(jobKey({ ...result, strategy: plainLabel(result) }));
+      if (job !== undefined) failures[job] = read(result);
     });
   }
   return failures;
 }
 
-/** The first few failures of each status in a study, with their logs. */
-export async function readStudyFailures(folder: string): Promise<FailureLog[]> {
-  const answers = new AnswerReader(folder);
-  const failures: FailureLog[] = [];
-  await readResults(join(folder, RUN_FILES.results), (result) => {
-    if (result.status === 'ok') return;
-    const alike = failures.filter(({ status }) => status === result.status);
-    if (alike.length < MAX_STUDY_LOGS) failures.push(readFailure(answers, result));
+/** A study's failures by trial and status: all are counted, and a sample is listed. */
+export async function readStudyFailures(run: KnownRun): Promise<FailureKind[]> {
+  const failed: Result[] = [];
+  await readResults(join(run.folder, RUN_FILES.results), (result) => {
+    if (result.status !== 'ok') failed.push(result);
   });
-  return failures;
+  const kindOf = ({ status, strategy }: Result): string => `${status} ${strategy}`;
+  const sample = new Set(sampleOf(failed, kindOf));
+  const read = failureReader(run);
+  return groups(failed, kindOf).map(([, same]) => ({
+    strategy: same[0].strategy,
+    status: same[0].status,
+    count: same.length,
+    listed: same.filter((result) => sample.has(result)).map(read),
+  }));
 }

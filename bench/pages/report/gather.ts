@@ -20,6 +20,8 @@ export interface GatherOptions extends LoadOptions {
   pair?: readonly string[];
 }
 
+const BATCH_FLAGS = { where: '--where', baseline: '--baseline', by: '--by', pair: '--pair', scoring: '--scoring' };
+
 function twoAtMost(flag: string, what: string, least: number, names: string[]): string[] {
   if (names.length >= least && names.length <= 2 && names[0] !== names[1]) return names;
   throw new InputError(`${flag} takes ${what}, got ${printable(names.join(', ')) || 'none'}`);
@@ -42,17 +44,28 @@ function pathOf({ file, run }: ResultsFile): string {
   return run !== undefined && basename(file) === RUN_FILES.results ? run.folder : file;
 }
 
-async function gatherStudy({ file, run }: Required<ResultsFile>): Promise<StudyContents> {
-  const summary = loadStudy(run.folder);
-  return { summary, failures: summary.failures > 0 && existsSync(file) ? await readStudyFailures(run.folder) : [] };
+export function isStudy(source: ResultsFile): source is Required<ResultsFile> {
+  return source.run?.manifest.kind === 'study';
+}
+
+/** A remark on the options that only batches take, if any is given. */
+export function unusedOnStudies(options: GatherOptions): string[] {
+  const flags = Object.entries(BATCH_FLAGS).flatMap(([key, flag]) => (options[key as keyof GatherOptions] ? flag : []));
+  return flags.length === 0 ? [] : [`A study is shown whole, as it was tuned: only batches take ${flags.join(', ')}.`];
+}
+
+async function gatherStudy({ file, run }: Required<ResultsFile>, options: GatherOptions): Promise<StudyContents> {
+  const { folder, manifest } = run;
+  const summary = loadStudy(folder);
+  const failures = summary.failures > 0 && existsSync(file) ? await readStudyFailures(run) : [];
+  return { folder, note: manifest.note, summary, failures, remarks: unusedOnStudies(options) };
 }
 
 /** Reads all that a report shows. A study's trials play different cases, so its results join no leaderboard. */
 export async function gather(sources: readonly ResultsFile[], options: GatherOptions): Promise<Contents> {
-  const isStudy = (source: ResultsFile): source is Required<ResultsFile> => source.run?.manifest.kind === 'study';
   const batches = sources.filter((source) => !isStudy(source));
   const set = batches.length > 0 ? await loadResults(batches.map(pathOf), options) : undefined;
-  const studies = await Promise.all(sources.filter(isStudy).map(gatherStudy));
+  const studies = await Promise.all(sources.filter(isStudy).map((study) => gatherStudy(study, options)));
   const problems = new Set([set?.problem, ...studies.map(({ summary }) => summary.problem)].filter(Boolean));
   return {
     title: [...problems].join(', ') || basename(sources[0].file),

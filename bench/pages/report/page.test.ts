@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { knightStrategy, until, workspace } from '../../cli/cli.fixture.ts';
 import { describeInBrowser } from '../page/browser.fixture.ts';
 import { AWKWARD, DARTS, rowsOf, sampleCsv, TUNE_DARTS } from './report.fixture.ts';
+import { writeReport } from './report.ts';
 
 const oneLine = (text) => text.replace(/\s+/g, ' ').trim();
 const column = (page, card, index) => page.locator(`#${card} tbody td:nth-child(${index})`).allTextContents();
@@ -26,9 +27,13 @@ function parsed(page, svg) {
 }
 
 describeInBrowser('the report page', (open) => {
-  async function opened(csv, flags = '--better higher', options = {}) {
+  async function opened(csv, choices = { better: 'higher' }, options = {}) {
     const space = workspace({ 'r.csv': csv });
-    expect(await space.run(`report r.csv ${flags}`)).toMatchObject({ code: 0, stderr: '' });
+    await writeReport(space.path('r.csv'), {
+      ...choices,
+      out: space.path('report.html'),
+      figures: choices.figures && space.path('out'),
+    });
     return { ...space, page: await open(space.path('report.html'), options) };
   }
 
@@ -53,8 +58,13 @@ describeInBrowser('the report page', (open) => {
     await expectAsTerminal(...flags);
     await page.reload();
     await expectAsTerminal(...flags);
-    await page.getByLabel('Only cases with').fill('size=3');
-    expect(await page.getByRole('alert').textContent()).toMatch(/unknown feature "size"/);
+    expect(await page.locator('#summary').textContent()).toContain('the same gap has another size');
+    await page.getByLabel('Only cases with').fill('n=8..9; size=');
+    expect(await page.getByRole('alert').textContent()).toMatch(/^Not applied/);
+    expect(await page.locator('#summary').textContent()).toContain('20 cases');
+    await page.getByRole('checkbox', { name: 'deep@1s' }).uncheck();
+    expect(await page.locator('#baseline').textContent()).not.toContain('deep@1s');
+    expect(await page.locator('#baseline').inputValue()).toBe('');
   });
 
   it('draws the features and the pair that are chosen', async () => {
@@ -91,15 +101,67 @@ describeInBrowser('the report page', (open) => {
         .map((row) => row.case)
         .join(),
     ).toBe('59,53,47,41,35,29,23,17,11,5');
+    await page.getByLabel('Find').fill('n=8..11; kind=maze');
+    await cases.getByText('of 16 cases').waitFor();
+  });
+
+  it("gives each case's loss and time, finds a crash among repeats, and draws who fails", async () => {
+    const rows = [...'abcde'].flatMap((name, rank) =>
+      [1, 2, 3].flatMap((seed) =>
+        [0, 1].map((repeat) => {
+          const outcome = name === 'e' && seed === 2 && repeat === 1 ? 'crash,-1' : `ok,${100 - rank * seed}`;
+          return `${name},${seed},${seed},${seed},${outcome},${10 * seed + rank},${repeat}`;
+        }),
+      ),
+    );
+    const { page } = await opened(['strategy,case,n,m,status,score,ms,repeat', ...rows].join('\n'));
+    await page.getByLabel('Loss and time of').selectOption('e');
+    await page.getByRole('button', { name: 'loss' }).click();
+    expect([await column(page, 'cases', 2), await column(page, 'cases', 3)]).toEqual([
+      ['12%', '8%', '4%'],
+      ['34ms', '24ms', '14ms'],
+    ]);
     await page.getByLabel('Find').fill('Crash');
-    await cases.getByText('of 1 case').waitFor();
-    expect(await column(page, 'cases', 1)).toEqual(['7']);
+    await page.getByText('of 1 case').waitFor();
+    expect(await page.locator('#cases td:last-child').textContent()).toBe('+ crash 92');
+    await page.locator('#heat').selectOption('failures');
+    expect(await page.locator('#heat-map title').allTextContents()).toContain('e, n 2, m 2 (1 case): 1');
+    expect(await page.locator('#differences .findings').textContent()).toBe(
+      'b loses most on: 3 (-30,000), 2 (-20,000), 1 (-10,000)',
+    );
+    await page.locator('#differences').getByRole('link', { name: '3' }).click();
+    await page.locator('.opened').getByText('Case 3').waitFor();
+  });
+
+  it("keeps a sweep's names apart, the heat map whole and a table's place, on a narrow screen", async () => {
+    const rows = [10, 20, 30].flatMap((width) =>
+      Array.from(
+        { length: 12 },
+        (_, n) => `"monte-carlo:reward=0.75,width=${width},noise=12.5",${n},${n},ok,${width + n},${n}`,
+      ),
+    );
+    const csv = ['strategy,case,n,status,score,ms', ...rows].join('\n');
+    const { page } = await opened(csv, { better: 'higher' }, { viewport: { width: 360, height: 700 } });
+    for (const card of ['leaderboard', 'heat-map', 'time']) {
+      const names = await page.locator(`#${card} [aria-label="y-axis tick label"] text`).allTextContents();
+      expect([...new Set(names)].map((name) => /=(\d0)$/.exec(name)?.[1])).toEqual(['30', '20', '10']);
+    }
+    const heatMap = await page.locator('#heat-map .scroll').evaluate((node) => ({
+      hidden: node.scrollWidth - node.clientWidth,
+      cells: node.querySelectorAll('[aria-label=cell] > *').length,
+      isLegible: [...node.querySelectorAll('text')].every(
+        (text) => Number.parseFloat(getComputedStyle(text).fontSize) >= 10,
+      ),
+    }));
+    expect(heatMap).toEqual({ hidden: 0, cells: 36, isLegible: true });
+    await page.locator('#cases th:last-child button').click();
+    expect(await page.locator('#case-table').evaluate((node) => node.scrollLeft)).toBeGreaterThan(200);
   });
 
   it('saves the same figures as the command line, as well-formed SVG in which labels stay text', async () => {
     const { page, read } = await opened(
       sampleCsv({ plain: AWKWARD }),
-      '--better higher --out report.html --figures out',
+      { better: 'higher', figures: 'out' },
       { colorScheme: 'dark' },
     );
     expect(await page.locator('img').count()).toBe(0);
@@ -126,7 +188,7 @@ describeInBrowser('the report page', (open) => {
     ['no shared case', 'strategy,case,size,status,score\na,1,1,ok,1\nb,2,2,ok,1\n', 0, 'share no case'],
     ['no result', 'strategy,case,status,score\n', 0, 'No results.'],
   ])('copes with %s, on a narrow screen', async (_, csv, figures, words) => {
-    const { page } = await opened(csv, '--better lower', { viewport: { width: 360, height: 700 } });
+    const { page } = await opened(csv, { better: 'lower' }, { viewport: { width: 360, height: 700 } });
     expect(await page.locator('#summary').textContent()).toContain(words);
     expect(await page.locator('figure svg').count()).toBe(figures);
     expect(await page.locator('main').innerHTML()).not.toMatch(/NaN|undefined|Infinity|⚠/);
@@ -145,22 +207,32 @@ describeInBrowser('the report page', (open) => {
       /^case 1, .*<i>no luck<\/i>/,
     );
     expect(await page.locator('#failures pre').textContent()).toContain('<b>about to</b>');
+    await page.locator('#case-1').click();
+    const commands = await page.locator('#failures code, .opened code').allTextContents();
+    expect(commands).toEqual(expect.arrayContaining(['stratbench replay r ./mine.ts 1', 'stratbench replay r bfs 2']));
     rmSync(path('r/answers.jsonl.gz'));
     await run('report r');
     await page.reload();
-    expect(await page.locator('#failures').textContent()).toMatch(/Failures \(2\).*case 2.*does not hold every log/);
+    expect(await page.locator('#failures').textContent()).toMatch(/Failures \(2\).*case 2.*does not hold every log/s);
   });
 
   it("shows a study's validated result, progress, effects and failures", async () => {
     const { run, read, path } = workspace(DARTS);
     expect((await run(`${TUNE_DARTS} --out s`)).code).toBe(0);
-    expect((await run('report s --out report.html --figures out')).code).toBe(0);
-    const [{ statement, verdict, trials, effects }] = JSON.parse(read('s/study.json')).classes;
+    expect(await run('report s --out report.html --figures out --where wind=1')).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining('only batches take --where'),
+    });
+    const { classes, failures } = JSON.parse(read('s/study.json'));
+    const [{ statement, verdict, trials, effects }] = classes;
     const page = await open(path('report.html'));
     expect(await page.locator('.lead').textContent()).toBe(statement);
     expect(await column(page, 'study-0-effects-0', 1)).toEqual(effects.map(({ axis }) => axis.name));
     await page.locator('#study-0-failures summary').first().waitFor();
-    expect(await page.locator('#study-0-failures').textContent()).toContain('too far');
+    const failed = await page.locator('#study-0-failures').textContent();
+    expect(failed).toContain('too far');
+    expect([...failed.matchAll(/ on (\d+) job/g)].reduce((sum, [, count]) => sum + Number(count), 0)).toBe(failures);
+    expect(await page.locator('h2').first().textContent()).toBe('Study s');
     expect(await page.locator('main').innerHTML()).not.toMatch(/NaN|undefined|Infinity|⚠/);
     expect(Number(rowsOf(read('out/study-validation.csv'))[0].gain)).toBe(verdict.gain.mean);
     expect(rowsOf(read('out/study-progress.csv')).filter(({ series }) => series === 'trial')).toHaveLength(
@@ -171,6 +243,15 @@ describeInBrowser('the report page', (open) => {
       expect(fromPage.texts.join()).toContain('%');
       expect(await parsed(page, read(`out/${name}.svg`))).toEqual(fromPage);
     }
+  });
+
+  it('loads again when it finds its file cut short', async () => {
+    const { page, read, write } = await opened(sampleCsv());
+    const whole = read('report.html');
+    write('report.html', whole.slice(0, -50_000));
+    await page.reload();
+    write('report.html', whole);
+    await page.locator('#summary').waitFor();
   });
 
   it('follows a run by itself, and keeps the reader in place', async () => {

@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { knightStrategy, until, workspace } from '../../cli/cli.fixture.ts';
 import { sampleOf } from './failures.ts';
 import { rowsOf, sampleCsv } from './report.fixture.ts';
+import { writeReport } from './report.ts';
 
 const contentsOf = (html) => JSON.parse(/id="page-data">(.*?)<\/script>/s.exec(html)[1]);
 
@@ -38,6 +39,37 @@ describe('report --figures', () => {
       median_ms: '70.5',
       max_ms: '100',
     });
+  });
+
+  it('leaves no figure of earlier results among the new, but one that the user has renamed', async () => {
+    const { path } = workspace({
+      'r.csv': sampleCsv(),
+      'one.csv': 'strategy,case,status,score\na,1,ok,1\n',
+      'out/notes.txt': '',
+    });
+    await writeReport(path('r.csv'), { better: 'higher', figures: path('out') });
+    renameSync(path('out/time.svg'), path('out/monday.svg'));
+    await writeReport(path('one.csv'), { better: 'higher', figures: path('out') });
+    expect(readdirSync(path('out')).sort()).toEqual([
+      'leaderboard.csv',
+      'leaderboard.svg',
+      'monday.svg',
+      'notes.txt',
+      'time.csv',
+    ]);
+  });
+
+  it.each([
+    ['raw', 'Mean score', 5, 8],
+    ['log', 'Geometric mean', 4, Math.log(2)],
+  ])('draws what ranks under %s scoring', async (scoring, name, best, gap) => {
+    const csv = 'strategy,case,n,status,score\na,1,1,ok,2\nb,1,1,ok,4\na,2,2,ok,8\nb,2,2,ok,16\n';
+    const { path, read } = workspace({ 'r.csv': csv });
+    await writeReport(path('r.csv'), { better: 'lower', scoring, figures: path('out') });
+    for (const figure of ['leaderboard', 'heat-map']) expect(read(`out/${figure}.svg`)).toContain(`>${name}`);
+    expect(read('out/leaderboard.svg')).toContain(`>${best}</text>`);
+    expect(read('out/differences.svg')).not.toContain('normalized');
+    expect(Number(rowsOf(read('out/differences.csv'))[0].difference)).toBeCloseTo(gap);
   });
 
   it('bins a feature with many values, and pools rare words, whatever the features are called', async () => {
@@ -76,16 +108,16 @@ describe('report', () => {
   });
 
   it.each([
-    ['--by size', /unknown feature "size".*kind/s],
-    ['--by n,n', /--by takes one or two different features, got n, n/],
-    ['--pair wide --pair deep', /"wide" fits several strategies/],
-    ['--pair wide@1s', /--pair takes two different strategies, got wide@1s/],
-    ['--baseline nobody', /unknown strategy "nobody"/],
-  ])('refuses %s before it writes', async (flags, message) => {
-    const { run, path } = workspace({ 'r.csv': sampleCsv() });
-    const { code, stderr } = await run(`report r.csv --better higher ${flags}`);
-    expect(stderr).toMatch(message);
-    expect([code, existsSync(path('report.html'))]).toEqual([2, false]);
+    [{ by: 'size' }, /unknown feature "size".*kind/s],
+    [{ by: 'n,n' }, /--by takes one or two different features, got n, n/],
+    [{ pair: ['wide', 'deep'] }, /"wide" fits several strategies/],
+    [{ pair: ['wide@1s'] }, /--pair takes two different strategies, got wide@1s/],
+    [{ baseline: 'nobody' }, /unknown strategy "nobody"/],
+  ])('refuses %o before it writes', async (options, message) => {
+    const { path } = workspace({ 'r.csv': sampleCsv() });
+    const writing = writeReport(path('r.csv'), { better: 'higher', out: path('report.html'), ...options });
+    await expect(writing).rejects.toThrow(message);
+    expect(existsSync(path('report.html'))).toBe(false);
   });
 
   it('reports on a run that has no result yet', async () => {
@@ -136,6 +168,18 @@ describe('report --watch', () => {
     expect(await watch.ended).toMatchObject({ code: 0, stdout: 'report.html\n' });
     expect(page().isLive).toBeUndefined();
     expect(page().set.jobs.case).toHaveLength(4);
+  });
+
+  it('waits for a run that is about to start, and does not take the one before', async () => {
+    const { run, start, read, path } = workspace();
+    await run('run red-knight bfs --seeds 1 --threads 1 --out before');
+    const watch = start('report --watch');
+    await until(() => watch.output.stderr.includes('Waiting'));
+    cpSync(path('before'), path('copy'), { recursive: true });
+    mkdirSync(path('runs'));
+    renameSync(path('copy'), path('runs/copy'));
+    await watch.ended;
+    expect(contentsOf(read('report.html')).runs).toMatchObject([{ folder: 'runs/copy' }]);
   });
 
   it.each([

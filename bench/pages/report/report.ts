@@ -2,7 +2,7 @@ import { InputError } from '../../../problems/input-error.ts';
 import { openSources, type ResultsFile } from '../../load/sources.ts';
 import { renderPage, writePage } from '../page/page.ts';
 import type { Contents } from './contents.ts';
-import { type GatherOptions, gather } from './gather.ts';
+import { type GatherOptions, gather, isStudy, unusedOnStudies } from './gather.ts';
 
 export interface ReportOptions extends GatherOptions {
   /** The HTML file. */
@@ -14,6 +14,10 @@ export interface ReportOptions extends GatherOptions {
 export function renderReport(contents: Contents): string {
   const title = `${contents.title}: stratbench report`;
   return renderPage({ title, scripts: ['bench/pages/report/view/report.page.ts'], data: contents });
+}
+
+export function remarkOnStudies(sources: ResultsFile[], options: ReportOptions): void {
+  if (sources.some(isStudy)) for (const remark of unusedOnStudies(options)) console.error(remark);
 }
 
 /** Writes the page and the figures that the options ask for, and returns their files. */
@@ -40,5 +44,6 @@ export async function writeFiles(
 export async function writeReport(paths: string | readonly string[], options: ReportOptions): Promise<string[]> {
   const sources = openSources([paths].flat());
   if (sources.length === 0) throw new InputError("a report needs a run's folder or a results.csv, got none");
+  remarkOnStudies(sources, options);
   return writeFiles(await gather(sources, options), sources, options);
 }

@@ -5,11 +5,12 @@ import { setTimeout } from 'node:timers/promises';
 import { InputError } from '../../../problems/input-error.ts';
 import { replaceFile } from '../../core/replace-file.ts';
 import type { Reporter } from '../../core/reporter.ts';
-import { openSources, type ResultsFile } from '../../load/sources.ts';
+import { chosenRuns, openSources, type ResultsFile } from '../../load/sources.ts';
 import { isBeingWritten } from '../../process/lock.ts';
+import { knownRuns } from '../../store/known-runs.ts';
 import type { Contents } from './contents.ts';
 import { gather } from './gather.ts';
-import { type ReportOptions, renderReport, writeFiles } from './report.ts';
+import { type ReportOptions, remarkOnStudies, renderReport, writeFiles } from './report.ts';
 
 const POLL_MS = 250;
 const MIN_GAP_MS = 1000;
@@ -23,6 +24,24 @@ export interface WatchOptions extends ReportOptions {
   reporter: Reporter;
   /** Ends the watch early, with a last page that no longer reloads. */
   signal?: AbortSignal;
+}
+
+/** A run in progress is followed once no newer one has appeared for this long. */
+const NEWER_MS = 1500;
+
+/** With no run named: one that starts now, or is in progress. None, if there is no such run. */
+async function runToFollow({ signal, reporter }: WatchOptions): Promise<string[]> {
+  const start = performance.now();
+  const earlier = new Set(knownRuns().map(({ folder }) => folder));
+  for (let tries = 0; !signal?.aborted && performance.now() < start + START_MS; tries++) {
+    const folders = knownRuns().map(({ folder }) => folder);
+    const going = folders.find(isBeingWritten);
+    const run = folders.find((folder) => !earlier.has(folder)) ?? (performance.now() > start + NEWER_MS && going);
+    if (run) return [run];
+    if (tries === 0 && going === undefined) reporter.message('Waiting for a run to start.');
+    await setTimeout(POLL_MS);
+  }
+  return [];
 }
 
 async function openWhenThere(paths: readonly string[], { signal, reporter }: WatchOptions): Promise<ResultsFile[]> {
@@ -64,7 +83,9 @@ export async function watchReport(paths: readonly string[], options: WatchOption
   const target = statSync(out, { throwIfNoEntry: false });
   if (target !== undefined && !target.isFile())
     throw new InputError(`--watch rewrites a plain file, and ${out} is none`);
-  const sources = await openWhenThere(paths, options);
+  const runs = chosenRuns({ runs: paths.length > 0 ? [...paths] : await runToFollow(options) });
+  const sources = await openWhenThere(runs, options);
+  remarkOnStudies(sources, options);
   if (options.figures !== undefined) (await import('./write-figures.ts')).requireNoRunIn(options.figures);
   const isGoing = (): boolean => !signal?.aborted && sources.some(({ run }) => run && isBeingWritten(run.folder));
   if (!isGoing()) {
@@ -75,7 +96,7 @@ export async function watchReport(paths: readonly string[], options: WatchOption
   let stamp = stampOf(sources);
   let contents = await gatherSoFar(sources, options);
   await writeFiles({ ...contents, isLive: true }, sources, { out });
-  reporter.message(`Following the run: open ${out}. Ctrl-C ends the watch, and leaves the run alone.`);
+  reporter.message(`Following ${runs.join(', ')}: open ${out}. Ctrl-C ends the watch, and leaves the run alone.`);
   const page = realpathSync(out);
   try {
     for (let due = performance.now() + MIN_GAP_MS; isGoing(); await setTimeout(POLL_MS)) {

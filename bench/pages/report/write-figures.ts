@@ -1,5 +1,5 @@
 // Writes a report's figures as files, with no browser: Plot draws into a document that linkedom provides.
-import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DOMParser } from 'linkedom';
 import { InputError } from '../../../problems/input-error.ts';
@@ -20,6 +20,9 @@ import { type Drafting, SVG_START, standaloneSvg } from './figures/standalone.ts
 import { studyFigures } from './figures/study-figures.ts';
 import { timeFigure } from './figures/time.ts';
 
+const FIGURE_FILE =
+  /^(leaderboard|heat-map|differences|budget|time|convergence|ecdf|profile|ranks|study\d*-(validation|progress|effects|ablation)(-class\d+)?)\.svg$/;
+
 function batchFigures(set: ResultSet, { baseline, by, pair }: FigureChoices): (Figure | undefined)[] {
   const board = leaderboard(set, { baseline });
   return [
@@ -36,12 +39,26 @@ function drafting(): Drafting {
   return { document, serialize: (svg) => svg.outerHTML };
 }
 
+const isOurs = (svg: string): boolean => existsSync(svg) && readFileSync(svg, 'utf8').startsWith(SVG_START);
+
+function isInput(csv: string, inputs: RunRecord[]): boolean {
+  return existsSync(csv) && inputs.some(({ file }) => existsSync(file) && realpathSync(file) === realpathSync(csv));
+}
+
+/** Figures of other results would pass for these. One that the user has renamed is theirs, and stays. */
+function removeEarlier(folder: string, written: string[], inputs: RunRecord[]): void {
+  for (const name of readdirSync(folder).filter((file) => FIGURE_FILE.test(file))) {
+    const [svg, csv] = [join(folder, name), join(folder, name.replace(/svg$/, 'csv'))];
+    if (written.includes(svg) || !isOurs(svg)) continue;
+    if (!isInput(csv, inputs)) rmSync(csv, { force: true });
+    rmSync(svg);
+  }
+}
+
 /** A CSV file can't carry a mark, so it counts as an earlier figure's only beside that figure. */
 function requireReplaceable(svg: string, csv: string, inputs: RunRecord[]): void {
-  if (existsSync(csv) && inputs.some(({ file }) => existsSync(file) && realpathSync(file) === realpathSync(csv))) {
-    throw new InputError(`${csv} is also an input; choose another --figures`);
-  }
-  if (existsSync(svg) && readFileSync(svg, 'utf8').startsWith(SVG_START)) return;
+  if (isInput(csv, inputs)) throw new InputError(`${csv} is also an input; choose another --figures`);
+  if (isOurs(svg)) return;
   const taken = [svg, csv].find((file) => existsSync(file));
   if (taken !== undefined)
     throw new InputError(`${taken} is not a figure that stratbench drew; choose another --figures`);
@@ -55,7 +72,7 @@ export function requireNoRunIn(folder: string): void {
   );
 }
 
-/** Writes each figure as NAME.svg and NAME.csv, and returns the files. Only earlier figures are replaced. */
+/** Writes each figure as NAME.svg and NAME.csv, and returns the files. Earlier figures go, and no other file. */
 export function writeFigures({ set, choices, studies, runs }: Contents, folder: string): string[] {
   requireNoRunIn(folder);
   const ofStudies = studies.flatMap(({ summary }, index) => {
@@ -77,5 +94,7 @@ export function writeFigures({ set, choices, studies, runs }: Contents, folder: 
       replaceFile(csv, data);
     });
   }
-  return figures.flatMap(({ svg, csv }) => [svg, csv]);
+  const written = figures.flatMap(({ svg, csv }) => [svg, csv]);
+  writing(() => removeEarlier(folder, written, runs));
+  return written;
 }

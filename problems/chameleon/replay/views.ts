@@ -1,4 +1,4 @@
-import { Grid, ORIGIN, PALETTE, type Place, rgb, sign } from '../../replay/draw.ts';
+import { cellAt, Grid, ORIGIN, PALETTE, type Place, rgb, sign } from '../../replay/draw.ts';
 import type { Drawing, Surface, View } from '../../replay/replay.ts';
 import { BLACK, type Canvas, type Field, placeOf } from '../rules.ts';
 
@@ -26,8 +26,22 @@ const INKS = ['#f7f7f4', '#0a0b0e'];
 /** By the colour that a wrong cell lacks. */
 const LACKS = [PALETTE.sky, PALETTE.red];
 const GRID_LINE = '#80808055';
-/** Viridis, whose lightness alone gives the order: 1 visit, 2, 3 or 4, 5 to 8 and so on, stretched to fit the most. */
-const HEAT = ['#fde725', '#90d743', '#35b779', '#21918c', '#31688e', '#443983', '#440154'];
+/**
+ * The scale of visits, the same for every answer and in both themes: each colour holds from its count up to the next.
+ * They are Viridis, whose lightness alone gives the order.
+ */
+const HEAT = [
+  { from: 0, color: INKS[0] },
+  { from: 1, color: '#fde725' },
+  { from: 2, color: '#90d743' },
+  { from: 3, color: '#35b779' },
+  { from: 4, color: '#21918c' },
+  { from: 6, color: '#31688e' },
+  { from: 11, color: '#443983' },
+  { from: 31, color: '#440154' },
+];
+/** From this many visits, a cell is dark enough for a light number. */
+const DARK_FROM = 4;
 /** Cells narrower than these many pixels get no lines and shapes, or no numbers. */
 const SMALLEST_MARKED = 7;
 const SMALLEST_NUMBERED = 14;
@@ -98,15 +112,13 @@ function paintWrong(surface: Surface, { canvas, target, isUnfinished }: Scene): 
   grid.ring(placeOfCell(n, first), grid.atLeast(0.8, 9), grid.theme.ink, 2.5 * grid.pixel);
 }
 
-function paintVisits(surface: Surface, { visits, mostVisits, target: { n } }: Scene): void {
-  const stretch = Math.min(1, (HEAT.length - 1) / Math.ceil(Math.log2(Math.max(2, mostVisits))));
-  const level = (count: number): number => Math.round((32 - Math.clz32(count - 1)) * stretch);
-  const [never, heat] = [rgb(surface.theme.sunken), HEAT.map(rgb)];
-  const grid = paintCells(surface, n, (cell) => (visits[cell] === 0 ? never : heat[level(visits[cell])]));
+function paintVisits(surface: Surface, { visits, target: { n } }: Scene): void {
+  const colors = HEAT.map(({ color }) => rgb(color));
+  const grid = paintCells(surface, n, (cell) => colors[HEAT.findLastIndex(({ from }) => visits[cell] >= from)]);
   if (!hasRoom(grid, SMALLEST_NUMBERED)) return;
   visits.forEach((count, cell) => {
     const size = Math.min(0.6, 1.4 / String(count).length);
-    if (count > 0) grid.write(String(count), placeOfCell(n, cell), size, INKS[level(count) < 3 ? 1 : 0]);
+    if (count > 0) grid.write(String(count), placeOfCell(n, cell), size, INKS[count < DARK_FROM ? 1 : 0]);
   });
 }
 
@@ -124,7 +136,15 @@ export function views(scene: Scene, target: View): View[] {
     },
     target,
     { title: 'Still wrong', text: `Cells that differ: ${wrong}`, paint: (surface) => paintWrong(surface, scene) },
-    { title: 'Visits', text: `Most visits to a cell: ${mostVisits}`, paint: (surface) => paintVisits(surface, scene) },
+    {
+      title: 'Visits',
+      text: `Most visits to a cell: ${mostVisits}`,
+      paint: (surface) => paintVisits(surface, scene),
+      readout(pointer) {
+        const cell = cellAt(pointer, canvas.n);
+        return cell === undefined ? undefined : `${scene.visits[cell]} at ${placeOf(canvas.n, cell)}`;
+      },
+    },
   ];
 }
 
@@ -134,12 +154,10 @@ export function legend(): Drawing[] {
       grid.fillCells(() => rgb(LACKS[colour]));
       paintLack(grid, ORIGIN, colour);
     });
-  const heat = (text: string, color: string): Drawing => sign(text, (grid) => grid.fillCells(() => rgb(color)));
-  return [
-    sign('cursor', (grid) => paintCursor(grid, ORIGIN, BLACK)),
-    lack(BLACK),
-    lack(1 - BLACK),
-    heat('visited once', HEAT[0]),
-    heat('darker: more often', HEAT[4]),
-  ];
+  const scale = HEAT.slice(1).map(({ from, color }, level) => {
+    const next = HEAT.at(level + 2)?.from;
+    const counts = next === undefined ? `${from} or more visits` : next > from + 1 ? `${from}–${next - 1}` : `${from}`;
+    return sign(counts, (grid) => grid.fillCells(() => rgb(color)));
+  });
+  return [sign('cursor', (grid) => paintCursor(grid, ORIGIN, BLACK)), lack(BLACK), lack(1 - BLACK), ...scale];
 }

@@ -16,16 +16,17 @@ interface Scene {
 /** A board wider than this is also shown close up. */
 const WIDEST_PLAIN = 24;
 const CLOSE_UP = 13;
-/** Squares narrower than this many pixels are not chequered, which would only shimmer. */
+/** Squares narrower than this many pixels are all one colour: any pattern would blur into a tint. */
 const SMALLEST_CHEQUERED = 5;
 
 function paintStart(grid: Grid, place: Place): void {
   grid.ring(place, grid.atLeast(0.3, 5), grid.theme.accent, grid.atLeast(0.09, 2));
 }
 
-function paintEnd(grid: Grid, place: Place): void {
-  grid.ring(place, grid.atLeast(0.4, 8), grid.theme.good, grid.atLeast(0.09, 2));
-  grid.write('★', place, grid.atLeast(0.6, 12), grid.theme.good);
+function paintEnd(grid: Grid, place: Place, isReachable: boolean): void {
+  const color = isReachable ? grid.theme.good : grid.theme.bad;
+  grid.ring(place, grid.atLeast(0.4, 8), color, grid.atLeast(0.09, 2));
+  grid.write(isReachable ? '★' : '✕', place, grid.atLeast(0.6, 12), color);
 }
 
 function paintPiece(grid: Grid, place: Place): void {
@@ -34,20 +35,22 @@ function paintPiece(grid: Grid, place: Place): void {
   grid.write('♞\uFE0E', place, 1.6 * radius, '#ffffff');
 }
 
-/** Paints the `side`×`side` part of the board that has the piece nearest to its middle. */
+/** Paints the `side`×`side` part of the board that has the piece, or an end out of its reach, nearest to its middle. */
 function paintPart(surface: Surface, scene: Scene, side: number): void {
   const { query, squares, played, piece, attempt, isReachable } = scene;
   const edge = (at: number): number => Math.max(0, Math.min(query.n - side, at - Math.floor(side / 2)));
-  const corner = { row: edge(squares[played].row), column: edge(squares[played].column) };
+  const middle = isReachable ? squares[played] : query.end;
+  const corner = { row: edge(middle.row), column: edge(middle.column) };
   const shown = ({ row, column }: Place): Place => ({ row: row - corner.row, column: column - corner.column });
   const grid = new Grid(surface, side);
   const { pen, theme } = grid;
   const [light, dark, reached] = [theme.sunken, theme.line, PALETTE.sky].map(rgb);
   grid.number(corner);
   grid.fillCells((cell) => {
+    if (grid.pixel * SMALLEST_CHEQUERED > 1) return light;
     const square = { row: corner.row + Math.floor(cell / side), column: corner.column + (cell % side) };
     if (!isReachable && Number.isFinite(distance(query.start, square))) return reached;
-    return grid.pixel * SMALLEST_CHEQUERED <= 1 && (square.row + square.column) % 2 === 1 ? dark : light;
+    return (square.row + square.column) % 2 === 1 ? dark : light;
   });
   pen.save();
   if (side < query.n) {
@@ -64,10 +67,10 @@ function paintPart(surface: Surface, scene: Scene, side: number): void {
     grid.disc(place, 0.13, i < played ? theme.accent : theme.muted);
   });
   paintStart(grid, path[0]);
-  paintEnd(grid, shown(query.end));
+  paintEnd(grid, shown(query.end), isReachable);
+  paintPiece(grid, shown(piece));
   pen.restore();
   if (attempt) grid.badMove(shown(piece), shown(attempt));
-  paintPiece(grid, shown(piece));
 }
 
 export function views(scene: Scene): View[] {
@@ -79,15 +82,17 @@ export function views(scene: Scene): View[] {
     text,
     paint: (surface) => paintPart(surface, scene, side),
   });
-  return n > WIDEST_PLAIN ? [view('Board', n), view('Close up', CLOSE_UP)] : [view('Board', n)];
+  const closeUp = view(scene.isReachable ? 'Close up' : 'The end, close up', CLOSE_UP);
+  return n > WIDEST_PLAIN ? [view('Board', n), closeUp] : [view('Board', n)];
 }
 
 export function legend({ start, end }: Query): Drawing[] {
+  const isReachable = Number.isFinite(distance(start, end));
   const reached = sign('can be reached', (grid) => grid.fillCells(() => rgb(PALETTE.sky)));
   return [
     sign('piece', (grid) => paintPiece(grid, ORIGIN)),
     sign('start', (grid) => paintStart(grid, ORIGIN)),
-    sign('end', (grid) => paintEnd(grid, ORIGIN)),
-    ...(Number.isFinite(distance(start, end)) ? [] : [reached]),
+    sign(isReachable ? 'end' : 'end, out of reach', (grid) => paintEnd(grid, ORIGIN, isReachable)),
+    ...(isReachable ? [] : [reached]),
   ];
 }

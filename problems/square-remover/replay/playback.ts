@@ -28,17 +28,26 @@ function stagesOf(game: Game, swap: Swap): Stage[] {
   return stages;
 }
 
+/** The stages before the swap, if `index` is among them, or else those from the swap on. */
+function partOf(stages: Stage[], index: number): Stage[] {
+  const swapAt = stages.findIndex((stage) => stage.swap);
+  return index < swapAt ? stages.slice(0, swapAt) : stages.slice(swapAt);
+}
+
 function captionOf(stages: Stage[], index: number, done: number): string {
-  const squares = stages.filter((stage) => stage.removal);
-  const swap = stages.find((stage) => stage.swap)?.swap as Swap;
-  const swapping = `Swap ${place(swap)} ${DIRECTIONS[swap.direction].name}`;
-  const current = stages[done === 1 ? index + 1 : index];
-  if (current === undefined) {
-    return `${swapping}: ${squares.length || 'no'} ${squares.length > 1 ? 'squares' : 'square'} removed.`;
+  const next = done === 1 ? index + 1 : index;
+  const part = partOf(stages, next);
+  const squares = part.filter((stage) => stage.removal);
+  const [{ swap }] = part;
+  const removal = stages.at(next)?.removal;
+  if (removal !== undefined || swap === undefined) {
+    const origin = swap === undefined ? ', which the board came with' : '';
+    return `Square ${squares.indexOf(stages[next]) + 1} of ${squares.length} at ${place(removal as Place)}${origin}.`;
   }
-  if (current.removal === undefined) return `${swapping}.`;
-  const origin = stages.indexOf(current) < stages.findIndex((stage) => stage.swap) ? ', before the first swap' : '';
-  return `Square ${squares.indexOf(current) + 1} of ${squares.length} at ${place(current.removal)}${origin}.`;
+  const swapping = `Swap ${place(swap)} ${DIRECTIONS[swap.direction].name}`;
+  if (next < stages.length) return `${swapping}.`;
+  const given = stages.length > part.length ? ` The board came with ${stages.length - part.length}.` : '';
+  return `${swapping}: ${squares.length || 'no'} ${squares.length > 1 ? 'squares' : 'square'} removed.${given}`;
 }
 
 /** Where a bad move points, if it starts on the board. This only places the mark: the judge has found the fault. */
@@ -48,15 +57,6 @@ function attemptOf({ n }: Puzzle, answer: string, index: number): Scene['attempt
   if (![row, column].every((value) => Number.isInteger(value) && value >= 0 && value < n)) return undefined;
   const from = { row, column };
   return { from, to: direction in DIRECTIONS ? partner({ row, column, direction }) : from };
-}
-
-function frameOf(scene: Scene, caption: string, move: number): Frame {
-  const { score } = scene.game;
-  return {
-    caption,
-    facts: { Score: score, 'Squares a move': move === 0 ? '–' : (score / move).toFixed(3) },
-    views: [boardView(scene), tapeView(scene)],
-  };
 }
 
 function open(puzzle: Puzzle, answer: string): Playback {
@@ -71,6 +71,18 @@ function open(puzzle: Puzzle, answer: string): Playback {
     },
     measure: (game) => game.score,
   });
+  const given = new Game(puzzle).settle().length;
+  const frameOf = (scene: Scene, caption: string, move: number): Frame => {
+    const { score } = scene.game;
+    return {
+      caption,
+      facts: {
+        Score: score,
+        'Squares a move': move === 0 || score < given ? '–' : ((score - given) / move).toFixed(3),
+      },
+      views: [boardView(scene), tapeView(scene)],
+    };
+  };
   const stagesAt = (move: number): Stage[] => stagesOf(timeline.after(move - 1), swaps[move - 1]);
   return {
     length: swaps.length + (fault === undefined ? 0 : 1),
@@ -86,10 +98,12 @@ function open(puzzle: Puzzle, answer: string): Playback {
       const stages = stagesAt(move);
       const { step, done } = stepAt(moveDone * stages.length);
       const stage = stages[step - 1];
+      const part = partOf(stages, step - 1);
+      const before = part.slice(0, part.indexOf(stage));
       const scene: Scene =
         done === 1
-          ? { game: stage.after, past: stages.slice(0, step), square: stages[step]?.removal, isDimmed: !isPlaying }
-          : { game: stage.before, past: stages.slice(0, step - 1), square: stage.removal, motion: { stage, done } };
+          ? { game: stage.after, past: [...before, stage], square: stages[step]?.removal, isDimmed: !isPlaying }
+          : { game: stage.before, past: before, square: stage.removal, motion: { stage, done } };
       return frameOf(scene, captionOf(stages, step - 1, done), move);
     },
   };

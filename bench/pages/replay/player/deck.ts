@@ -1,10 +1,11 @@
 // The controls: the scrubber over the curve, the buttons, the move number and the speed.
 import type { Playback, Replay } from '../../../../problems/replay/replay.ts';
 import { element } from '../../page/element.ts';
+import { capitalized } from '../../report/figures/labels.ts';
 import type { Clock } from './clock.ts';
 import { curveOf } from './curve.ts';
 import { Easel } from './easel.ts';
-import { capitalize, formatValue } from './wording.ts';
+import { formatValue } from './wording.ts';
 
 /** SVG paths on a square of 16. Backward buttons mirror them. */
 const ICONS = {
@@ -94,7 +95,7 @@ export function buildDeck(
   const row = element(
     'div',
     { class: 'controls' },
-    element('label', {}, `${capitalize(replay.unit)} `, moveField, ` of ${formatValue(clock.length)}`),
+    element('label', {}, `${capitalized(replay.unit)} `, moveField, ` of ${formatValue(clock.length)}`),
     buildButtons(clock, replay.unit, hasStages),
     buildSpeed(clock, replay.unit),
   );

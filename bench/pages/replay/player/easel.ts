@@ -1,4 +1,4 @@
-import { type Drawing, THEME_COLORS, type Theme } from '../../../../problems/replay/replay.ts';
+import { type Drawing, THEME_COLORS, type Theme, type View } from '../../../../problems/replay/replay.ts';
 import { element } from '../../page/element.ts';
 
 /** The browser spells out each colour, whatever short form the minified style sheet has for it. */
@@ -14,10 +14,13 @@ function readTheme(pen: CanvasRenderingContext2D): Theme {
 /** A canvas that CSS sizes. It stays sharp, and repaints when its size or the theme changes. */
 export class Easel {
   readonly canvas: HTMLCanvasElement;
+  /** Says what lies under the pointer, for a drawing that can. */
+  readonly readout = element('output', { class: 'readout' });
+  private pointer?: { x: number; y: number };
   private readonly pen: CanvasRenderingContext2D;
   private theme: Theme;
   private size = { width: 0, height: 0 };
-  private drawing?: Drawing;
+  private drawing?: Drawing & Pick<View, 'readout'>;
 
   constructor(attributes: Record<string, string>) {
     this.canvas = element('canvas', attributes);
@@ -29,6 +32,13 @@ export class Easel {
       this.canvas.height = Math.round(contentRect.height * devicePixelRatio);
       this.paint();
     }).observe(this.canvas);
+    for (const name of ['pointermove', 'pointerdown', 'pointerleave'] as const) {
+      this.canvas.addEventListener(name, ({ offsetX: x, offsetY: y, pointerType }) => {
+        // A finger leaves as it lifts, which is when its reading can be seen.
+        this.pointer = name === 'pointerleave' && pointerType === 'mouse' ? undefined : { x, y };
+        this.read();
+      });
+    }
     matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => {
       this.theme = readTheme(this.pen);
       this.paint();
@@ -39,6 +49,12 @@ export class Easel {
     if (drawing === this.drawing) return;
     this.drawing = drawing;
     this.paint();
+    this.read();
+  }
+
+  private read(): void {
+    const { pointer, drawing, size } = this;
+    this.readout.textContent = (pointer && drawing?.readout?.({ ...pointer, width: size.width })) ?? '';
   }
 
   private paint(): void {

@@ -31,6 +31,10 @@ export function listenToKeys(clock: Clock, moveField: HTMLInputElement): void {
   for (let tenths = 0; tenths < 10; tenths++) {
     actions[tenths] = () => clock.seek(Math.round((clock.length * tenths) / 10));
   }
+  // A button that was clicked would keep the focus, and take the next Space for itself.
+  addEventListener('click', ({ target, detail }) => {
+    if (detail > 0 && target instanceof Element) target.closest<HTMLElement>('button, summary')?.blur();
+  });
   addEventListener('keydown', (event) => {
     if (event.ctrlKey || event.altKey || event.metaKey || isTaken(event) || !(event.key in actions)) return;
     event.preventDefault();

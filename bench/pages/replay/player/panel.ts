@@ -1,29 +1,17 @@
-// One answer's card: its verdict, facts, views, caption and log.
+// One answer's card: its verdict, facts, views and caption.
 import type { Playback, View } from '../../../../problems/replay/replay.ts';
-import { element } from '../../page/element.ts';
+import { type Child, element } from '../../page/element.ts';
 import type { Side } from '../recording.ts';
 import type { Clock } from './clock.ts';
 import { Easel } from './easel.ts';
+import { buildHeading } from './job.ts';
 import { formatValue } from './wording.ts';
 
-function buildHeading({ label, status, score }: Side): HTMLElement {
-  const verdict = score === undefined ? `✕ ${status}` : `✓ final score ${formatValue(score)}`;
-  return element(
-    'div',
-    { class: 'heading' },
-    element('h2', {}, label),
-    element('span', { class: `verdict ${status === 'ok' ? 'good' : 'bad'}` }, verdict),
-  );
-}
-
-/** Why an answer failed. It stands above the cards, so that their views stay level. */
-export function buildFailure(side: Side, { fault, length }: Playback, clock: Clock): HTMLElement | undefined {
-  const { label, status, reason } = side;
-  if (status === 'ok') return undefined;
+/** A button that goes to the judge's objection, if there is one. */
+export function buildJump({ status }: Side, { fault, length }: Playback, clock: Clock): Child {
   const jump = element('button', { type: 'button' }, 'Show it');
   jump.addEventListener('click', () => clock.seek(length));
-  const words = element('span', {}, element('b', {}, label), `: ${reason ?? fault ?? status}`);
-  return element('p', { class: 'failure' }, words, status === 'invalid' && fault !== undefined && jump);
+  return status === 'invalid' && fault !== undefined && jump;
 }
 
 /** A view's title, which shows that view alone and large while it is pressed. */
@@ -37,7 +25,7 @@ function buildEnlarger(title: string): HTMLElement {
 function buildViews(views: View[], easels: Easel[]): HTMLElement {
   const aspects = views.map(({ aspect = 1 }) => aspect);
   const figures = views.map(({ title }, i) => {
-    const frame = element('div', { style: `aspect-ratio: ${aspects[i]}` }, easels[i].canvas);
+    const frame = element('div', { style: `aspect-ratio: ${aspects[i]}` }, easels[i].canvas, easels[i].readout);
     return element('figure', {}, element('figcaption', {}, views.length > 2 ? buildEnlarger(title) : title), frame);
   });
   const columns = aspects.map((aspect) => `minmax(0, ${100 * aspect}fr)`).join(' ');
@@ -59,7 +47,6 @@ export function buildPanel(side: Side, playback: Playback, clock: Clock, index: 
     element('dl', { class: 'facts' }, ...facts),
     buildViews(first.views, easels),
     caption,
-    !!side.log && element('details', { class: 'log' }, element('summary', {}, 'Log'), element('pre', {}, side.log)),
   );
 
   let shownTime: number | undefined;

@@ -5,8 +5,10 @@ import { formatDuration } from '../../../core/values.ts';
 import { counted, figure } from '../../../core/wording.ts';
 import type { Leaderboard, Standing } from '../../../stats/leaderboard.ts';
 import { withNames } from '../../../stats/names.ts';
+import { scaleOf } from '../../../stats/scale.ts';
 import { type Figure, firstOnly, legend, lookOf, numberAxis, plot, SIDE_MARGIN, sideAxis, tickText } from './figure.ts';
-import { fullMarksText } from './leaderboard.ts';
+import { capitalized } from './labels.ts';
+import { objectiveText } from './leaderboard.ts';
 
 const MAX_SERIES = 7;
 const MAX_TICKS = 7;
@@ -44,7 +46,7 @@ export function budgetSweep(board: Leaderboard): BudgetSweep | undefined {
   return [sweepOf(board, 'budget'), sweepOf(board, 'work')].find(({ amounts }) => amounts.length > 1);
 }
 
-/** What more time buys each strategy. Undefined if all had the same. */
+/** What more time buys each strategy, in what ranks (`normalized`) or in its valid scores. Undefined if all had the same. */
 export function budgetFigure(board: Leaderboard, value: 'normalized' | 'score' = 'normalized'): Figure | undefined {
   const sweep = budgetSweep(board);
   if (sweep === undefined) return undefined;
@@ -52,12 +54,12 @@ export function budgetFigure(board: Leaderboard, value: 'normalized' | 'score' =
   const title = `Score against ${unit}`;
   const shown = series.slice(0, MAX_SERIES);
   const amountText = unit === 'budget' ? formatDuration : tickText;
-  const y = (row: Standing): number | undefined => (value === 'score' ? row.meanScore : row.normalized);
+  const y = (row: Standing): number | undefined => (value === 'score' ? row.meanScore : row.objective);
   const cases = counted(board.cases, 'case');
   const about =
     value === 'score'
       ? `Mean raw score over ${cases}, failures left out; ${board.better} is better.`
-      : `Mean normalized score over ${cases}, with 95% intervals. ${fullMarksText(board)}.`;
+      : objectiveText(board);
   const marksOf = ({ points }: BudgetSeries, index: number): Plot.Markish[] => {
     const { color, symbol } = lookOf(index);
     const tip = (row: Standing): string => `${printable(row.name)}: ${figure(y(row) ?? Number.NaN)}`;
@@ -74,9 +76,19 @@ export function budgetFigure(board: Leaderboard, value: 'normalized' | 'score' =
     title,
     caption: about + firstOnly(shown.length, series.length),
     rows: () => [
-      ['strategy', unit, 'normalized', 'ci_low', 'ci_high', 'mean_score', 'mean_ms', 'failures'],
+      ['strategy', unit, 'normalized', 'ci_low', 'ci_high', 'mean_score', 'mean_ms', 'failures', 'objective'],
       ...series.flatMap(({ name, points }) =>
-        points.map((at) => [name, at.amount, at.normalized, at.low, at.high, at.meanScore, at.meanMs, at.failures]),
+        points.map((at) => [
+          name,
+          at.amount,
+          at.normalized,
+          at.low,
+          at.high,
+          at.meanScore,
+          at.meanMs,
+          at.failures,
+          at.objective,
+        ]),
       ),
     ],
     draw(canvas) {
@@ -92,7 +104,7 @@ export function budgetFigure(board: Leaderboard, value: 'normalized' | 'score' =
           ticks: amounts.filter((_, index) => index % Math.ceil(amounts.length / MAX_TICKS) === 0),
           tickFormat: amountText,
         }),
-        y: sideAxis(value === 'score' ? 'Mean raw score' : 'Normalized score'),
+        y: sideAxis(value === 'score' ? 'Mean raw score' : capitalized(scaleOf(board).name)),
         marks: [shown.map(marksOf), key.marks],
       });
     },

@@ -3,18 +3,19 @@ import { range } from 'd3-array';
 import { InputError } from '../../../../problems/input-error.ts';
 import type { Cell } from '../../../core/csv.ts';
 import { printable } from '../../../core/printable.ts';
-import { points, whole } from '../../../core/wording.ts';
-import { type CaseTable, caseTable } from '../../../stats/case-table.ts';
+import { whole } from '../../../core/wording.ts';
+import { type CaseTable, caseTable, gapsOf } from '../../../stats/case-table.ts';
 import { type Comparison, compare } from '../../../stats/compare.ts';
 import { type Estimate, meanInterval } from '../../../stats/interval.ts';
 import { type Pair, testPairs } from '../../../stats/pair.ts';
 import { findStrategy, type ResultSet, type StrategyChoice } from '../../../stats/result-set.ts';
+import { scaleOf } from '../../../stats/scale.ts';
 import { pairVerdict } from '../../../stats/verdict.ts';
 import {
   BLUE,
   type Canvas,
   type Figure,
-  type Look,
+  type LegendEntry,
   legend,
   numberAxis,
   ORANGE,
@@ -26,6 +27,7 @@ import {
 
 /** Past this many cases, a bar stands for a run of neighbours. */
 const MAX_BARS = 240;
+const CASES_NAMED = 3;
 
 export interface DifferencesOptions {
   /** Default: the best two. */
@@ -67,19 +69,20 @@ function csvRows({ set, table, one, other, gaps, order }: Duel): Cell[][] {
 }
 
 function draw(canvas: Canvas, title: string, { set, table, one, other, gaps, order }: Duel): SVGSVGElement {
+  const { gapText, name } = scaleOf(set);
   const count = Math.min(order.length, MAX_BARS);
   const bars = range(count).map((bar) => {
     const [from, to] = [bar, bar + 1].map((edge) => Math.round((edge * order.length) / count));
     // The more extreme end stands for the run, so that no outlier is lost.
     const [first, last] = [order[from], order[to - 1]];
     const column = Math.abs(gaps[first]) >= Math.abs(gaps[last]) ? first : last;
-    const tip = `case ${printable(set.cases.name[table.cases[column]])}: ${points(gaps[column])}`;
+    const tip = `case ${printable(set.cases.name[table.cases[column]])}: ${gapText(gaps[column])}`;
     return { from, to, gap: gaps[column], tip };
   });
   const { mean, low, high } = meanInterval(gaps) as Estimate;
-  const entry = (index: number, color: string, sign: number): Look & { label: string } => {
+  const entry = (index: number, color: string, sign: number): LegendEntry => {
     const cases = whole(gaps.reduce((sum, gap) => sum + Number(sign * gap > 0), 0));
-    return { label: `${set.strategies[index].name} ahead (${cases})`, color, symbol: 'square' };
+    return { label: set.strategies[index].name, ending: ` ahead (${cases})`, color, symbol: 'square' };
   };
   const key = legend([entry(one, BLUE, 1), entry(other, ORANGE, -1)], canvas.width - SIDE_MARGIN, 12);
   const isSparse = canvas.width / count > 5;
@@ -92,7 +95,10 @@ function draw(canvas: Canvas, title: string, { set, table, one, other, gaps, ord
       tickFormat: (value) => (Number.isInteger(value) ? tickText(value) : ''),
       tickSize: 0,
     }),
-    y: sideAxis('Difference in normalized score', { domain: gaps.some(Boolean) ? undefined : [-1, 1] }),
+    y: sideAxis(set.scoring === 'log' ? 'Lead in score' : `Lead in ${name.replace('mean ', '')}`, {
+      domain: gaps.some(Boolean) ? undefined : [-1, 1],
+      tickFormat: set.scoring === 'log' ? gapText : tickText,
+    }),
     color: { type: 'identity' },
     marks: [
       Plot.rectY(bars, {
@@ -116,7 +122,7 @@ function draw(canvas: Canvas, title: string, { set, table, one, other, gaps, ord
       Plot.ruleY([mean], { strokeDasharray: '5 3' }),
       Plot.text([mean], {
         y: (value) => value,
-        text: (value) => `mean ${value > 0 ? '+' : ''}${points(value)}`,
+        text: (value) => `mean ${value > 0 ? '+' : ''}${gapText(value)}`,
         frameAnchor: mean < 0 ? 'left' : 'right',
         dx: mean < 0 ? 4 : -4,
         dy: mean < 0 ? 10 : -9,
@@ -126,8 +132,38 @@ function draw(canvas: Canvas, title: string, { set, table, one, other, gaps, ord
   });
 }
 
+/** The cases on which a strategy is furthest behind the other, each by its index in the set and with its gap. */
+interface Extreme {
+  behind: string;
+  cases: { index: number; text: string }[];
+}
+
+function extremes({ set, table, one, other, gaps, order }: Duel): Extreme[] {
+  const worst = (strategy: number, columns: number[]): Extreme => ({
+    behind: set.strategies[strategy].name,
+    cases: columns.map((column) => ({
+      index: table.cases[column],
+      text: scaleOf(set).gapText(-Math.abs(gaps[column])),
+    })),
+  });
+  const [first, last] = [order.slice(0, CASES_NAMED), order.slice(-CASES_NAMED).reverse()];
+  return [
+    worst(
+      one,
+      last.filter((column) => gaps[column] < 0),
+    ),
+    worst(
+      other,
+      first.filter((column) => gaps[column] > 0),
+    ),
+  ].filter(({ cases }) => cases.length > 0);
+}
+
 /** Two strategies, case by case. Undefined unless the set has two that share a case. */
-export function differencesFigure(set: ResultSet, options: DifferencesOptions = {}): Figure | undefined {
+export function differencesFigure(
+  set: ResultSet,
+  options: DifferencesOptions = {},
+): (Figure & { extremes: Extreme[] }) | undefined {
   const { comparison = compare(set) } = options;
   if (comparison.pairs.length === 0) return undefined;
   const { pair = comparison.strategies.slice(0, 2).map(({ name }) => name) } = options;
@@ -135,14 +171,15 @@ export function differencesFigure(set: ResultSet, options: DifferencesOptions = 
   const [name, otherName] = [one, other].map((index) => set.strategies[index].name);
   if (one === other) throw new InputError(`a pair is two different strategies, got ${printable(name)} twice`);
   const table = caseTable(set);
-  const gaps = table.normalized[one].map((score, column) => score - table.normalized[other][column]);
+  const gaps = gapsOf(table, one, other);
   const order = range(gaps.length).sort((first, second) => gaps[second] - gaps[first]);
   const duel = { set, table, one, other, gaps, order };
-  const title = `${name} less ${otherName}, case by case`;
+  const title = `${name} against ${otherName}, case by case`;
   return {
     name: 'differences',
     title,
-    caption: `${pairVerdict(judged(duel, comparison))} The band is the interval of the mean.`,
+    caption: `${pairVerdict(judged(duel, comparison), scaleOf(set))} The band is the interval of the mean.`,
+    extremes: extremes(duel),
     rows: () => csvRows(duel),
     draw: (canvas) => draw(canvas, title, duel),
   };

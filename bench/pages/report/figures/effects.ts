@@ -8,19 +8,21 @@ import {
   BLUE,
   type Canvas,
   type Figure,
-  fitted,
   GREY,
+  joined,
   ORANGE,
   plot,
   SIDE_MARGIN,
   sideAxis,
   tickText,
 } from './figure.ts';
-import { SVG_NAMESPACE } from './standalone.ts';
+import { shortNames, widthOf } from './labels.ts';
 import { MIN_SPAN } from './study.ts';
 
 const NARROWEST_PANEL = 200;
 const PANEL_HEIGHT = 190;
+/** Choices that don't fit side by side are slanted, and may be this long. */
+const SLANTED_WIDTH = 100;
 const MARGIN_RIGHT = 14;
 /** The band reaches this many standard deviations to each side. */
 const DEVIATIONS = 2;
@@ -38,10 +40,21 @@ interface Panel {
   domain: number[];
 }
 
-function xAxis({ effect: { axis, curve } }: Panel, room: number): Plot.ScaleOptions {
+function choicesOf({ effect: { axis } }: Panel): string[] {
+  return axis.kind === 'choice' ? axis.values.map(String) : [];
+}
+
+function isCrowded(panel: Panel, width: number): boolean {
+  return choicesOf(panel).length * (widthOf(choicesOf(panel)) + 4) > width - SIDE_MARGIN - MARGIN_RIGHT;
+}
+
+function xAxis(panel: Panel, width: number): Plot.ScaleOptions {
+  const { axis } = panel.effect;
   if (axis.kind === 'choice') {
-    const domain = [...new Set([...axis.values, ...curve.map(({ value }) => value)].map(String))];
-    return { type: 'point', domain, tickFormat: (value) => fitted(value, room / domain.length) };
+    const domain = choicesOf(panel);
+    const isSlanted = isCrowded(panel, width);
+    const texts = shortNames(domain, isSlanted ? SLANTED_WIDTH : width);
+    return { type: 'point', domain, tickFormat: (_, index) => texts[index], tickRotate: isSlanted ? -45 : 0 };
   }
   const domain = [axis.min, axis.max];
   const tickFormat = (value: number): string =>
@@ -52,7 +65,7 @@ function xAxis({ effect: { axis, curve } }: Panel, room: number): Plot.ScaleOpti
   return { type: 'log', domain, ticks, tickFormat };
 }
 
-function drawPanel(canvas: Canvas, panel: Panel): SVGSVGElement {
+function drawPanel(canvas: Canvas, panel: Panel, name: string, slant: number): SVGSVGElement {
   const { effect, usual, leader, domain } = panel;
   const { axis, isClear, importance } = effect;
   const isChoice = axis.kind === 'choice';
@@ -63,9 +76,8 @@ function drawPanel(canvas: Canvas, panel: Panel): SVGSVGElement {
   const place = (value: ParamValue): string | number => (isChoice ? String(value) : Number(value));
   const x = ({ value }: CurvePoint): string | number => place(value);
   const color = isClear ? BLUE : GREY;
-  const room = canvas.width - SIDE_MARGIN - MARGIN_RIGHT;
   const weight = isClear ? `${whole(100 * importance)}%` : 'unclear';
-  const heading = `${fitted(axis.name, room - 60)} (${weight})`;
+  const heading = `${name} (${weight})`;
   const shape = isChoice
     ? [
         Plot.ruleX(curve, { x, y1: low, y2: high, stroke: color, strokeWidth: 2 }),
@@ -76,12 +88,12 @@ function drawPanel(canvas: Canvas, panel: Panel): SVGSVGElement {
         Plot.line(curve, { x, y: 'gain', stroke: color, strokeWidth: 2 }),
       ];
   return plot(canvas, heading, {
-    height: PANEL_HEIGHT,
+    height: PANEL_HEIGHT + slant,
     marginTop: 26,
-    marginBottom: 28,
+    marginBottom: 28 + slant,
     marginLeft: SIDE_MARGIN,
     marginRight: MARGIN_RIGHT,
-    x: { ...xAxis(panel, room), label: null, inset: 4 },
+    x: { ...xAxis(panel, canvas.width), label: null, inset: 4 },
     y: sideAxis('Change in score', {
       domain,
       nice: false,
@@ -91,7 +103,7 @@ function drawPanel(canvas: Canvas, panel: Panel): SVGSVGElement {
       labelOffset: 54,
     }),
     marks: [
-      Plot.text([heading], { frameAnchor: 'top-left', dy: -20, fontWeight: 'bold' }),
+      Plot.text([heading], { frameAnchor: 'top-left', dx: 4 - SIDE_MARGIN, dy: -20, fontWeight: 'bold' }),
       Plot.ruleX([usual].filter(isInside), { x: place, strokeDasharray: '3 3' }),
       shape,
       Plot.dot(
@@ -102,20 +114,23 @@ function drawPanel(canvas: Canvas, panel: Panel): SVGSVGElement {
   });
 }
 
-/** Each panel has an x scale of its own, which Plot's facets can't give, so they are drawn apart and joined. */
 function drawPanels(canvas: Canvas, title: string, panels: Panel[]): SVGSVGElement {
-  const lines = Math.ceil(panels.length / Math.max(1, Math.floor(canvas.width / NARROWEST_PANEL)));
+  const names = panels.map(({ effect }) => effect.axis.name);
+  // Bold letters are wider, and the importance follows the name.
+  const roomFor = (width: number): number => (width - 80) / 1.1;
+  const widest = Math.max(
+    NARROWEST_PANEL,
+    1.1 * widthOf(names) + 80,
+    ...panels.map((one) => 16 * choicesOf(one).length + 90),
+  );
+  const lines = Math.ceil(panels.length / Math.max(1, Math.floor(canvas.width / widest)));
   const columns = Math.ceil(panels.length / lines);
   const width = Math.floor(canvas.width / columns);
-  const sheet = plot(canvas, title, { height: lines * PANEL_HEIGHT });
-  for (const [place, panel] of panels.entries()) {
-    const group = sheet.ownerDocument.createElementNS(SVG_NAMESPACE, 'g');
-    const corner = [(place % columns) * width, Math.floor(place / columns) * PANEL_HEIGHT];
-    group.setAttribute('transform', `translate(${corner})`);
-    group.append(...[...drawPanel({ ...canvas, width }, panel).children].filter((mark) => mark.matches('g')));
-    sheet.append(group);
-  }
-  return sheet;
+  const slanted = panels.filter((panel) => isCrowded(panel, width)).flatMap(choicesOf);
+  const slant = Math.round(0.7 * Math.min(SLANTED_WIDTH, widthOf(slanted)));
+  const headings = shortNames(names, Math.ceil(roomFor(width)));
+  const drawn = panels.map((panel, index) => drawPanel({ ...canvas, width }, panel, headings[index], slant));
+  return joined(canvas, title, drawn, columns);
 }
 
 /** What each parameter does to the score in one class. Undefined until a trial has answered. */

@@ -3,6 +3,9 @@ import * as Plot from '@observablehq/plot';
 import { range } from 'd3-array';
 import type { Cell } from '../../../core/csv.ts';
 import { printable } from '../../../core/printable.ts';
+import { shortNames, widthOf } from './labels.ts';
+
+export const SVG_NAMESPACE = 'http://www.w3.org/2000/svg';
 
 export interface Canvas {
   /** In pixels. The height follows from the data. */
@@ -32,9 +35,6 @@ const SYMBOLS = ['circle', 'square', 'triangle', 'diamond', 'star', 'cross', 'wy
 /** A figure with a row for each strategy shows this many at most. Its CSV has them all. */
 export const MAX_ROWS = 30;
 const FONT_SIZE = 12;
-/** About the mean width of a character. Node can't measure text, so the layout rests on this. */
-const CHARACTER = 6.8;
-const WIDE_CHARACTERS = /[#%@MWmw\u2e80-\ud7ff]/g;
 export const SIDE_MARGIN = 66;
 const LEGEND_LINE = 18;
 const LEGEND_KEY = 14;
@@ -50,42 +50,37 @@ export function lookOf(series: number): Look {
   return { color: COLORS[series % COLORS.length], symbol: SYMBOLS[series % SYMBOLS.length] };
 }
 
-/** A user's text on one line, cut in the middle to fit: names differ at their ends, as in `beam@30s`. */
-export function fitted(text: string, width: number): string {
-  const needed = widthOf([text]);
-  if (needed <= width) return printable(text);
-  const letters = [...printable(text)];
-  const room = Math.max(3, Math.floor((letters.length * width) / needed));
-  if (letters.length <= room) return letters.join('');
-  const head = Math.floor((room - 1) / 2);
-  return `${letters.slice(0, head).join('')}…${letters.slice(head + 1 - room).join('')}`;
-}
-
-export function widthOf(texts: readonly string[]): number {
-  const characters = (text: string): number => text.length + 0.7 * (text.match(WIDE_CHARACTERS)?.length ?? 0);
-  return Math.ceil(CHARACTER * texts.reduce((most, text) => Math.max(most, characters(printable(text))), 0));
-}
-
 /** The options for a y axis with one of `names` in each row. Marks give their row's index as `y`. */
 export function nameAxis(names: readonly string[], width: number): { marginLeft: number; y: Plot.ScaleOptions } {
-  const room = Math.min(widthOf(names), width * 0.36);
-  const tickFormat = (row: number): string => fitted(names[row], room);
+  const room = Math.min(widthOf(names), width * 0.4);
+  const short = shortNames(names, room);
+  const tickFormat = (row: number): string => short[row];
   return {
-    marginLeft: room + 18,
+    marginLeft: widthOf(short) + 18,
     y: { type: 'band', domain: range(names.length), tickFormat, tickSize: 0, label: null },
   };
 }
 
+export interface LegendEntry extends Look {
+  label: string;
+  /** Follows the label, and is never cut. */
+  ending?: string;
+}
+
 /** Marks that draw a legend in the top margin, which must be `marginTop` high. `below` is left free under it. */
 export function legend(
-  entries: readonly (Look & { label: string })[],
+  entries: readonly LegendEntry[],
   room: number,
   below: number,
 ): { marks: Plot.Markish[]; marginTop: number } {
   let x = 0;
   let line = 0;
-  const placed = entries.map((entry) => {
-    const label = fitted(entry.label, room - LEGEND_KEY);
+  const labels = shortNames(
+    entries.map(({ label }) => label),
+    room - LEGEND_KEY - widthOf(entries.map(({ ending = '' }) => ending)),
+  );
+  const placed = entries.map((entry, index) => {
+    const label = labels[index] + (entry.ending ?? '');
     const width = LEGEND_KEY + widthOf([label]);
     if (x > 0 && x + width > room) [x, line] = [0, line + 1];
     x += width + LEGEND_GAP;
@@ -120,8 +115,8 @@ export function sideAxis(label: string, options: Plot.ScaleOptions = {}): Plot.S
 }
 
 /** A remark for the caption of a figure that shows only its first rows. */
-export function firstOnly(shown: number, all: number): string {
-  return shown < all ? ` Only the best ${shown} of ${all} are drawn.` : '';
+export function firstOnly(shown: number, all: number, which = 'best'): string {
+  return shown < all ? ` Only the ${which} ${shown} of ${all} are drawn.` : '';
 }
 
 export function plot(canvas: Canvas, title: string, options: Plot.PlotOptions): SVGSVGElement {
@@ -129,4 +124,17 @@ export function plot(canvas: Canvas, title: string, options: Plot.PlotOptions): 
   svg.setAttribute('font-size', String(FONT_SIZE));
   svg.setAttribute('role', 'img');
   return svg as SVGSVGElement;
+}
+
+/** Plots of one size as one figure, in lines of `columns`. Unlike Plot's facets, each has scales of its own. */
+export function joined(canvas: Canvas, title: string, panels: SVGSVGElement[], columns: number): SVGSVGElement {
+  const [width, height] = ['width', 'height'].map((side) => Number(panels[0].getAttribute(side)));
+  const sheet = plot(canvas, title, { height: Math.ceil(panels.length / columns) * height });
+  for (const [index, panel] of panels.entries()) {
+    const group = sheet.ownerDocument.createElementNS(SVG_NAMESPACE, 'g');
+    group.setAttribute('transform', `translate(${[(index % columns) * width, Math.floor(index / columns) * height]})`);
+    group.append(...[...panel.children].filter((mark) => mark.matches('g')));
+    sheet.append(group);
+  }
+  return sheet;
 }

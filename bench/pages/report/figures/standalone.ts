@@ -1,7 +1,6 @@
 import { printable } from '../../../core/printable.ts';
-import type { Figure } from './figure.ts';
+import { type Figure, SVG_NAMESPACE } from './figure.ts';
 
-export const SVG_NAMESPACE = 'http://www.w3.org/2000/svg';
 const XMLNS_NAMESPACE = 'http://www.w3.org/2000/xmlns/';
 /** Scaled to a page's text width, this gives letters of about 8 points. */
 const PAPER_WIDTH = 640;

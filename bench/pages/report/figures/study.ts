@@ -20,8 +20,8 @@ import {
   SIDE_MARGIN,
   sideAxis,
   VERMILION,
-  widthOf,
 } from './figure.ts';
+import { widthOf } from './labels.ts';
 
 const ROW = 36;
 const NARROW = 500;
@@ -32,6 +32,14 @@ const TIME_UNITS = [
   { name: 'minutes', ms: 60_000 },
   { name: 'seconds', ms: 1000 },
 ];
+
+/** Only a gain that replaces the defaults is green. */
+const OUTCOME_LOOKS = {
+  better: { label: 'validated gain', color: GREEN },
+  worse: { label: 'challenger, found worse', color: VERMILION },
+  tied: { label: 'challenger, tied', color: GREY },
+  unsettled: { label: 'challenger, no clear gain', color: GREY },
+};
 
 export function paramsText(params: TrialSummary['params']): string {
   return printable(
@@ -47,10 +55,10 @@ export function validationFigure({ classes }: StudySummary): Figure | undefined 
     verdict ? { label: label || 'all cases', ...verdict, ...verdict.gain } : [],
   );
   if (rows.length === 0) return undefined;
-  const title = 'Validated gain over the defaults';
+  const title = 'The challenger against the defaults';
   const y = (_: unknown, row: number): number => row;
   const text = ({ mean, outcome }: (typeof rows)[number]): string => `${percent(mean)}\n${outcome}`;
-  const color = { value: ({ outcome }: (typeof rows)[number]) => (outcome === 'better' ? GREEN : GREY), scale: null };
+  const color = { value: ({ outcome }: (typeof rows)[number]) => OUTCOME_LOOKS[outcome].color, scale: null };
   return {
     name: 'study-validation',
     title,
@@ -126,12 +134,13 @@ function drawProgress(canvas: Canvas, title: string, { elapsedMs }: StudySummary
   const failed = trials.filter(({ estimate, failures }) => estimate === undefined && failures > 0);
   const steps = [...progress, ...progress.slice(-1).map((last) => ({ ...last, ms: elapsedMs }))];
   const validated = verdict === undefined ? [] : [verdict.gain];
+  const outcome = OUTCOME_LOOKS[verdict?.outcome ?? 'unsettled'];
   const series: [unknown[], Look & { label: string }][] = [
     [inside, { label: 'trial', color: GREY, symbol: 'circle' }],
     [below, { label: 'below the scale', color: GREY, symbol: 'triangle' }],
     [failed, { label: 'failed', color: VERMILION, symbol: 'cross' }],
     [steps, { label: 'leader at the time', color: BLUE, symbol: 'square' }],
-    [validated, { label: 'validated', color: GREEN, symbol: 'diamond' }],
+    [validated, { ...outcome, symbol: 'diamond' }],
   ];
   const key = legend(
     series.flatMap(([data, entry]) => (data.length > 0 ? entry : [])),
@@ -156,8 +165,8 @@ function drawProgress(canvas: Canvas, title: string, { elapsedMs }: StudySummary
         stroke: BLUE,
         strokeWidth: 2,
       }),
-      Plot.ruleX(validated, { x: end, y1: 'low', y2: 'high', stroke: GREEN, strokeWidth: 1.5, marker: 'tick' }),
-      Plot.dot(validated, { x: end, y: 'mean', r: 5, fill: GREEN, symbol: 'diamond' }),
+      Plot.ruleX(validated, { x: end, y1: 'low', y2: 'high', stroke: outcome.color, strokeWidth: 1.5, marker: 'tick' }),
+      Plot.dot(validated, { x: end, y: 'mean', r: 5, fill: outcome.color, symbol: 'diamond' }),
       key.marks,
     ],
   });

@@ -5,7 +5,8 @@ import { formatDuration } from '../../../core/values.ts';
 import { timeText } from '../../../core/wording.ts';
 import { type Leaderboard, leaderboard } from '../../../stats/leaderboard.ts';
 import type { ResultSet } from '../../../stats/result-set.ts';
-import { BLUE, type Figure, firstOnly, MAX_ROWS, nameAxis, numberAxis, plot, VERMILION, widthOf } from './figure.ts';
+import { BLUE, type Figure, firstOnly, MAX_ROWS, nameAxis, numberAxis, plot, VERMILION } from './figure.ts';
+import { widthOf } from './labels.ts';
 
 const ROW = 32;
 const QUANTILES = { min: 0, p25: 0.25, median: 0.5, p75: 0.75, max: 1 };

@@ -1,6 +1,6 @@
 // The part of the page for batches: the reader's filters, and every card drawn from what they keep.
-import { InputError } from '../../../../problems/input-error.ts';
 import { printable } from '../../../core/printable.ts';
+import { isNormalized } from '../../../core/scoring.ts';
 import { counted, whole } from '../../../core/wording.ts';
 import { compare } from '../../../stats/compare.ts';
 import { leaderboard } from '../../../stats/leaderboard.ts';
@@ -8,40 +8,47 @@ import type { ResultSet } from '../../../stats/result-set.ts';
 import { keepJobs } from '../../../stats/select.ts';
 import { filterResults } from '../../../stats/where.ts';
 import { type Child, element } from '../../page/element.ts';
+import { conditionsIn } from '../case-sheet.ts';
 import type { Contents } from '../contents.ts';
+import { shortNames } from '../figures/labels.ts';
 import { verdictCard } from './card.ts';
 import { casesCard } from './cases-card.ts';
-import { fold, mark, menu, type Redraw, region, searchBox, setting, settingAmong, settings } from './controls.ts';
+import { fold, mark, menu, type Redraw, refill, searchBox, setting, settings } from './controls.ts';
 import { failuresCard, failuresOf } from './failures-card.ts';
 import { type Analysis, budgetCard, differencesCard, heatMapCard, leaderboardCard, timeCard } from './figure-cards.ts';
 
 /** More switches than this are folded away. */
 const MAX_SWITCHES = 12;
+/** In pixels. */
+const WIDEST_SWITCH = 260;
 const BEST = '';
 
-/** The results that pass the reader's filters. Conditions are parted by `;`. */
-function kept(all: ResultSet): ResultSet {
+/** The results that pass the reader's filters. */
+function kept(all: ResultSet, where: string): ResultSet {
   const hidden = new Set(settings('hide'));
-  const conditions = (setting('where') ?? '').split(';').filter((condition) => condition.trim() !== '');
-  const fitting = filterResults(all, conditions);
+  const fitting = filterResults(all, conditionsIn(where));
   return keepJobs(fitting, (job) => !hidden.has(fitting.strategies[fitting.jobs.strategy[job]].name));
 }
 
 function baselineOf({ strategies }: ResultSet, { choices }: Contents): string {
   const allowed = [BEST, ...strategies.map(({ name }) => name)];
-  return settingAmong('baseline', allowed) ?? allowed.find((name) => name === choices.baseline) ?? BEST;
+  return allowed.find((name) => name === (setting('baseline') ?? choices.baseline)) ?? BEST;
 }
 
 function strategySwitches({ strategies }: ResultSet, redraw: Redraw): Child {
   const switches = (): Child[] => {
     const hidden = new Set(settings('hide'));
+    const short = shortNames(
+      strategies.map(({ name }) => name),
+      WIDEST_SWITCH,
+    );
     const labels = strategies.map(({ name }, index) => {
       const box = element('input', { id: `show-${index}`, type: 'checkbox', checked: !hidden.has(name) });
       box.addEventListener('change', () => {
         mark('hide', name, !box.checked);
         redraw();
       });
-      return element('label', { class: 'switch' }, box, element('span', {}, printable(name)));
+      return element('label', { class: 'switch', title: printable(name) }, box, element('span', {}, short[index]));
     });
     return [element('div', { class: 'controls', role: 'group', 'aria-label': 'Strategies shown' }, ...labels)];
   };
@@ -55,20 +62,10 @@ function exampleCondition({ cases }: ResultSet): string {
   return printable(`as in ${name}${typeof values[0] === 'number' ? '>=' : '='}${values[0] ?? 1}`);
 }
 
-function filters(all: ResultSet, contents: Contents, redraw: Redraw): HTMLElement {
-  const options = [[BEST, 'the best of each case'] as const, ...all.strategies.map(({ name }) => name)];
-  const baseline = { key: 'baseline', label: 'Relative to', options, value: baselineOf(all, contents) };
-  return element(
-    'section',
-    { class: 'filters', 'aria-label': 'Filters' },
-    strategySwitches(all, redraw),
-    element(
-      'div',
-      { class: 'controls' },
-      searchBox('where', 'Only cases with', exampleCondition(all), redraw),
-      all.strategies.length > 1 && menu(baseline, redraw),
-    ),
-  );
+function baselineMenu(set: ResultSet, contents: Contents, redraw: Redraw): Child {
+  const options = [[BEST, 'the best of each case'] as const, ...set.strategies.map(({ name }) => name)];
+  const baseline = { key: 'baseline', label: 'Relative to', options, value: baselineOf(set, contents) };
+  return set.strategies.length > 1 && menu(baseline, redraw);
 }
 
 function summary({ set, board, comparison }: Analysis): HTMLElement {
@@ -77,18 +74,19 @@ function summary({ set, board, comparison }: Analysis): HTMLElement {
     counted(board.cases, 'case'),
     counted(set.jobs.case.length, 'job'),
     `${set.better} is better`,
-    ...(set.scoring === 'rank' ? ['rank scoring'] : []),
+    ...(set.scoring === 'relative' ? [] : [`${set.scoring} scoring`]),
   ];
   const verdicts = set.strategies.length > 1 ? comparison.verdict : [];
-  return verdictCard('summary', verdicts, [facts.join(' · '), ...board.notes]);
+  const twoScales = `The verdict measures a gap against the best score of each case. The leaderboard divides by the scores of ${board.baseline}, so the same gap has another size there.`;
+  const scales = verdicts.length > 0 && board.baseline !== undefined && isNormalized(set.scoring) ? [twoScales] : [];
+  return verdictCard('summary', verdicts, [facts.join(' · '), ...scales, ...board.notes]);
 }
 
-function cards(all: ResultSet, contents: Contents): Child[] {
-  const set = kept(all);
+function cards(set: ResultSet, all: ResultSet, contents: Contents): Child[] {
   if (set.strategies.length === 0) return [element('p', { class: 'card' }, 'No result passes these filters.')];
   const baseline = baselineOf(set, contents) || undefined;
   const board = leaderboard(set, { baseline });
-  const analysis = { set, board, comparison: compare(set, { baseline }), choices: contents.choices };
+  const analysis = { set, board, comparison: compare(set, { baseline }), contents };
   const figures = [heatMapCard, differencesCard, budgetCard, timeCard].map((card) => card(analysis));
   // A card that has only a remark goes after those that have a figure.
   const [full, empty] = [true, false].map((has) =>
@@ -98,7 +96,7 @@ function cards(all: ResultSet, contents: Contents): Child[] {
     summary(analysis),
     leaderboardCard(analysis),
     full.length > 0 && element('div', { class: 'pairs' }, ...full),
-    failuresCard('failures', failuresOf(set, all, contents.failures)),
+    failuresCard('failures', failuresOf(set, all, contents.failures), contents),
     casesCard(analysis),
     ...empty,
   ];
@@ -109,18 +107,21 @@ export function batchView(all: ResultSet, contents: Contents): Child[] {
     const lines = [contents.isLive ? 'No results yet.' : 'No results.', ...all.notes];
     return [element('p', { id: 'summary', class: 'card' }, printable(lines.join(' ')))];
   }
-  let redrawCards: Redraw = () => {};
-  const results = region(
-    (redraw) => {
-      redrawCards = redraw;
-      try {
-        return cards(all, contents);
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        return [element('p', { class: 'card mistake', role: 'alert' }, error.message)];
-      }
-    },
-    { class: 'stack' },
+  const [results, baseline] = [element('div', { class: 'stack' }), element('div', { class: 'controls' })];
+  const redraw = (): void => {
+    const set = kept(all, where.text());
+    refill(baseline, () => [baselineMenu(set, contents, redraw)]);
+    refill(results, () => cards(set, all, contents));
+  };
+  const check = (text: string): unknown => filterResults(all, conditionsIn(text));
+  const where = searchBox(
+    { key: 'where', label: 'Only cases with', placeholder: exampleCondition(all), check },
+    redraw,
   );
-  return [filters(all, contents, redrawCards), results];
+  redraw();
+  const controls = element('div', { class: 'controls' }, where.node, baseline);
+  return [
+    element('section', { class: 'filters', 'aria-label': 'Filters' }, strategySwitches(all, redraw), controls),
+    results,
+  ];
 }

@@ -9,6 +9,9 @@ import { button, type Redraw, region } from './controls.ts';
 /** Long enough for the browser to have begun saving. */
 const KEEP_URL_MS = 10_000;
 
+/** A cell with more letters may break into lines. */
+const LONGEST_LINE = 24;
+
 export interface CardContent {
   controls?: Child[];
   figure?: Figure;
@@ -70,24 +73,21 @@ export function verdictCard(id: string, verdicts: string[], facts: string[]): HT
   return element('section', { id, class: 'card verdict' }, ...lines(verdicts, 'lead'), ...lines(facts, 'muted'));
 }
 
-/** A table as the terminal prints it: a column with nothing in it is left out. */
-export function table(all: Column[]): HTMLElement {
-  const columns = all.filter(({ cells }) => cells.some((cell) => cell !== ''));
-  const line = (tag: 'th' | 'td', text: (column: Column) => string): HTMLElement =>
-    element(
-      'tr',
-      {},
-      ...columns.map((column) => element(tag, { class: column.left && 'left' }, printable(text(column)))),
-    );
-  const head = element(
-    'thead',
-    {},
-    line('th', ({ title }) => title),
+/** A table as the terminal prints it: a column with nothing in it is left out. `cell` may give a cell other content. */
+export function table(all: Column[], cell?: (column: Column, row: number) => Child): HTMLElement {
+  const columns = all.filter(({ cells }) => cells.some((text) => text !== ''));
+  const styleOf = ({ left }: Column, text: string): string | undefined =>
+    [left && 'left', text.length > LONGEST_LINE && 'long'].filter(Boolean).join(' ') || undefined;
+  const head = columns.map((column) =>
+    element('th', { class: styleOf(column, column.title) }, printable(column.title)),
   );
-  const rows = (columns[0]?.cells ?? []).map((_, row) => line('td', ({ cells }) => cells[row]));
-  return element(
-    'div',
-    { class: 'scroll tall', tabindex: 0 },
-    element('table', {}, head, element('tbody', {}, ...rows)),
-  );
+  const rows = (columns[0]?.cells ?? []).map((_, row) => {
+    const cells = columns.map((column) => {
+      const text = column.cells[row];
+      return element('td', { class: styleOf(column, text) }, cell?.(column, row) || printable(text));
+    });
+    return element('tr', {}, ...cells);
+  });
+  const grid = element('table', {}, element('thead', {}, element('tr', {}, ...head)), element('tbody', {}, ...rows));
+  return element('div', { class: 'scroll tall', tabindex: 0 }, grid);
 }

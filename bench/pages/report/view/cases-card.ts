@@ -1,108 +1,167 @@
-import { InputError } from '../../../../problems/input-error.ts';
 import { toCsv } from '../../../core/csv.ts';
 import { printable } from '../../../core/printable.ts';
-import { counted, figure, whole } from '../../../core/wording.ts';
+import { figure, timeText, whole } from '../../../core/wording.ts';
+import { findStrategy } from '../../../stats/result-set.ts';
+import { commandBox } from '../../page/command.ts';
 import { type Child, element } from '../../page/element.ts';
-import { type CaseSheet, caseSheet, findRows, type SheetColumn, sortRows } from '../case-sheet.ts';
+import { type CaseSheet, caseSheet, findRows, type SheetColumn, sortRows, worstJob } from '../case-sheet.ts';
+import type { JobAddress } from '../contents.ts';
 import { MAX_ROWS } from '../figures/figure.ts';
+import { shortNames } from '../figures/labels.ts';
+import { addressOf, jobCommand } from '../job-address.ts';
 import { cardHeading, downloadButton } from './card.ts';
-import { button, type Redraw, region, remember, searchBox, setting } from './controls.ts';
+import { button, menu, type Redraw, region, remember, searchBox, setting, settingAmong } from './controls.ts';
 import type { Analysis } from './figure-cards.ts';
+import { replayLink, replayOffer } from './job-links.ts';
+import { paged } from './paging.ts';
 
-const PAGE_ROWS = 20;
+/** In pixels. A longer name is shortened. */
+const WIDEST_NAME = 220;
 
-const isWords = ({ kind, values }: SheetColumn): boolean =>
-  kind !== 'score' && values.some((value) => typeof value === 'string');
-
-function cell({ best, columns }: CaseSheet, column: SheetColumn, row: number): HTMLElement {
-  const value = column.values[row];
-  const isScore = column.kind === 'score';
-  const isBest = isScore && value === best[row] && columns.some(({ kind }) => kind === 'best');
-  const text = typeof value === 'number' ? figure(value) : printable(value ?? '');
-  const isFailure = isScore && typeof value === 'string';
-  const content = isFailure ? element('span', { class: 'badge' }, text) : isBest ? element('strong', {}, text) : text;
-  const exact = typeof value === 'number' && !Number.isInteger(value) && value;
-  return element('td', { class: typeof value === 'string' && !isScore && 'left', title: exact }, content);
+interface Table extends Analysis, CaseSheet {
+  /** The index in `set.strategies` of the strategy whose loss and time are given. */
+  subject: number;
+  short: Map<string, string>;
+  redraw: Redraw;
 }
 
-function heading(column: SheetColumn, index: number, direction: number, redraw: Redraw): HTMLElement {
+const isWords = ({ kind, values }: SheetColumn): boolean =>
+  kind !== 'score' && kind !== 'loss' && values.some((value) => typeof value === 'string');
+const badge = (status: string): HTMLElement => element('span', { class: 'badge' }, status);
+
+function jobOf({ set }: Table, strategy: number, row: number): JobAddress | undefined {
+  const job = worstJob(set, strategy, row);
+  return job === undefined ? undefined : addressOf(set, job);
+}
+
+/** Leads to the replay where there is a server to make one, and else opens the commands that do. */
+function caseName(table: Table, row: number): Child {
+  const name = table.set.cases.name[row];
+  const isOpen = setting('case') === name;
+  const toggle = (): void => {
+    remember('case', ...(isOpen ? [] : [name]));
+    table.redraw();
+  };
+  return (
+    replayLink(table.contents, jobOf(table, table.subject, row), printable(name)) ??
+    button(printable(name), toggle, { id: `case-${row}`, class: 'link', 'aria-expanded': String(isOpen) })
+  );
+}
+
+function content(table: Table, { kind, values, strategy = 0, failures }: SheetColumn, row: number): Child[] {
+  const value = values[row];
+  if (kind === 'case') return [caseName(table, row)];
+  if (value === null) return [];
+  const text = typeof value === 'number' ? figure(value) : (table.short.get(value) ?? printable(value));
+  if (kind === 'time') return [timeText(Number(value))];
+  if (kind === 'loss') return [typeof value === 'string' ? badge(value) : `${figure(Number(value.toPrecision(3)))}%`];
+  if (kind !== 'score') return [text];
+  const isBest = value === table.best[row] && table.set.strategies.length > 1;
+  const shown = typeof value === 'string' ? badge(value) : isBest ? element('strong', {}, text) : text;
+  const link = table.contents.isServed ? replayLink(table.contents, jobOf(table, strategy, row), shown) : undefined;
+  const failure = typeof value === 'number' ? failures?.[row] : undefined;
+  return [...(failure ? [badge(`+ ${failure}`), ' '] : []), link ?? shown];
+}
+
+function details(table: Table, row: number): HTMLElement {
+  const { set, contents, columns } = table;
+  const strategies = contents.set?.strategies ?? [];
+  const parts = columns.flatMap(({ title, strategy }): Child[] => {
+    const job = strategy === undefined ? undefined : jobOf(table, strategy, row);
+    if (job?.run === undefined) return [];
+    const log = commandBox('Log', jobCommand('log', job, strategies));
+    return [element('h3', {}, printable(title)), replayOffer(contents, job, strategies), log];
+  });
+  const none = `Case ${printable(set.cases.name[row])} comes from a CSV file, which holds no answers.`;
+  const box = element('div', { class: 'sticky' }, ...(parts.length > 0 ? parts : [none]));
+  return element('tr', { class: 'opened' }, element('td', { colspan: columns.length, class: 'left' }, box));
+}
+
+function line(table: Table, row: number): HTMLElement[] {
+  const cells = table.columns.map((column) => {
+    const value = column.values[row];
+    const isExact = column.kind === 'best' || (typeof value === 'number' && !Number.isInteger(value));
+    return element(
+      'td',
+      { class: typeof value === 'string' && isWords(column) && 'left', title: isExact && (value ?? undefined) },
+      ...content(table, column, row),
+    );
+  });
+  return [element('tr', {}, ...cells), ...(setting('case') === table.set.cases.name[row] ? [details(table, row)] : [])];
+}
+
+function heading({ short, redraw }: Table, column: SheetColumn, index: number, direction: number): HTMLElement {
+  const isWorstFirst = column.kind === 'loss' || column.kind === 'time';
   const sort = (): void => {
     remember('sort', column.key);
-    remember('descending', ...(direction > 0 ? ['yes'] : []));
+    remember('descending', ...((direction === 0 ? isWorstFirst : direction > 0) ? ['yes'] : []));
     remember('page');
+    remember('case');
     redraw();
   };
   const order = direction !== 0 && (direction > 0 ? 'ascending' : 'descending');
-  const attributes = { class: isWords(column) && 'left', 'aria-sort': order };
-  return element('th', attributes, button(printable(column.title), sort, { id: `sort-${index}` }));
+  const attributes = { class: isWords(column) && 'left', 'aria-sort': order, title: printable(column.title) };
+  const title = (column.kind === 'score' && short.get(column.title)) || printable(column.title);
+  return element('th', attributes, button(title, sort, { id: `sort-${index}` }));
 }
 
-function pager(page: number, rows: number, redraw: Redraw): HTMLElement {
-  const last = Math.ceil(rows / PAGE_ROWS) - 1;
-  const turn = (text: string, to: number): Child => {
-    const go = (): void => {
-      remember('page', String(to));
-      redraw();
-    };
-    return last > 0 && button(text, go, { id: `page-${text}`, disabled: to < 0 || to > last || to === page });
-  };
-  const span = `${whole(page * PAGE_ROWS + 1)}–${whole(Math.min(rows, (page + 1) * PAGE_ROWS))} of ${counted(rows, 'case')}`;
-  const count = element('span', { class: 'muted', role: 'status' }, rows === 0 ? 'No case fits.' : span);
-  const turns = [turn('First', 0), turn('Previous', page - 1), turn('Next', page + 1), turn('Last', last)];
-  return element('div', { class: 'controls pager' }, count, ...turns);
-}
-
-export function casesCard({ set, board }: Analysis): HTMLElement {
-  const sheet = caseSheet(
-    set,
-    board.rows.map(({ name }) => name),
-  );
-  const hidden = Math.max(0, board.rows.length - MAX_ROWS);
-  const columns = sheet.columns.slice(0, sheet.columns.length - hidden);
-  let rows: number[] = [];
-  let redrawRows: Redraw = () => {};
-  const listing = region((redraw) => {
-    redrawRows = redraw;
-    const sorted = columns.find(({ key }) => key === setting('sort')) ?? columns[0];
-    const direction = setting('descending') === undefined ? 1 : -1;
-    try {
-      rows = sortRows(findRows(set, sheet, setting('find') ?? ''), sorted, direction);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      rows = [];
-      return [element('p', { class: 'mistake', role: 'alert' }, error.message)];
-    }
-    const page = Math.max(
-      0,
-      Math.min(Math.trunc(Number(setting('page'))) || 0, Math.ceil(rows.length / PAGE_ROWS) - 1),
-    );
-    const head = columns.map((column, index) => heading(column, index, column === sorted ? direction : 0, redraw));
-    const body = rows
-      .slice(page * PAGE_ROWS, (page + 1) * PAGE_ROWS)
-      .map((row) => element('tr', {}, ...columns.map((column) => cell(sheet, column, row))));
-    const table = element('table', {}, element('thead', {}, element('tr', {}, ...head)), element('tbody', {}, ...body));
-    return [element('div', { class: 'scroll' }, table), pager(page, rows.length, redraw)];
-  });
-  const csv = (): string =>
-    toCsv([
-      sheet.columns.map(({ title }) => title),
-      ...rows.map((row) => sheet.columns.map(({ values }) => values[row] ?? undefined)),
-    ]);
-  const search = (): void => {
-    remember('page');
-    redrawRows();
-  };
-  const about = `Raw scores, ${set.better} is better.${hidden > 0 ? ` The CSV has ${whole(hidden)} more strategies.` : ''}`;
-  return element(
-    'section',
-    { id: 'cases', class: 'card' },
-    cardHeading('Cases', downloadButton('cases', 'csv', csv)),
-    element(
-      'div',
-      { class: 'controls' },
-      searchBox('find', 'Find', 'a name, a status or a condition', search),
-      element('span', { class: 'muted' }, about),
-    ),
-    listing,
+export function casesCard(analysis: Analysis): HTMLElement {
+  const { set, board, contents } = analysis;
+  const names = board.rows.map(({ name }) => name);
+  const shown = names.slice(0, MAX_ROWS);
+  const short = new Map(shortNames(shown, WIDEST_NAME).map((name, index) => [shown[index], name]));
+  const hidden = names.length - shown.length;
+  return region(
+    (redrawCard) => {
+      const subject = settingAmong('loss-of', names) ?? names[0];
+      const sheet = caseSheet(set, { names, subject, records: contents.records });
+      const columns = sheet.columns.slice(0, sheet.columns.length - hidden);
+      let rows: number[] = [];
+      let redrawRows: Redraw = () => {};
+      const check = (text: string): unknown => findRows(set, sheet, text);
+      const find = searchBox(
+        { key: 'find', label: 'Find', placeholder: 'a name, a status or a condition', check },
+        () => {
+          remember('page');
+          redrawRows();
+        },
+      );
+      const listing = region((redraw) => {
+        redrawRows = redraw;
+        const table = { ...analysis, ...sheet, columns, short, redraw, subject: findStrategy(set, subject) };
+        const sorted = columns.find(({ key }) => key === setting('sort')) ?? columns[0];
+        const direction = setting('descending') === undefined ? 1 : -1;
+        rows = sortRows(findRows(set, sheet, find.text()), sorted, direction);
+        const showing = rows.findIndex((row) => set.cases.name[row] === setting('case'));
+        const [some, pager] = paged(rows, { key: 'page', noun: 'case', showing }, redraw);
+        const head = columns.map((column, index) => heading(table, column, index, column === sorted ? direction : 0));
+        const body = element('tbody', {}, ...some.flatMap((row) => line(table, row)));
+        const grid = element('table', {}, element('thead', {}, element('tr', {}, ...head)), body);
+        return [element('div', { id: 'case-table', class: 'scroll' }, grid), pager];
+      });
+      const csv = (): string =>
+        toCsv([
+          sheet.columns.map(({ title }) => title),
+          ...rows.map((row) => sheet.columns.map(({ values }) => values[row] ?? undefined)),
+        ]);
+      const about = [
+        `Raw scores, ${set.better} is better.`,
+        columns[1]?.kind === 'loss' && `Loss is from the best${contents.records ? ' ever' : ''} on the case.`,
+        hidden > 0 && `The CSV has ${whole(hidden)} more strategies.`,
+      ];
+      return [
+        cardHeading('Cases', downloadButton('cases', 'csv', csv)),
+        element(
+          'div',
+          { class: 'controls' },
+          find.node,
+          names.length > 1 &&
+            menu({ key: 'loss-of', label: 'Loss and time of', options: names, value: subject }, redrawCard),
+          element('span', { class: 'muted' }, about.filter(Boolean).join(' ')),
+        ),
+        listing,
+      ];
+    },
+    { id: 'cases', class: 'card', role: 'region', 'aria-label': 'Cases' },
   );
 }

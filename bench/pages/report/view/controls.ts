@@ -1,9 +1,22 @@
-// Inputs whose values are settings. The setting's key is the input's id, by which it gets the focus back.
+// Inputs whose values are settings, which live in the page's address. A setting's key is its input's id.
 
+import { InputError } from '../../../../problems/input-error.ts';
 import { printable } from '../../../core/printable.ts';
+import { replaceHash } from '../../page/address.ts';
 import { type Child, element } from '../../page/element.ts';
+import { shortNames } from '../figures/labels.ts';
+import { currentPlace, returnTo } from './place.ts';
 
-const chosen = new URLSearchParams(location.hash.slice(1));
+const linked = (): URLSearchParams => new URLSearchParams(location.hash.slice(1));
+let chosen = linked();
+
+/** Calls `listener` once a link, a bookmark or Back has brought other settings. */
+export function onNavigation(listener: (event: HashChangeEvent) => void): void {
+  addEventListener('hashchange', (event) => {
+    chosen = linked();
+    listener(event);
+  });
+}
 
 export function setting(key: string): string | undefined {
   return chosen.get(key) ?? undefined;
@@ -18,32 +31,59 @@ export function settingAmong<Value extends string>(key: string, allowed: readonl
   return allowed.find((value) => value === chosen.get(key));
 }
 
+/** The address of this page with some settings changed, or with `undefined` removed. */
+export function linkTo(changes: Record<string, string | undefined>): string {
+  const next = new URLSearchParams(chosen);
+  for (const [key, value] of Object.entries(changes)) {
+    if (value === undefined) next.delete(key);
+    else next.set(key, value);
+  }
+  return `#${next}`;
+}
+
 /** With no value, the setting is removed. */
 export function remember(key: string, ...values: string[]): void {
   chosen.delete(key);
   for (const value of values) chosen.append(key, value);
-  try {
-    history.replaceState(history.state, '', `#${chosen}`);
-  } catch {
-    // A mail program's preview may forbid this. The choice then holds until the page is closed.
-  }
+  replaceHash(String(chosen));
 }
 
 const TYPING_PAUSE_MS = 250;
 
 export type Redraw = () => void;
 
-/** A part of the page that `build` makes anew whenever `redraw` is called. The focus stays where it was. */
+/** Gives `node` new content. The reader's place stays as it was. */
+export function refill(node: HTMLElement, build: () => Child[]): void {
+  const place = node.isConnected ? currentPlace(node) : undefined;
+  node.replaceChildren(...build().filter((child) => child !== false && child !== undefined));
+  if (place !== undefined) returnTo(place);
+}
+
+/** A part of the page that `build` makes anew whenever `redraw` is called. */
 export function region(build: (redraw: Redraw) => Child[], attributes: Record<string, string> = {}): HTMLElement {
   const node = element('div', attributes);
-  const redraw = (): void => {
-    const focused = node.contains(document.activeElement) ? document.activeElement?.id : undefined;
-    node.replaceChildren(...build(redraw).filter((child) => child !== false && child !== undefined));
-    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-  };
+  const redraw = (): void => refill(node, () => build(redraw));
   redraw();
   return node;
 }
+
+const RESIZE_PAUSE_MS = 150;
+
+/** Figures are drawn for one width, so `redraw` is called when that of `node` has changed. */
+export function onNewWidth(node: HTMLElement, redraw: Redraw): void {
+  let width = node.clientWidth;
+  let timer: number | undefined;
+  addEventListener('resize', () => {
+    window.clearTimeout(timer);
+    timer = window.setTimeout(() => {
+      if (node.clientWidth !== width) redraw();
+      width = node.clientWidth;
+    }, RESIZE_PAUSE_MS);
+  });
+}
+
+/** In pixels. A menu shows no more of a name. */
+const MENU_WIDTH = 210;
 
 export interface Menu {
   key: string;
@@ -54,10 +94,14 @@ export interface Menu {
 }
 
 export function menu({ key, label, options, value }: Menu, redraw: Redraw): HTMLElement {
-  const items = options.map((option) => {
-    const [own, text] = typeof option === 'string' ? [option, option] : option;
-    return element('option', { value: own, selected: own === value }, printable(text));
-  });
+  const pairs = options.map((option) => (typeof option === 'string' ? [option, option] : option));
+  const texts = shortNames(
+    pairs.map(([, text]) => text),
+    MENU_WIDTH,
+  );
+  const items = pairs.map(([own, text], index) =>
+    element('option', { value: own, selected: own === value, title: printable(text) }, texts[index]),
+  );
   const select = element('select', { id: key }, ...items);
   select.addEventListener('change', () => {
     remember(key, select.value);
@@ -66,17 +110,51 @@ export function menu({ key, label, options, value }: Menu, redraw: Redraw): HTML
   return element('label', {}, label, select);
 }
 
-export function searchBox(key: string, label: string, placeholder: string, redraw: Redraw): HTMLElement {
+interface Search {
+  key: string;
+  label: string;
+  placeholder: string;
+  /** Throws an `InputError` for a text that can't be used. */
+  check(text: string): void;
+}
+
+function objectionTo(text: string, { check }: Search): string | undefined {
+  try {
+    check(text);
+    return undefined;
+  } catch (error) {
+    if (error instanceof InputError) return error.message;
+    throw error;
+  }
+}
+
+/**
+ * A box for text, and the last text in it that could be used. While it holds another, as when a condition is half
+ * typed, it says why, and the page stays as it is.
+ */
+export function searchBox(search: Search, redraw: Redraw): { node: HTMLElement; text(): string } {
+  const { key, label, placeholder } = search;
   const input = element('input', { id: key, type: 'search', placeholder, value: setting(key), spellcheck: 'false' });
+  const mistake = element('p', { class: 'mistake', role: 'alert' });
+  let usable = '';
+  const read = (): boolean => {
+    const objection = input.value === '' ? undefined : objectionTo(input.value, search);
+    mistake.textContent = objection === undefined ? '' : `Not applied: ${objection}`;
+    mistake.hidden = objection === undefined;
+    input.ariaInvalid = String(objection !== undefined);
+    if (objection === undefined) usable = input.value;
+    return objection === undefined;
+  };
   let timer: number | undefined;
   input.addEventListener('input', () => {
     window.clearTimeout(timer);
     timer = window.setTimeout(() => {
       remember(key, ...(input.value === '' ? [] : [input.value]));
-      redraw();
+      if (read()) redraw();
     }, TYPING_PAUSE_MS);
   });
-  return element('label', { class: 'search' }, label, input);
+  read();
+  return { node: element('div', { class: 'search' }, element('label', {}, label, input), mistake), text: () => usable };
 }
 
 export function button(text: string, act: () => void, attributes: Parameters<typeof element>[1] = {}): HTMLElement {
@@ -92,7 +170,11 @@ export function mark(key: string, value: string, isIn: boolean): void {
 
 /** A fold that stays open over a reload. Its content is made when it is first opened. */
 export function fold(id: string, summary: Child[], content: () => Child[]): HTMLElement {
-  const node = element('details', { open: settings('open').includes(id) }, element('summary', {}, ...summary));
+  const node = element(
+    'details',
+    { id: `fold ${id}`, open: settings('open').includes(id) },
+    element('summary', {}, ...summary),
+  );
   const fill = (): void => {
     if (node.open && node.children.length === 1) node.append(element('div', {}, ...content()));
   };

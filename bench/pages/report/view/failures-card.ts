@@ -1,12 +1,15 @@
-import { groups, sort } from 'd3-array';
+import { groups, sort, sum } from 'd3-array';
 import { printable } from '../../../core/printable.ts';
 import { STATUSES } from '../../../core/result.ts';
 import { counted, timeText, whole } from '../../../core/wording.ts';
 import { OK, type ResultSet } from '../../../stats/result-set.ts';
-import { element } from '../../page/element.ts';
-import type { FailureLog } from '../contents.ts';
+import { commandBox } from '../../page/command.ts';
+import { type Child, element } from '../../page/element.ts';
+import type { Contents, FailureKind, FailureLog } from '../contents.ts';
+import { addressOf, jobCommand } from '../job-address.ts';
 import { cardHeading } from './card.ts';
 import { fold } from './controls.ts';
+import { replayOffer } from './job-links.ts';
 
 /** Of each strategy and status, this many are listed, or all that have a log. */
 const MIN_LISTED = 20;
@@ -16,50 +19,43 @@ const MAX_UNFOLDED = 6;
 const MAX_KINDS = 12;
 const SOME_LOGS = 'This page does not hold every log. For a run that kept them, stratbench log prints any.';
 
-function entry(failure: FailureLog): HTMLElement {
-  const { strategy, status, repeat, ms, reason, log } = failure;
-  const job = `case ${failure.case}${repeat > 0 ? `, repeat ${repeat}` : ''}${ms === undefined ? '' : `, after ${timeText(ms)}`}`;
+function entry(contents: Contents, { job, ms, reason, log, repeat }: FailureLog): HTMLElement {
+  const name = `case ${job.case}${job.repeat > 0 ? `, repeat ${job.repeat}` : ''}${ms === undefined ? '' : `, after ${timeText(ms)}`}`;
   const summary = [
-    printable(job),
+    printable(name),
     reason !== undefined && element('span', { class: 'muted' }, ` · ${printable(reason)}`),
   ];
-  if (!log) return element('p', {}, ...summary);
-  return fold(JSON.stringify([strategy, status, failure.case, repeat]), summary, () => [element('pre', {}, log)]);
+  if (job.run === undefined) return element('p', {}, ...summary);
+  const strategies = contents.set?.strategies ?? [];
+  return fold(Object.values(job).join(' '), summary, () => [
+    !!log && element('pre', {}, log),
+    repeat === undefined ? commandBox('Log', jobCommand('log', job, strategies)) : commandBox('Repeat', repeat),
+    replayOffer(contents, job, strategies),
+  ]);
 }
 
-/** The failures of one strategy with one status. */
-function kind(same: FailureLog[], isUnfolded: boolean): HTMLElement {
-  const [{ strategy, status }] = same;
-  const read = same.filter(({ log }) => log !== undefined);
-  const listed = [
-    ...read,
-    ...same.filter(({ log }) => log === undefined).slice(0, Math.max(0, MIN_LISTED - read.length)),
-  ];
-  const more = same.length - listed.length;
+function kind(contents: Contents, { strategy, status, count, listed }: FailureKind, isUnfolded: boolean): HTMLElement {
+  const reason = listed[0]?.reason;
   const summary = [
     element('span', { class: 'badge' }, status),
     element('strong', {}, printable(strategy)),
-    ` on ${counted(same.length, 'job')}`,
-    read[0]?.reason !== undefined &&
-      !isUnfolded &&
-      element('span', { class: 'muted' }, ` · ${printable(read[0].reason)}`),
+    ` on ${counted(count, 'job')}`,
+    reason !== undefined && !isUnfolded && element('span', { class: 'muted' }, ` · ${printable(reason)}`),
   ];
-  const entries = (): HTMLElement[] => [
-    ...listed.map(entry),
-    ...(more > 0 ? [element('p', { class: 'muted' }, `and ${whole(more)} more`)] : []),
+  const entries = (): Child[] => [
+    ...listed.map((failure) => entry(contents, failure)),
+    count > listed.length && element('p', { class: 'muted' }, `${whole(count - listed.length)} not listed`),
   ];
-  if (!isUnfolded) return fold(JSON.stringify([strategy, status]), summary, entries);
+  if (!isUnfolded) return fold(`${status} ${strategy}`, summary, entries);
   return element('div', {}, element('p', {}, ...summary), element('div', {}, ...entries()));
 }
 
-/** `failures` are listed, of `count` in all. */
-export function failuresCard(id: string, failures: FailureLog[], count: number = failures.length): HTMLElement {
-  const kinds = groups(failures, ({ strategy, status }) => `${status} ${strategy}`).map(([, same]) => same);
-  const mostCommonFirst = sort(kinds, (same) => -same.length);
-  const listing = (some: FailureLog[][]): HTMLElement[] =>
-    some.map((same) => kind(same, failures.length <= MAX_UNFOLDED));
+export function failuresCard(id: string, kinds: FailureKind[], contents: Contents): HTMLElement {
+  const count = sum(kinds, (one) => one.count);
+  const mostCommonFirst = sort(kinds, (one) => -one.count);
+  const listing = (some: FailureKind[]): HTMLElement[] => some.map((one) => kind(contents, one, count <= MAX_UNFOLDED));
   const rare = mostCommonFirst.slice(MAX_KINDS);
-  const lacksLogs = count > failures.length || failures.some(({ log }) => log === undefined);
+  const logs = sum(kinds, ({ listed }) => listed.filter(({ log }) => log !== undefined).length);
   return element(
     'section',
     { id, class: 'card failures' },
@@ -67,25 +63,29 @@ export function failuresCard(id: string, failures: FailureLog[], count: number =
     ...listing(mostCommonFirst.slice(0, MAX_KINDS)),
     rare.length > 0 && fold(`${id} rare`, [counted(rare.length, 'more kind')], () => listing(rare)),
     count === 0 && element('p', { class: 'muted' }, 'No job failed.'),
-    lacksLogs && element('p', { class: 'muted' }, SOME_LOGS),
+    logs < count && element('p', { class: 'muted' }, SOME_LOGS),
   );
 }
 
 /** The failed jobs of `kept`, a part of the set whose jobs `logs` is keyed by. */
-export function failuresOf(kept: ResultSet, all: ResultSet, logs: Record<number, FailureLog>): FailureLog[] {
-  const keyOf = ({ jobs, strategies, cases }: ResultSet, job: number): string =>
-    JSON.stringify([jobs.run[job], strategies[jobs.strategy[job]].name, cases.name[jobs.case[job]], jobs.repeat[job]]);
+export function failuresOf(kept: ResultSet, all: ResultSet, logs: Record<number, FailureLog>): FailureKind[] {
+  const keyOf = (set: ResultSet, job: number): string => JSON.stringify(addressOf(set, job));
   const read = new Map(Object.entries(logs).map(([job, failure]) => [keyOf(all, Number(job)), failure]));
-  const { jobs } = kept;
-  return jobs.status.flatMap((status, job) => {
-    if (status === OK) return [];
+  const { status, strategy, ms } = kept.jobs;
+  const failed = [...status.keys()].filter((job) => status[job] !== OK);
+  return groups(failed, (job) => `${status[job]} ${strategy[job]}`).map(([, same]) => {
+    const withLogs = same.flatMap((job) => read.get(keyOf(kept, job)) ?? []);
+    const others = same
+      .filter((job) => !read.has(keyOf(kept, job)))
+      .slice(0, Math.max(0, MIN_LISTED - withLogs.length));
     return {
-      ...read.get(keyOf(kept, job)),
-      strategy: kept.strategies[jobs.strategy[job]].name,
-      case: kept.cases.name[jobs.case[job]],
-      repeat: jobs.repeat[job],
-      status: STATUSES[status],
-      ms: Number.isFinite(jobs.ms[job]) ? jobs.ms[job] : undefined,
+      strategy: kept.strategies[strategy[same[0]]].name,
+      status: STATUSES[status[same[0]]],
+      count: same.length,
+      listed: [
+        ...withLogs,
+        ...others.map((job) => ({ job: addressOf(kept, job), ms: Number.isFinite(ms[job]) ? ms[job] : undefined })),
+      ],
     };
   });
 }

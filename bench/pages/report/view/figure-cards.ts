@@ -1,39 +1,34 @@
 // The cards that draw a batch's results, each with the controls of its figure.
 
+import { printable } from '../../../core/printable.ts';
 import { leaderboardColumns } from '../../../format/leaderboard-columns.ts';
 import type { Comparison } from '../../../stats/compare.ts';
 import type { Leaderboard } from '../../../stats/leaderboard.ts';
-import type { ResultSet } from '../../../stats/result-set.ts';
-import type { FigureChoices } from '../contents.ts';
+import { findStrategy, type ResultSet } from '../../../stats/result-set.ts';
+import { scaleOf } from '../../../stats/scale.ts';
+import { element } from '../../page/element.ts';
+import { worstJob } from '../case-sheet.ts';
+import type { Contents } from '../contents.ts';
 import { budgetFigure } from '../figures/budget.ts';
 import { differencesFigure } from '../figures/differences.ts';
 import { varyingFeatures } from '../figures/heat-grid.ts';
 import { type HeatValue, heatMapFigure } from '../figures/heat-map.ts';
 import { leaderboardFigure } from '../figures/leaderboard.ts';
 import { timeFigure } from '../figures/time.ts';
+import { addressOf } from '../job-address.ts';
 import { figureCard, table } from './card.ts';
 import { menu, settingAmong } from './controls.ts';
+import { caseLink } from './job-links.ts';
 
 const NO_SHARED_CASE = 'The strategies share no case. Leave some out above.';
 const NONE = '';
-const HEAT_VALUES: [HeatValue, string][] = [
-  ['normalized', 'normalized'],
-  ['winner', 'winner'],
-  ['score', 'raw score'],
-  ['time', 'time'],
-  ['failures', 'failures'],
-];
-const BUDGET_VALUES = [
-  ['normalized', 'normalized score'],
-  ['score', 'raw score'],
-] as const;
 
 /** The results that the reader has kept, and what the terminal's own code makes of them. */
 export interface Analysis {
   set: ResultSet;
   board: Leaderboard;
   comparison: Comparison;
-  choices: FigureChoices;
+  contents: Contents;
 }
 
 /** The first of `wishes` that is allowed, or else the first that is allowed at all. */
@@ -51,25 +46,39 @@ export function leaderboardCard({ board }: Analysis): HTMLElement {
   }));
 }
 
-export function heatMapCard({ set, board, choices }: Analysis): HTMLElement {
+export function heatMapCard({ set, board, contents: { choices } }: Analysis): HTMLElement {
   const features = [...new Set([...varyingFeatures(set), ...(choices.by ?? [])])];
   const names = board.rows.map(({ name }) => name);
+  const { name, full } = scaleOf(set);
+  const options: [HeatValue, string][] = [
+    ...(full === undefined ? [['objective', name] as [HeatValue, string]] : []),
+    ['normalized', 'normalized'],
+    ['winner', 'winner'],
+    ['score', 'raw score'],
+    ['time', 'time'],
+    ['failures', 'failures'],
+  ];
   return figureCard('heat-map', 'Where each strategy is strong', (redraw) => {
     if (features.length === 0) return { otherwise: 'These cases differ in no feature, so there is no heat map.' };
     const across = firstAllowed('across', features, choices.by?.[0]);
     const others = features.filter((feature) => feature !== across);
     const down = firstAllowed('down', [...others, NONE], choices.by && (choices.by[1] ?? NONE));
-    const values = HEAT_VALUES.map(([value]) => value);
-    const value = settingAmong('heat', values) ?? (names.length > 1 ? 'normalized' : 'score');
+    const values = options.map(([value]) => value);
+    const value = settingAmong('heat', values) ?? (names.length > 1 ? values[0] : 'score');
     const strategy = settingAmong('heat-of', names);
     const by = down === NONE ? [across] : [across, down];
     return {
       controls: [
-        menu({ key: 'heat', label: 'Show', options: HEAT_VALUES, value }, redraw),
+        menu({ key: 'heat', label: 'Show', options, value }, redraw),
         value !== 'winner' &&
           names.length > 1 &&
           menu(
-            { key: 'heat-of', label: 'of', options: [[NONE, 'the best'], ...names], value: strategy ?? NONE },
+            {
+              key: 'heat-of',
+              label: 'of',
+              options: [[NONE, value === 'failures' ? 'the worst' : 'the best'], ...names],
+              value: strategy ?? NONE,
+            },
             redraw,
           ),
         menu({ key: 'across', label: 'by', options: features, value: across }, redraw),
@@ -82,19 +91,31 @@ export function heatMapCard({ set, board, choices }: Analysis): HTMLElement {
   });
 }
 
-export function differencesCard({ set, comparison, choices }: Analysis): HTMLElement {
+export function differencesCard({ set, comparison, contents }: Analysis): HTMLElement {
+  const { choices } = contents;
   const names = comparison.strategies.map(({ name }) => name);
   return figureCard('differences', 'Two strategies, case by case', (redraw) => {
     if (names.length < 2) return { otherwise: 'This needs two strategies that share a case.' };
     const one = firstAllowed('one', names, choices.pair?.[0]);
     const rivals = names.filter((name) => name !== one);
     const other = firstAllowed('other', rivals, choices.pair?.[1], choices.baseline);
+    const figure = differencesFigure(set, { pair: [one, other], comparison });
+    const extremes = (figure?.extremes ?? []).map(({ behind, cases }) => {
+      const strategy = findStrategy(set, behind);
+      const links = cases.flatMap(({ index, text }, at) => {
+        const job = worstJob(set, strategy, index);
+        const name = printable(set.cases.name[index]);
+        return [at > 0 && ', ', job === undefined ? name : caseLink(contents, addressOf(set, job), name), ` (${text})`];
+      });
+      return element('p', { class: 'findings' }, `${printable(behind)} loses most on: `, ...links);
+    });
     return {
       controls: [
         menu({ key: 'one', label: 'Set', options: names, value: one }, redraw),
         menu({ key: 'other', label: 'against', options: rivals, value: other }, redraw),
       ],
-      figure: differencesFigure(set, { pair: [one, other], comparison }),
+      figure,
+      below: extremes,
     };
   });
 }
@@ -102,8 +123,12 @@ export function differencesCard({ set, comparison, choices }: Analysis): HTMLEle
 export function budgetCard({ board }: Analysis): HTMLElement {
   return figureCard('budget', 'Score against budget', (redraw) => {
     const value = settingAmong('against-budget', ['normalized', 'score']) ?? 'normalized';
+    const options = [
+      ['normalized', scaleOf(board).name],
+      ['score', 'raw score'],
+    ] as const;
     return {
-      controls: [menu({ key: 'against-budget', label: 'Show', options: BUDGET_VALUES, value }, redraw)],
+      controls: [menu({ key: 'against-budget', label: 'Show', options, value }, redraw)],
       figure: budgetFigure(board, value),
       otherwise: 'This needs shared cases under several budgets, as from run --budget 100ms,300ms,1s.',
     };

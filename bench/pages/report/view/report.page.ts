@@ -4,11 +4,9 @@ import { printable } from '../../../core/printable.ts';
 import { pageData } from '../../page/data.ts';
 import { element } from '../../page/element.ts';
 import type { Contents } from '../contents.ts';
-import { batchView } from './batch.ts';
-import { keepReloading, restoreFocus } from './live.ts';
-import { studyView } from './study.ts';
-
-const RESIZE_PAUSE_MS = 150;
+import { contentsView, showOpenedCase } from './contents-view.ts';
+import { onNavigation, onNewWidth, refill } from './controls.ts';
+import { keepReloading, returnAfterReload } from './live.ts';
 
 const contents = pageData<Contents>();
 const timeOf = (iso: string): string =>
@@ -31,21 +29,14 @@ const runs = contents.runs.map(({ file, folder, startedAt, note }) => {
 const main = element('main', { class: 'stack' });
 document.body.append(masthead, main, element('footer', { class: 'muted' }, element('ul', {}, ...runs)));
 
-let drawnWidth = 0;
-function draw(): void {
-  drawnWidth = main.clientWidth;
-  const views = [...contents.studies.flatMap(studyView), ...(contents.set ? batchView(contents.set, contents) : [])];
-  main.replaceChildren(...views.filter((view) => view !== false && view !== undefined));
-}
-
+const draw = (): void => refill(main, () => contentsView(contents));
 draw();
-let timer: number | undefined;
-addEventListener('resize', () => {
-  window.clearTimeout(timer);
-  timer = window.setTimeout(() => main.clientWidth !== drawnWidth && draw(), RESIZE_PAUSE_MS);
+showOpenedCase();
+returnAfterReload();
+onNewWidth(main, draw);
+onNavigation(() => {
+  draw();
+  showOpenedCase();
 });
 // This runs after the figures, which were queued as their cards were made.
-queueMicrotask(() => {
-  restoreFocus();
-  if (contents.isLive) keepReloading(() => !following.checked);
-});
+if (contents.isLive) queueMicrotask(() => keepReloading(() => !following.checked));

@@ -3,7 +3,7 @@
 import { printable } from '../../../core/printable.ts';
 import { findings, heading, parameterTable } from '../../../tune/summary/blocks.ts';
 import { type Child, element } from '../../page/element.ts';
-import type { StudyContents } from '../contents.ts';
+import type { Contents, StudyContents } from '../contents.ts';
 import { studyFigures } from '../figures/study-figures.ts';
 import { figureCard, table, verdictCard } from './card.ts';
 import { failuresCard } from './failures-card.ts';
@@ -11,7 +11,11 @@ import { failuresCard } from './failures-card.ts';
 const TOO_EARLY = 'No trial has given a valid answer.';
 
 /** `index` is the study's among those of the report. */
-export function studyView({ summary, failures }: StudyContents, index: number): Child[] {
+export function studyView(
+  { folder, note, summary, failures, remarks }: StudyContents,
+  index: number,
+  contents: Contents,
+): Child[] {
   const id = `study-${index}`;
   const figures = studyFigures(summary, index);
   const statements =
@@ -34,9 +38,10 @@ export function studyView({ summary, failures }: StudyContents, index: number): 
     ];
   });
   return [
-    verdictCard(id, statements, heading(summary).lines),
-    figures.validation && figureCard(`${id}-validation`, 'Validated result', () => ({ figure: figures.validation })),
+    element('h2', { class: 'part' }, printable(`Study ${folder}${note ? `: ${note}` : ''}`)),
+    verdictCard(id, statements, [...heading(summary).lines, ...remarks]),
+    figures.validation && figureCard(`${id}-validation`, 'Validation', () => ({ figure: figures.validation })),
     ...classCards,
-    failuresCard(`${id}-failures`, failures, Math.max(summary.failures, failures.length)),
+    failuresCard(`${id}-failures`, failures, contents),
   ];
 }
