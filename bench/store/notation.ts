@@ -29,8 +29,29 @@ export function wholeDigits(cell: string): string {
     .replace(/[.,'’\s](?=\d{3}(\D|$))/g, '');
 }
 
+const [POINT, ZERO] = [0x2e, 0x30];
+/** Up to this many characters, the digits and their power of ten are both exact, so their quotient is the nearest number. */
+const SHORT = 15;
+const POWERS_OF_TEN = Array.from({ length: SHORT }, (_, power) => Number(`1e${power}`));
+
+/** Reads the usual cell, digits with at most a point between them, quickly. NaN for any other. */
+function shortNumber(cell: string): number {
+  if (cell.length === 0 || cell.length > SHORT) return Number.NaN;
+  let digits = 0;
+  let point = cell.length - 1;
+  for (let at = 0; at < cell.length; at++) {
+    const code = cell.charCodeAt(at);
+    if (code >= ZERO && code <= ZERO + 9) digits = 10 * digits + (code - ZERO);
+    else if (code === POINT && at < point && point === cell.length - 1) point = at;
+    else return Number.NaN;
+  }
+  return digits / POWERS_OF_TEN[cell.length - 1 - point];
+}
+
 /** As we write them: a point for the decimals, and no other mark. */
 export const plainNotation: Notation = (column, cell) => {
+  const value = shortNumber(cell);
+  if (!Number.isNaN(value)) return value;
   if (!PLAIN.test(cell)) return undefined;
   refuseRounded(column, cell);
   return Number(cell);

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { workspace } from '../cli/cli.fixture.ts';
 import { toCsv } from '../core/csv.ts';
+import { plainNotation } from './notation.ts';
 import { readResults } from './read-results.ts';
 
 const CLEAN = `strategy,case,n,density,status,score,ms,per_n2,budget,version
@@ -113,4 +114,11 @@ test('whatever is written is read back, across chunks', async () => {
     }),
     { seed: 1, numRuns: 25 },
   );
+});
+
+test('plain digits read as JavaScript reads them', () => {
+  const property = fc.property(fc.stringMatching(/^[0-9]{0,9}\.?[0-9]{0,9}\.?$/), (cell) => {
+    expect(plainNotation('score', cell) ?? Number.NaN).toBe(cell === '' ? Number.NaN : Number(cell));
+  });
+  fc.assert(property, { seed: 1, numRuns: 2000 });
 });
