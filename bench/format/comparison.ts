@@ -1,5 +1,5 @@
 import type { Cell } from '../core/csv.ts';
-import { figure, figureAmong, pValuePhrase, pValueText } from '../core/wording.ts';
+import { figure, figureAmong, percentText, pValuePhrase, pValueText } from '../core/wording.ts';
 import type { Comparison } from '../stats/compare.ts';
 import type { Pair } from '../stats/pair.ts';
 import { scaleOf } from '../stats/scale.ts';
@@ -55,6 +55,7 @@ function standings(comparison: Comparison): Block {
         comparison,
         strategies.map(({ objective }) => objective),
       ),
+      column('gap', ({ gap }) => ifSet(gap, percentText)),
       column('chance of being best', ({ chanceBest }) => ifSet(chanceBest, chanceText)),
       column('mean rank', ({ name }) => meanRanks.get(name)),
     ],

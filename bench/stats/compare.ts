@@ -1,11 +1,12 @@
 import { InputError } from '../../problems/input-error.ts';
 import { counted } from '../core/wording.ts';
+import { againstBestKnown } from './best-known.ts';
 import { type CaseTable, caseTable, gapsOf, jobsByCell, meritsOn } from './case-table.ts';
 import { testCases } from './case-tests.ts';
 import { chancesOfBeingBest } from './chance-best.ts';
 import { designWarning, familyOf } from './design.ts';
 import { type Friedman, friedman } from './friedman.ts';
-import { describe, LEVEL } from './interval.ts';
+import { describe, LEVEL, meanInterval } from './interval.ts';
 import { type Basis, basisOf, findBaseline } from './leaderboard.ts';
 import { type Pair, testPairs } from './pair.ts';
 import { fewestRepeats } from './rank-sum.ts';
@@ -20,7 +21,7 @@ const MAX_CASE_TESTS = 2000;
 
 export interface Comparison extends Basis {
   /** Best first, with the probability of each being the best. That needs two cases. */
-  strategies: { name: string; objective: number; normalized: number; chanceBest?: number }[];
+  strategies: { name: string; objective: number; normalized: number; gap?: number; chanceBest?: number }[];
   pairs: Pair[];
   /** How many pairs the p-values are corrected for. */
   family: number;
@@ -100,6 +101,7 @@ export function compare(set: ResultSet, options: CompareOptions = {}): Compariso
   );
   const toLeader = (one: number): Float64Array => gapsOf(table, one, bestFirst[0]);
   const chances = table.cases.length > 1 ? chancesOfBeingBest(names.length, bestFirst[0], toLeader) : [];
+  const gaps = set.cases.best && againstBestKnown(set, table).gap.map((row) => meanInterval(row)?.mean);
   const rivals = names.length - 1;
   const design = {
     cases: table.cases.length,
@@ -136,6 +138,7 @@ export function compare(set: ResultSet, options: CompareOptions = {}): Compariso
       name: names[one],
       objective: scale.valueOf(describe(table.objective[one]).mean),
       normalized: describe(table.normalized[one]).mean,
+      gap: gaps?.[one],
       chanceBest: chances[one],
     })),
     pairs,
