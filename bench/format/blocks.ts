@@ -2,9 +2,10 @@
 import TerminalTable from 'cli-table3';
 import { markdownTable } from 'markdown-table';
 import wrapAnsi from 'wrap-ansi';
-import { unknownName } from '../../problems/input-error.ts';
+import { InputError, unknownName } from '../../problems/input-error.ts';
 import { type Cell, toCsv } from '../core/csv.ts';
 import { escapeCharacter, printable, UNPRINTABLE } from '../core/printable.ts';
+import { whole } from '../core/wording.ts';
 import type { Basis } from '../stats/leaderboard.ts';
 import type { Column } from './columns.ts';
 import { FORMATS, type Format } from './formats.ts';
@@ -14,6 +15,8 @@ export const WIDTH = 110;
 /** In a table that is too wide, a cell longer than this continues on the next line. */
 const WIDEST_CELL = 44;
 const GAP = '  ';
+/** The time to lay out a terminal's table grows with the square of its rows. */
+const MAX_ROWS = 2000;
 
 /** A table, or paragraphs that belong together. */
 export type Block = { columns: Column[] } | { lines: string[] };
@@ -34,6 +37,12 @@ export function notesOf({ notes }: Basis): Block {
 
 /** The `keys` with as many of the `groups` of columns beside them as a terminal holds, and again for the rest. */
 export function splitToFit(keys: Column[], groups: Column[][], format: Format): Block[] {
+  const rows = keys[0].cells.length;
+  if (format === 'table' && rows > MAX_ROWS) {
+    throw new InputError(
+      `a table in the terminal may have ${whole(MAX_ROWS)} rows, got ${whole(rows)}; use --where or --format csv`,
+    );
+  }
   const tables: Column[][] = [];
   for (const group of groups) {
     const last = tables.at(-1);

@@ -18,8 +18,9 @@ function byGroup(board: Leaderboard, format: Format): Block[] {
     ...by.map((name) => leftAligned(column(name, ({ values }) => String(values[name])))),
     column('cases', ({ cases }) => whole(cases)),
   ];
+  const byName = groups.map((group) => new Map(group.rows.map(({ name, objective }) => [name, objective])));
   const scores = rows.map(({ name, rank }) => {
-    const objectives = groups.map((group) => group.rows.find((row) => row.name === name)?.objective ?? 0);
+    const objectives = byName.map((group) => group.get(name) ?? 0);
     const bold = groups.map(
       ({ rows: [best] }, at) => objectives[at] === best.objective && best.meanScore !== undefined,
     );

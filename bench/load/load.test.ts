@@ -168,3 +168,12 @@ test('merging by label alone is noted', async () => {
   const { notes } = await load(files, ['a.csv', 'b.csv'], { better: 'higher' });
   expect(notes).toEqual([expect.stringContaining('mine with no version')]);
 });
+
+test.each([
+  ['raw', 10.5],
+  ['log', Math.sqrt(20)],
+])('where the score is CPU time, a crash costs what a timeout does: %s', async (scoring, objective) => {
+  const plan = { problem: { better: 'lower', scoring, penalty: 10 }, strategies: [{ label: 'mine', budgetMs: 2000 }] };
+  const set = await load(runFiles('a', [job({ score: 1 }), job({ case: 2, score: undefined })], plan), ['a']);
+  expect(leaderboard(set).rows[0].objective).toBeCloseTo(objective);
+});

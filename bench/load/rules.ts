@@ -2,6 +2,7 @@ import { InputError } from '../../problems/input-error.ts';
 import { ANY_CASE, type Direction, type Problem } from '../../problems/problem.ts';
 import type { Manifest } from '../core/manifest.ts';
 import type { Scoring } from '../core/scoring.ts';
+import { ruleOf } from '../stats/objective.ts';
 import type { ResultSet } from '../stats/result-set.ts';
 import type { ResultsFile } from './sources.ts';
 
@@ -18,7 +19,7 @@ export interface RuleOptions {
   scoring?: Scoring;
 }
 
-type Rules = Pick<ResultSet, 'problem' | 'better' | 'scoring' | 'limitMs' | 'notes'>;
+type Rules = Pick<ResultSet, 'problem' | 'better' | 'scoring' | 'failureScore' | 'limitMs' | 'notes'>;
 
 function refuseMixed(found: { file: string; problem: string }[]): void {
   const other = found.find(({ problem }) => problem !== found[0].problem);
@@ -85,7 +86,18 @@ export async function rulesOf(sources: readonly ReadFile[], options: RuleOptions
       ? [`The runs differ in their scoring; the newest has ${scoring}, which --scoring overrides.`]
       : [];
     notes.push(...changedRules(runs));
-    return { problem: name, better, scoring: options.scoring ?? scoring ?? 'relative', limitMs: budgetMs, notes };
+    const { failureScore } = ruleOf({
+      ...newest.manifest,
+      strategies: runs.flatMap(({ manifest }) => manifest.strategies),
+    });
+    return {
+      problem: name,
+      better,
+      failureScore,
+      scoring: options.scoring ?? scoring ?? 'relative',
+      limitMs: budgetMs,
+      notes,
+    };
   }
   const scoring = options.scoring ?? 'relative';
   if (options.better !== undefined) return { better: options.better, scoring, notes: [] };

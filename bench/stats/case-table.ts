@@ -134,7 +134,7 @@ function lacksRatio(scores: Float64Array): boolean {
 
 /** Says where the scoring does not suit the scores, and what it made of failures. */
 function scoringNotes(
-  { scoring, better, jobs }: ResultSet,
+  { scoring, better, failureScore, jobs }: ResultSet,
   { columnOf }: TableColumns,
   withoutRatio: number,
 ): string[] {
@@ -153,7 +153,7 @@ function scoringNotes(
   }
   const raw = areGains ? '0' : "twice its case's worst valid score";
   const worth = scoring === 'raw' ? raw : `${LOG_PENALTY} times worse than its case's worst valid score`;
-  const notes = failures > 0 ? [`${counted(failures, 'job')} failed; each counts as ${worth}.`] : [];
+  const notes = failures > 0 ? [`${counted(failures, 'job')} failed; each counts as ${failureScore ?? worth}.`] : [];
   if (scoring === 'log' && withoutLog > 0) {
     notes.push(
       `${counted(withoutLog, 'job')} scored 0 or less, which has no logarithm; each counts as a tenth of its case's least positive score. Consider --scoring raw.`,
@@ -176,7 +176,7 @@ export function caseTable(set: ResultSet, baseline?: number): CaseTable {
   const [score, normalized, jobs] = [grid(), grid(), grid()];
   const objective = isNormalized(set.scoring) ? normalized : grid();
   let fine: Grid | undefined;
-  const scorer = new CaseScorer(set.strategies.length, { better: set.better, scoring: set.scoring, baseline });
+  const scorer = new CaseScorer(set.strategies.length, { ...set, baseline });
   const { strategy, status, score: scores, residue } = set.jobs;
   const unsolved: number[] = [];
   let [withoutRatio, worstFailure] = [0, Number.POSITIVE_INFINITY];

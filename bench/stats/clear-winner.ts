@@ -21,8 +21,8 @@ export class ClearWinner {
   /** Only the pairs that were asked about are kept, and each catches up when it is asked about again. */
   private readonly tests = new Map<number, SequentialGap>();
 
-  constructor({ strategies, better, scoring }: { strategies: number } & Omit<ScoreRule, 'baseline'>) {
-    this.scorer = new CaseScorer(strategies, { better, scoring });
+  constructor({ strategies, ...rule }: { strategies: number } & Omit<ScoreRule, 'baseline'>) {
+    this.scorer = new CaseScorer(strategies, rule);
     this.leads = new Array(strategies).fill(0);
     this.objective = this.leads.map(() => []);
     this.fine = this.leads.map(() => []);

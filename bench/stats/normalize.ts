@@ -13,6 +13,8 @@ export interface ScoreRule {
   better: Direction;
   /** Default `relative`. Under `raw` and `log`, scores are normalized as under `relative`. */
   scoring?: Scoring;
+  /** Under `raw` and `log`, the score that a failure counts as, unless a valid one is worse still. */
+  failureScore?: number;
   /** The index of the score that the others are divided by, instead of the best. It must be valid. */
   baseline?: number;
 }

@@ -1,4 +1,5 @@
 // The one quantity that the leaderboard, the verdict and the tuner go by. More of it is always better.
+import type { Manifest } from '../core/manifest.ts';
 import { type Result, residueOf } from '../core/result.ts';
 import { isNormalized } from '../core/scoring.ts';
 import { gainOf, normalizeCase, type ScoreRule } from './normalize.ts';
@@ -12,6 +13,13 @@ const NEAR = 1e-12;
 export type JobScore = number | undefined | Pick<Result, 'status' | 'score' | 'exactScore'>;
 /** For each strategy, its job on one case, or its repeats. */
 export type CaseScores = ArrayLike<JobScore | readonly JobScore[]>;
+
+/** The rule of a run. Where the score is CPU time, any failure costs the seconds that a timeout does (PAR-k). */
+export function ruleOf({ problem, strategies }: Pick<Manifest, 'problem' | 'strategies'>): ScoreRule {
+  const { better, scoring, penalty } = problem as Manifest['problem'] & { penalty?: number };
+  const longestMs = strategies.reduce((longest, { budgetMs }) => Math.max(longest, budgetMs), 0);
+  return { better, scoring, failureScore: penalty && (penalty * longestMs) / 1000 };
+}
 
 /** What one strategy's jobs on the case add up to. */
 class Tally {
@@ -97,7 +105,7 @@ export class CaseScorer {
     for (let i = 0; i < tallies.length; i++) normalized[i] *= tallies[i].validShare;
     this.failure = 0;
     if (isNormalized(rule.scoring)) objective.set(normalized);
-    else if (this.lowest > this.highest) this.scoreNone();
+    else if (this.lowest > this.highest && rule.failureScore === undefined) this.scoreNone();
     else if (rule.scoring === 'raw') this.scoreRaw();
     else this.scoreLog();
     this.fine.fill(0);
@@ -124,10 +132,11 @@ export class CaseScorer {
 
   /** A failure forfeits the case where scores are gains, and doubles the worst of them where they are costs. */
   private scoreRaw(): void {
-    const { better } = this.rule;
+    const { better, failureScore } = this.rule;
     const worst = better === 'higher' ? this.lowest : -this.highest;
+    if (failureScore !== undefined) this.failure = Math.min(worst, gainOf(failureScore, better));
     // Twice a cost of 0 would be a perfect answer.
-    this.failure = better === 'lower' && worst === 0 ? -1 : Math.min(0, 2 * worst);
+    else this.failure = better === 'lower' && worst === 0 ? -1 : Math.min(0, 2 * worst);
     for (const [i, { sum, valid, jobs }] of this.tallies.entries()) {
       this.objective[i] = valid === 0 ? this.failure : (gainOf(sum, better) + (jobs - valid) * this.failure) / jobs;
     }
@@ -135,11 +144,12 @@ export class CaseScorer {
 
   /** A score of 0 or less has no logarithm, and counts as a tenth of the case's least positive one. */
   private scoreLog(): void {
-    const { better } = this.rule;
+    const { better, failureScore } = this.rule;
     const step = Math.log(LOG_PENALTY);
     const floor = (Number.isFinite(this.leastPositive) ? Math.log(this.leastPositive) : 0) - step;
-    const worst = better === 'higher' ? this.lowest : this.highest;
-    this.failure = gainOf(worst > 0 ? Math.log(worst) : floor, better) - step;
+    const gainIn = (score: number): number => gainOf(score > 0 ? Math.log(score) : floor, better);
+    const worst = gainIn(better === 'higher' ? this.lowest : this.highest);
+    this.failure = failureScore === undefined ? worst - step : Math.min(worst, gainIn(failureScore));
     for (const [i, { logSum, positive, valid, jobs }] of this.tallies.entries()) {
       const total = gainOf(logSum + (valid - positive) * floor, better) + (jobs - valid) * this.failure;
       this.objective[i] = valid === 0 ? this.failure : total / jobs;

@@ -78,6 +78,8 @@ export interface ResultSet {
   problem?: string;
   better: Direction;
   scoring: Scoring;
+  /** What a failure counts as under `raw` and `log`, if the problem says. */
+  failureScore?: number;
   /** The contest's own time limit. */
   limitMs?: number;
   runs: RunRecord[];

@@ -2,7 +2,7 @@ import { counted, listed, pValuePhrase, whole } from '../core/wording.ts';
 import type { CaseTest } from './case-tests.ts';
 import { LEVEL } from './interval.ts';
 import type { Pair } from './pair.ts';
-import { type Scale, scaleOf } from './scale.ts';
+import type { Scale } from './scale.ts';
 
 /** Past this many more cases, a gap is not worth chasing. */
 const HOPELESS = 1_000_000;
@@ -42,7 +42,7 @@ function onOneCase(pair: Pair, test: CaseTest, scale: Scale): string {
 }
 
 /** What one pair shows, in a sentence or two. */
-export function pairVerdict(pair: Pair, scale: Scale = scaleOf({ better: 'higher' })): string {
+export function pairVerdict(pair: Pair, scale: Scale): string {
   const { strategy, outcome, byCase = [] } = pair;
   if (byCase.length === 1 && outcome !== 'tied') return onOneCase(pair, byCase[0], scale);
   const [won, lost] = ['better', 'worse'].map((side) => byCase.filter((test) => test.outcome === side).length);
