@@ -11,6 +11,8 @@ export type Verdict =
   | {
       valid: true;
       score: number;
+      /** All digits of a whole score that `score` can hold only rounded. */
+      exactScore?: string;
       /** Further figures of the answer, such as a contest's points. The leaderboard shows their means. */
       measures?: Record<string, number>;
       /** Facts about the case that only the judge learns. */
@@ -39,29 +41,11 @@ export interface CaseChoice {
 
 export const ANY_CASE: CaseChoice = { ranges: {}, choices: {} };
 
-/** What a tool printed, and how it ended. */
-export interface ToolOutput {
-  stdout: string;
-  stderr: string;
-  exitCode: number | null;
-}
-
-/** One case played through a tester. */
-export interface TesterRun {
-  /** The shell command that plays it. It gets the case on stdin. */
-  command: string;
-  /** Call it once, when the command has ended. Tells of the solver alone: its time, its stderr and its exit status. */
-  end(): { ms: number; log: string; exitCode?: number };
-  /** Undefined if the solver crashed, so that there is nothing to judge. */
-  verdict(output: ToolOutput): Verdict | undefined;
-}
-
-/** A contest's own program that starts the solver, talks to it and scores it. */
-export interface Tester {
-  /** `solver` is a shell command to run in `folder`. */
-  begin(job: { solver: string; folder: string; caseText: string; seed: number | undefined }): TesterRun;
-  /** Time that the tester needs for itself, allowed on top of the budget. */
-  overheadMs: number;
+/** A contest's own drawing of an answer. */
+export interface Picture {
+  /** The name of the file that it was written to, which tells its kind. */
+  name: string;
+  bytes: Uint8Array;
 }
 
 /** A problem's generator, judge or tester is missing or broken. It stops the run, as no strategy is to blame. */
@@ -79,7 +63,7 @@ export interface Problem<Puzzle = unknown, Answer = unknown> {
   /** The lowest seed that `generate` takes. Default 0. */
   firstSeed?: number;
   options?: Record<string, CaseOption>;
-  /** The same seed and choice always give the same case. */
+  /** A contest's tools may get a seed past 2⁵³, as a bigint. The same seed and choice always give the same case. */
   generate(seed: number, choice: CaseChoice): Puzzle;
   /** Reads the contest's input format. Throws an `InputError` with the place and the cause. */
   parse(text: string): Puzzle;
@@ -92,7 +76,11 @@ export interface Problem<Puzzle = unknown, Answer = unknown> {
   /** Replays an answer in the contest's output format. Any text gets a verdict; none makes it throw. */
   judge(puzzle: Puzzle, answer: string): Verdict;
   /** Set for interactive problems, whose programs are scored by the tester instead of `judge`. */
-  tester?: Tester;
+  tester?: boolean;
+  /** The case files that are played where neither seeds nor cases are named. */
+  instances?: string;
+  /** Undefined if the contest's tools draw none. */
+  picture?(puzzle: Puzzle, answer: string): Picture | undefined;
   /** What a solver reports in its log. The judge's figures of the same names replace these. */
   dataIn?(log: string): { features: Features; measures: Record<string, number> };
 }

@@ -16,6 +16,18 @@ export interface RunContext {
   codeFolder: string;
 }
 
+/** Where CPU time is the score, a job is cut short once it has used `capMs`. The cap is no part of the version. */
+export type CappedVariant = Variant & { capMs?: number };
+
+/** The machine has failed, as by a full disk. It stops the run, as no strategy or tool is to blame. */
+export class MachineFault extends Error {}
+
+const MACHINE_CODES = ['ENOSPC', 'EDQUOT', 'EFBIG', 'EIO', 'ENFILE'];
+
+export function isMachineFault(error: unknown): boolean {
+  return error instanceof MachineFault || MACHINE_CODES.includes((error as NodeJS.ErrnoException)?.code ?? '');
+}
+
 export interface Failure {
   status: Exclude<Status, 'ok'>;
   reason: string;

@@ -1,8 +1,17 @@
+import { MB } from '../core/text.ts';
+import type { Usage } from './command.ts';
+import { TRACE_NUMBERS, TraceRecorder } from './trace.ts';
+import type { WaitClock } from './usage.ts';
+
 export const LOG_BYTES = 64 * 1024;
 const CUT_NOTE = '[earlier output is cut]\n';
 
-// The memory:  | index | phase | startedAt | endsAt | group | logLength | logIsCut | log ... |
-const [INDEX, PHASE, STARTED_AT, ENDS_AT, GROUP, LOG_LENGTH, LOG_IS_CUT, FIELDS] = [0, 1, 2, 3, 4, 5, 6, 7];
+// The memory:  | these fields | trace ... | log ... |
+const [INDEX, PHASE, STARTED_AT, ENDS_AT, GROUP, LOG_LENGTH, LOG_IS_CUT] = [0, 1, 2, 3, 4, 5, 6];
+const [WAITED_BEFORE, CPU_BEFORE, PEAK_MB, FIELDS] = [7, 8, 9, 10];
+const NUMBERS_BYTES = (FIELDS + TRACE_NUMBERS) * Float64Array.BYTES_PER_ELEMENT;
+/** A shorter job has lost nothing that matters, and asking would cost a good part of it. */
+const MIN_MEASURED_MS = 5;
 
 const PHASES = ['loading', 'playing', 'supervising', 'judging'] as const;
 export type Phase = (typeof PHASES)[number];
@@ -12,19 +21,30 @@ function now(): number {
   return Number(process.hrtime.bigint()) / 1e6;
 }
 
+function processCpuMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+export function residentMb(): number {
+  return process.memoryUsage.rss() / MB;
+}
+
 /**
- * Memory that a worker shares with its supervisor: what it is doing, until when it may, and the end of the job's log.
+ * Memory that a worker shares with its supervisor: what it is doing, until when it may, the job's trace and its log.
  * The supervisor can read it while the worker spins, and after it has died.
  */
 export class JobState {
   readonly buffer: SharedArrayBuffer;
+  readonly trace: TraceRecorder;
   private readonly fields: Float64Array;
   private readonly bytes: Buffer;
 
-  constructor(buffer = new SharedArrayBuffer(FIELDS * Float64Array.BYTES_PER_ELEMENT + LOG_BYTES)) {
+  constructor(buffer = new SharedArrayBuffer(NUMBERS_BYTES + LOG_BYTES)) {
     this.buffer = buffer;
     this.fields = new Float64Array(buffer, 0, FIELDS);
-    this.bytes = Buffer.from(buffer, this.fields.byteLength);
+    this.trace = new TraceRecorder(new Float64Array(buffer, this.fields.byteLength, TRACE_NUMBERS));
+    this.bytes = Buffer.from(buffer, NUMBERS_BYTES);
   }
 
   beginJob(index: number, limitMs: number): void {
@@ -41,6 +61,23 @@ export class JobState {
     this.fields[PHASE] = PHASES.indexOf(phase);
   }
 
+  /** Begins a strategy's turn in the worker, whose clock `waits` is. */
+  beginPlaying(limitMs: number, waits: WaitClock): void {
+    this.fields[WAITED_BEFORE] = waits.ms();
+    this.fields[CPU_BEFORE] = processCpuMs();
+    this.fields[PEAK_MB] = 0;
+    this.begin('playing', limitMs);
+  }
+
+  /** What the strategy has used after this long. The peak is the whole process's, as far as the calls have seen it. */
+  usage(ms: number, waits: WaitClock): Usage {
+    const cpuMs = processCpuMs() - this.fields[CPU_BEFORE];
+    if (ms < MIN_MEASURED_MS) return { ms, lostMs: 0, cpuMs: Math.min(ms, cpuMs) };
+    this.fields[PEAK_MB] = Math.max(this.fields[PEAK_MB], residentMb());
+    const lostMs = Math.max(0, Math.min(waits.ms() - this.fields[WAITED_BEFORE], ms - cpuMs));
+    return { ms, lostMs, cpuMs, peakMb: this.fields[PEAK_MB] };
+  }
+
   read(): { index: number; phase: Phase; ms: number; limitMs: number; isOverdue: boolean } {
     // The time is taken first and the limit last, so a phase that began meanwhile is never seen as overdue.
     const time = now();
@@ -49,7 +86,7 @@ export class JobState {
     return { index, phase: PHASES[phase], ms: Math.max(0, time - startedAt), limitMs, isOverdue: time > endsAt };
   }
 
-  /** The process group of the program being played, or 0. */
+  /** The process group of the command that the worker waits for, or 0. */
   get group(): number {
     return this.fields[GROUP];
   }

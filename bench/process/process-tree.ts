@@ -1,27 +1,28 @@
-import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { randomInt } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 
-/** Every process that a supervisor starts inherits this variable, which finds it even after it leaves its group. */
+/** Holds the id of the tree that a process belongs to. */
 export const TREE_VARIABLE = 'STRATBENCH_TREE';
 
-const HAS_PROC = process.platform === 'linux';
-/** How often to ask for the memory in use: /proc is cheap, and `ps` is not. */
-export const MEMORY_POLL_MS = HAS_PROC ? 25 : 250;
+export const HAS_PROC = process.platform === 'linux';
+/** Looking up this many process ids one by one costs as much as listing all. */
+const MAX_PROBED = 64;
 
 /** A file of /proc/<pid>; empty if the process has gone or is another user's. */
-export function readProc(pid: number, file: string): string {
+export function readProc(pid: number | string, file: string): string {
   try {
-    return readFileSync(`/proc/${pid}/${file}`, 'latin1');
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
   } catch {
     return '';
   }
 }
 
-/** The fields of /proc/<pid>/stat that follow the name, which may hold spaces. */
-export function procStat(pid: number): { state: string; session: number; startedAt: string } {
+/** The fields of /proc/<pid>/stat that follow the name, which may hold spaces. `ticks` includes ended children. */
+export function procStat(pid: number): { state: string; session: number; ticks: number; startedAt: string } {
   const stat = readProc(pid, 'stat');
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return { state: fields[0], session: Number(fields[3]), startedAt: fields[19] };
+  const ticks = fields.slice(11, 15).reduce((sum, field) => sum + Number(field), 0);
+  return { state: fields[0], session: Number(fields[3]), ticks, startedAt: fields[19] };
 }
 
 /** Kills a process, or with a negative number a group, unless it has gone already. */
@@ -31,45 +32,58 @@ export function kill(pid: number): void {
   } catch {}
 }
 
-/** The processes that descend from one supervisor, other than the caller. */
+/** The id that the system gave out last; 0 where it does not say. */
+export function lastPid(): number {
+  return HAS_PROC ? Number(readProc('sys', 'kernel/ns_last_pid')) : 0;
+}
+
+/**
+ * The processes that descend from one supervisor, other than the caller. A process can leave its session and clear its
+ * environment, so they also carry the tree's id as their limit of resident memory: Linux hands that on, and ignores it.
+ */
 export class ProcessTree {
-  private readonly mark: string;
+  readonly id: number;
   /** Processes that were seen not to belong. Each is looked at once. */
   private strangers = new Set<string>();
 
-  constructor(id: string) {
-    this.mark = `${TREE_VARIABLE}=${id}\0`;
+  constructor(id = 2 * randomInt(2 ** 39, 2 ** 40)) {
+    this.id = id;
   }
 
-  /** Those that carry the mark, or are in the session that `leader` began. */
-  private members(leader: number): number[] {
+  /** Shell text after which a process belongs to the tree. A tester's usage does not count as the solver's. */
+  join(role: 'solver' | 'tester' = 'solver'): string {
+    const limit = HAS_PROC ? `ulimit -S -m ${this.id + Number(role === 'tester')} 2>/dev/null; ` : '';
+    return `${limit}export ${TREE_VARIABLE}=${this.id}`;
+  }
+
+  isTester(pid: number): boolean {
+    return this.markOf(pid) === this.id + 1;
+  }
+
+  /** Those that carry the id, or are in the session that `leader` began. */
+  members(leader: number): number[] {
     const members: number[] = [];
     const strangers = new Set<string>();
     for (const name of HAS_PROC ? readdirSync('/proc') : []) {
       const pid = Number(name);
-      if (this.strangers.has(name) || !pid || pid === process.pid) strangers.add(name);
-      else {
-        const environment = readProc(pid, 'environ');
-        if (environment.includes(this.mark) || (leader > 0 && procStat(pid).session === leader)) members.push(pid);
-        // The environment reads as empty for a moment while a process starts a program.
-        else if (environment !== '' || procStat(pid).state !== 'R') strangers.add(name);
-      }
+      if (!this.strangers.has(name) && pid > 0 && this.holds(pid, leader)) members.push(pid);
+      else strangers.add(name);
     }
     this.strangers = strangers;
     return members;
   }
 
-  /** Their resident memory together, in kB. */
-  memoryKb(leader: number): number {
-    const sizes = HAS_PROC
-      ? this.members(leader).map((pid) => /VmRSS:\s*(\d+)/.exec(readProc(pid, 'status'))?.[1])
-      : spawnSync('ps', ['-o', 'rss=', '-g', String(leader)], { encoding: 'utf8' }).stdout.split('\n');
-    return sizes.reduce((sum: number, size) => sum + Number(size ?? 0), 0);
-  }
-
-  /** Whether the leader is known to be the only one. */
-  isAlone(leader: number): boolean {
-    return HAS_PROC && this.members(leader).every((pid) => pid === leader || procStat(pid).state === 'Z');
+  /** Whether the leader is known to be the only one. It was when `lastPid` gave `since`. */
+  isAlone(leader: number, since: number): boolean {
+    if (!HAS_PROC) return false;
+    const count = lastPid() - since;
+    const others =
+      count > 0 && count <= MAX_PROBED
+        ? Array.from({ length: count }, (_, index) => since + 1 + index).filter(
+            (pid) => existsSync(`/proc/${pid}`) && this.holds(pid, leader),
+          )
+        : this.members(leader);
+    return others.every((pid) => pid === leader || procStat(pid).state === 'Z');
   }
 
   /** Kills them all, also those that are started meanwhile. */
@@ -83,5 +97,18 @@ export class ProcessTree {
         killed.add(pid);
       }
     }
+  }
+
+  private markOf(pid: number): number {
+    return Number(/^Max resident set +(\d+)/m.exec(readProc(pid, 'limits'))?.[1]) / 1024;
+  }
+
+  private holds(pid: number, leader: number): boolean {
+    if (pid === process.pid) return false;
+    if ([this.id, this.id + 1].includes(this.markOf(pid))) return true;
+    return (
+      (leader > 0 && procStat(pid).session === leader) ||
+      readProc(pid, 'environ').includes(`${TREE_VARIABLE}=${this.id}\0`)
+    );
   }
 }

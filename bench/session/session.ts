@@ -18,7 +18,7 @@ const BUSY_MACHINE = 'The machine is busy: jobs wait for a core, and score less 
 /** Where a run's jobs are played. */
 async function openRunner(run: RunFolder, options: SessionOptions): Promise<Runner> {
   const queue = chosenQueue(options.queue, run.manifest);
-  if (queue === undefined) return new Pool(await chooseThreads(options.threads ?? run.manifest.threads));
+  if (queue === undefined) return new Pool(await chooseThreads(options.threads, run.manifest.threads));
   const { QueueRunner } = await import('../runners/queue/queue-runner.ts');
   try {
     return await QueueRunner.open(run, parseAddress(queue), options.reporter ?? SILENT);

@@ -23,7 +23,19 @@ export const commandsSchema = fields(
     writes: text('a folder')
       .refine((path) => !isAbsolute(path) && /^(?!.*\.\.).*[^./]/.test(path), 'a folder below where the generator runs')
       .optional(),
+    options: z
+      .union(
+        [names, z.record(z.string(), z.looseObject({ kind: z.enum(['integer', 'real', 'choice']) }))],
+        "a list of names, as in ['N']",
+      )
+      .optional(),
     cases: text('a folder').optional(),
+    instances: text('a folder, a list or a pattern').optional(),
+    stackMb: whole(1, 2 ** 20).optional(),
+    scoredBy: z.enum(['solver', 'cpuTime'], "'solver' or 'cpuTime'").optional(),
+    penalty: z.number('a number from 1 up').min(1, 'a number from 1 up').optional(),
+    acceptExit: z.union([z.literal('any'), z.array(whole(0, 255))], "a list of exit statuses, or 'any'").optional(),
+    visualizer: command.optional(),
     judge: command.optional(),
     tester: command.optional(),
     score: pattern
@@ -34,6 +46,7 @@ export const commandsSchema = fields(
     invalid: fields(
       {
         score: oneOrMore(z.number(), 'a number').optional(),
+        explainedScore: z.number('a number').optional(),
         exitStatus: oneOrMore(whole(1, 255), 'a whole number from 1 to 255').optional(),
         pattern: pattern.optional(),
       },
@@ -41,6 +54,13 @@ export const commandsSchema = fields(
     ).optional(),
     firstWords: names.optional(),
     features: names.optional(),
+    derived: z
+      .record(
+        z.string(),
+        z.custom((value) => typeof value === 'function', 'a function'),
+        'an object of functions',
+      )
+      .optional(),
     watch: z.array(text('a path'), 'a list of files').optional(),
     toolLimitMs: whole(1, MAX_TOOL_MS).optional(),
     overheadMs: whole(1, DAY_MS).optional(),
@@ -50,14 +70,26 @@ export const commandsSchema = fields(
 
 /** For each command, the placeholders of which it needs one, and the others that it may have. */
 const PLACEHOLDERS: Record<Role, { needs: string[]; takes: string[]; example: string }> = {
-  generator: { needs: ['seed', 'seeds'], takes: ['folder'], example: './gen {seed}' },
+  generator: { needs: ['seed', 'seeds'], takes: ['options', 'folder'], example: './gen {seed}' },
   judge: { needs: ['answer'], takes: ['case', 'folder'], example: './vis {case} {answer}' },
-  tester: { needs: ['solver'], takes: ['seed', 'case', 'folder'], example: './tester {solver}' },
+  tester: { needs: ['solver'], takes: ['seed', 'options', 'case', 'folder'], example: './tester {solver}' },
+  visualizer: { needs: ['answer'], takes: ['case', 'folder'], example: './vis {case} {answer}' },
 };
 
+function checkScorer({ judge, tester, scoredBy, penalty, better }: CommandSettings): void {
+  if (scoredBy === undefined && !judge === !tester) {
+    const got = judge ? 'both' : "neither (for a solver that scores itself, set scoredBy: 'solver')";
+    throw new InputError(`give either a judge or a tester, got ${got}`);
+  }
+  if (scoredBy && tester) throw new InputError(`scoredBy: '${scoredBy}' can't go with a tester`);
+  if (scoredBy === 'solver' && judge) throw new InputError("give either a judge or scoredBy: 'solver', got both");
+  if (scoredBy === 'cpuTime' && better !== 'lower') throw new InputError("scoredBy: 'cpuTime' needs better: 'lower'");
+  if (penalty !== undefined && scoredBy !== 'cpuTime') throw new InputError("a penalty needs scoredBy: 'cpuTime'");
+}
+
 export function checkCommands(settings: CommandSettings): void {
-  const { generator, writes, cases, judge, tester, firstWords } = settings;
-  if (!judge === !tester) throw new InputError(`give either a judge or a tester, got ${judge ? 'both' : 'neither'}`);
+  const { generator, writes, cases, tester, options = [] } = settings;
+  checkScorer(settings);
   if (generator && cases) throw new InputError('give either a generator or a folder of cases, got both');
   if (writes && !generator) throw new InputError("`writes` is a generator's folder; name a ready one in `cases`");
   for (const [role, { needs, takes, example }] of Object.entries(PLACEHOLDERS)) {
@@ -70,7 +102,7 @@ export function checkCommands(settings: CommandSettings): void {
       throw new InputError(`the ${role} must hold {${needs.join('} or {')}}, as in '${example}'; got '${command}'`);
     }
   }
-  if (firstWords?.length && !generator && !cases && placeholdersIn(tester ?? '').includes('seed')) {
-    throw new InputError('firstWords needs the case, which only the tester sees: print [DATA] lines from the solver');
+  if (Object.keys(options).length > 0 && !placeholdersIn(generator ?? tester ?? '').includes('options')) {
+    throw new InputError("options need {options} in the command that makes the case, as in './gen {seeds} {options}'");
   }
 }

@@ -2,12 +2,12 @@ import { execSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { ProblemFault } from '../../../problems/problem.ts';
+import { ANY_CASE, ProblemFault } from '../../../problems/problem.ts';
 import { isAlive, until, workspace } from '../../cli/cli.fixture.ts';
 import { fillIn } from '../../process/template.ts';
 import { readConfig } from '../read-config.ts';
 import { commandProblem } from './command-problem.ts';
-import { dataIn, scoreIn } from './output.ts';
+import { dataIn, linesOf, scoreIn } from './output.ts';
 
 function problemIn(folder, settings) {
   const problem = commandProblem({ name: 'p', better: 'higher', judge: 'sh {answer}', ...settings });
@@ -23,7 +23,7 @@ describe('a judge', () => {
     ['echo "score:-2.5e3" >&2', {}, -2500],
     ['printf "Score = 1\\r\\n  Score  = 1.5E7\\r\\n"', {}, 1.5e7],
     ['echo "Seed = 3, Score = 0.25, RunTime = 9 ms"', {}, 0.25],
-    ['echo Score = 3; echo Best Score = 4; echo Score = 5 >&2', {}, 3],
+    ['echo Score = 3; echo Best Score = 4; echo score: 5 >&2', {}, 3],
     ['echo Score = 0', {}, 0],
     ['echo Score = -1', { invalid: { score: 0 } }, -1],
     ['echo Total cost 7.', { score: /cost (\d+)/g }, 7],
@@ -53,7 +53,6 @@ describe('a judge', () => {
     ['echo oops >&2; echo Score = 5; exit 1', {}, /printed: oops\n.*\{ exitStatus: 1 \}/],
     ['./gone', { invalid: { pattern: /not found/ } }, /is missing/],
     ['yes', {}, /more than the limit of 16 MB/],
-    ['echo Score = 1', { watch: ['gone.py'] }, /there is no file .*gone\.py/],
   ])('%s is broken', (script, settings, message) => {
     expect(() => judged(script, settings)).toThrow(ProblemFault);
     expect(() => judged(script, settings)).toThrow(message);
@@ -83,8 +82,12 @@ describe('cases', () => {
 
   test("a generator reads the user's files and writes none of them", () => {
     const space = workspace({ 'tools/gen.sh': GEN, 'tools/weights': 'w', 'tools/in/0000.txt': 'mine', 'a/.keep': '' });
-    expect(problemIn(space.folder, { generator: 'cd tools && sh gen.sh {seeds}' }).generate(7)).toBe('7\nw\n');
-    expect(problemIn(space.path('a'), { generator: 'cd ../tools; sh gen.sh {seeds}' }).generate(8)).toBe('8\nw\n');
+    expect(problemIn(space.folder, { generator: 'cd tools && sh gen.sh {seeds}' }).generate(7, ANY_CASE)).toBe(
+      '7\nw\n',
+    );
+    expect(problemIn(space.path('a'), { generator: 'cd ../tools; sh gen.sh {seeds}' }).generate(8, ANY_CASE)).toBe(
+      '8\nw\n',
+    );
     expect(readdirSync(space.path('tools'))).toEqual(['gen.sh', 'in', 'weights']);
     expect(space.read('tools/in/0000.txt')).toBe('mine');
   });
@@ -92,17 +95,21 @@ describe('cases', () => {
   test('a generator may write several cases into a folder of any name', () => {
     const space = workspace({ 'data/cases/2.in': 'mine' });
     const generator = 'for k in $(seq 3 | head -n {seed}); do echo "case $k" > data/cases/$k.in; done';
-    expect(problemIn(space.folder, { generator, writes: 'data/cases' }).generate(2)).toBe('case 2\n');
+    expect(problemIn(space.folder, { generator, writes: 'data/cases' }).generate(2, ANY_CASE)).toBe('case 2\n');
     expect(space.read('data/cases/2.in')).toBe('mine');
   });
 
   test('a ready folder is read by the numbers in its names', () => {
     const space = workspace({ 'in/0007.txt': '\uFEFF3 dense\r\n1 2 3', 'in/0070.txt': '4' });
     const problem = problemIn(space.folder, { cases: 'in', firstWords: ['n', 'kind'] });
-    expect(problem.generate(7)).toBe('3 dense\n1 2 3\n');
-    expect(problem.features(problem.generate(7))).toEqual({ n: 3, kind: 'dense' });
-    expect(() => problem.features(problem.generate(70))).toThrow(/ends where kind of firstWords should follow/);
-    expect(() => problem.generate(8)).toThrow(/one file with the number 8, such as 0008.txt; it has none among 2/);
+    expect(problem.generate(7, ANY_CASE)).toBe('3 dense\n1 2 3\n');
+    expect(problem.features(problem.generate(7, ANY_CASE))).toEqual({ n: 3, kind: 'dense' });
+    expect(() => problem.features(problem.generate(70, ANY_CASE))).toThrow(
+      /ends where kind of firstWords should follow/,
+    );
+    expect(() => problem.generate(8, ANY_CASE)).toThrow(
+      /one file with the number 8, such as 0008.txt; it has none among 2/,
+    );
   });
 
   test.each([
@@ -110,9 +117,9 @@ describe('cases', () => {
     [{ generator: 'true {seeds}' }, /wrote no file into in/],
     [{ generator: 'echo {seed}; echo bad seed >&2; exit 4' }, /exit status 4\n.*\n {2}printed: bad seed/],
     [{ cases: 'gone' }, /no folder of cases/],
-    [{}, /use --cases/],
+    [{}, /with --cases/],
   ])('%o gives no case', (settings, message) => {
-    expect(() => problemIn(workspace().folder, settings).generate(1)).toThrow(message);
+    expect(() => problemIn(workspace().folder, settings).generate(1, ANY_CASE)).toThrow(message);
   });
 });
 
@@ -128,7 +135,7 @@ test('a placeholder is one word, bare or in quotes, whatever it holds', () => {
 test('a number reads back among any other output', () => {
   const property = fc.property(fc.double({ noNaN: true, noDefaultInfinity: true }), fc.string(), (value, noise) => {
     const text = `#${noise}\nScore = ${value}\r\n[DATA] x = ${value}\n#${noise}`;
-    expect([scoreIn(text), dataIn(text).measures]).toEqual([String(value), { x: Number(String(value)) }]);
+    expect([scoreIn(linesOf(text)).word, dataIn(text).measures]).toEqual([String(value), { x: Number(String(value)) }]);
   });
   fc.assert(property, { seed: 1 });
 });

@@ -1,98 +1,108 @@
-import { spawnSync } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { ProblemFault, type ToolOutput } from '../../../problems/problem.ts';
-import { shortHash } from '../../core/hash.ts';
+import { ProblemFault } from '../../../problems/problem.ts';
 import { MAX_CASE_BYTES, MB } from '../../core/text.ts';
-import { ProcessTree, TREE_VARIABLE } from '../../process/process-tree.ts';
-import type { ScratchFolder } from '../../process/scratch-folder.ts';
-import { fillIn, foldersEnteredBy, type Placeholders } from '../../process/template.ts';
-import { filesNamedBy, hashFiles, Watch } from '../code/watch.ts';
-import { lastWords } from './output.ts';
+import { type Nesting, runCommand } from '../../process/command.ts';
+import type { PrivateFolder } from '../../process/private-folder.ts';
+import type { TempFiles } from '../../process/temp-files.ts';
+import { fillIn, type Placeholders, withPipedOutput } from '../../process/template.ts';
+import { foldersOfToday, hiddenVariables, type ToolCode, toolFiles, toolVersion } from './live.ts';
+import { lastWords, type ToolOutput } from './output.ts';
 import type { CommandSettings, Role } from './settings.ts';
 
 const TOOL_LIMIT_MS = 60_000;
-const ROLES: readonly Role[] = ['generator', 'judge', 'tester'];
 /** The shell's statuses for a program that it can't execute or find. */
 export const NOT_STARTED = [126, 127];
 
-function isFile(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+/** Whether a command is likely to open /dev/stdout anew for each line, as shell scripts do. */
+export function reopensOutput(command: string): boolean {
+  return /\b(ba|da|z)?sh\b|\/dev\/(std(out|err)|fd)/.test(command);
 }
 
-/** A problem's tools where they lie: runs them, and knows the files that they consist of. */
+/** A problem's tools: runs them in private folders, and words their failures. */
 export class ExternalTools {
   readonly settings: CommandSettings;
+  /** The config's. */
   readonly folder: string;
-  private readonly watch = new Watch();
-  private hashes: Partial<Record<Role, Record<string, string>>> = {};
+  code?: ToolCode;
+  /** Set once a score has been read, which proves the wording right. */
+  hasScored = false;
+  /** Set once the tester has printed a valid score on stderr. Its stdout is then only the solver's. */
+  scoresOnStderr = false;
+  private hidden?: string[];
 
-  constructor(settings: CommandSettings, folder: string) {
+  constructor(settings: CommandSettings, folder: string, code?: ToolCode) {
     this.settings = settings;
     this.folder = folder;
+    this.code = code;
   }
 
-  /** Reads the tools' files anew, as a build may have changed them. Hashes all that decides cases and scores. */
   takeVersion(): string {
-    this.hashes = {};
-    const { better, score, invalid } = this.settings;
-    const rules = [better, String(score), invalid?.score, invalid?.exitStatus, String(invalid?.pattern)];
-    return shortHash(JSON.stringify([rules, ROLES.map((role) => this.versionOf(role))]));
-  }
-
-  versionOf(role: Role): string {
-    return shortHash(JSON.stringify([this.settings[role], Object.values(this.hashesOf(role))]));
+    const { generator, judge, tester } = this.settings;
+    const folders = foldersOfToday(this.folder, [generator ?? '', judge ?? '', tester ?? '']);
+    this.code = { folders, id: toolVersion(this.settings, this.folder) };
+    return this.code.id;
   }
 
   files(): string[] {
-    return [...new Set(ROLES.flatMap((role) => Object.keys(this.hashesOf(role))))];
+    return toolFiles(this.settings, this.folder);
   }
 
-  /** Call it after a tool has run, so that nothing from a changed one is kept. */
-  requireUnchanged(role: Role): void {
-    const file = this.watch.changed(this.hashesOf(role));
-    if (file === undefined) return;
-    throw new ProblemFault(`the ${role}'s file ${file} has changed: restore it and resume, or start a new run`);
+  /** The inherited variables that the tools don't get. */
+  get hiddenVariables(): string[] {
+    this.hidden ??= hiddenVariables(this.code?.variables);
+    return this.hidden;
+  }
+
+  inFolder<Value>(use: (place: PrivateFolder) => Value): Value {
+    const { generator, judge, tester, visualizer } = this.settings;
+    const commands = [generator, judge, tester, visualizer].flatMap((command) => command ?? []);
+    const place = (this.code?.folders ?? foldersOfToday(this.folder, commands)).take();
+    try {
+      return use(place);
+    } finally {
+      place.release();
+    }
   }
 
   /** The tool's command, ready for the shell. */
-  command(role: Role, values: Placeholders): string {
-    const missing = this.watchedFiles().find((path) => !isFile(path));
-    if (missing !== undefined) throw new ProblemFault(`watch must list files, and there is no file ${missing}`);
-    return fillIn(this.settings[role] ?? '', { ...values, folder: this.folder });
+  command(role: Role, values: Placeholders, place: PrivateFolder): string {
+    return fillIn(this.settings[role] ?? '', { ...values, folder: place.path });
   }
 
-  /** Runs a generator or a judge within its limits. */
-  run(role: Role, values: Placeholders, place: ScratchFolder): ToolOutput {
-    const { toolLimitMs = TOOL_LIMIT_MS } = this.settings;
-    const tree = process.env[TREE_VARIABLE] ?? randomUUID();
-    const { stdout, stderr, status, error } = spawnSync(this.command(role, values), {
-      shell: true,
-      cwd: place.start,
-      env: { ...process.env, PWD: place.start, [TREE_VARIABLE]: tree },
-      stdio: ['ignore', 'pipe', 'pipe'],
-      encoding: 'utf8',
-      timeout: toolLimitMs,
-      killSignal: 'SIGKILL',
-      maxBuffer: MAX_CASE_BYTES,
+  /** Runs a tool within its limits. */
+  run(
+    role: Role,
+    values: Placeholders,
+    place: PrivateFolder,
+    files: TempFiles,
+    nesting?: Nesting,
+  ): ToolOutput & { bytes: Buffer } {
+    const { toolLimitMs = TOOL_LIMIT_MS, [role]: template = '' } = this.settings;
+    const command = this.command(role, values, place);
+    const errors: Buffer[] = [];
+    let errorBytes = 0;
+    const { stdout, exitCode, passed } = runCommand({
+      command: role === 'generator' || reopensOutput(template) ? withPipedOutput(command) : command,
+      folder: place.path,
+      hidden: this.hiddenVariables,
+      files,
+      nesting,
+      limits: { ms: toolLimitMs, outputBytes: MAX_CASE_BYTES },
+      onErrors(bytes) {
+        errors.push(bytes);
+        errorBytes += bytes.length;
+        while (errorBytes > MAX_CASE_BYTES) errorBytes -= errors.shift()?.length ?? 0;
+      },
     });
-    if (error) {
-      new ProcessTree(tree).end(0);
-      const causes: Record<string, string> = {
-        ETIMEDOUT: `took more than its toolLimitMs of ${toolLimitMs}`,
-        ENOBUFS: `printed more than the limit of ${MAX_CASE_BYTES / MB} MB`,
-      };
-      throw this.fault(role, causes[(error as NodeJS.ErrnoException).code ?? ''] ?? `can't start: ${error.message}`);
-    }
-    this.requireUnchanged(role);
-    return { stdout, stderr, exitCode: status };
+    if (passed === 'ms') throw this.fault(role, `took more than its toolLimitMs of ${toolLimitMs}`);
+    if (passed) throw this.fault(role, `printed more than the limit of ${MAX_CASE_BYTES / MB} MB`);
+    return { bytes: stdout, stdout: stdout.toString(), stderr: Buffer.concat(errors).toString(), exitCode };
   }
 
   /** The error for a broken tool, with its command and the end of what it printed. */
-  fault(role: Role, cause: string, output?: ToolOutput, advice?: string): ProblemFault {
+  fault(role: Role | 'solver', cause: string, output?: ToolOutput, advice?: string): ProblemFault {
     const printed = output && (lastWords(output.stderr, 8) || lastWords(output.stdout, 8));
-    const lines = [`the ${role} ${cause}`, `command: ${this.settings[role]}`, printed && `printed: ${printed}`, advice];
+    const command = role !== 'solver' && `command: ${this.settings[role]}`;
+    const lines = [`the ${role} ${cause}`, command, printed && `printed: ${printed}`, advice];
     return new ProblemFault(lines.filter(Boolean).join('\n  '));
   }
 
@@ -103,21 +113,5 @@ export class ExternalTools {
     if (!NOT_STARTED.includes(exitCode)) return this.fault(role, `ended with exit status ${exitCode}`, output, advice);
     const where = `Paths start at ${this.folder}. If the config's build command makes it, \`stratbench run\` does that.`;
     return this.fault(role, "is missing, or can't be executed", output, where);
-  }
-
-  private watchedFiles(): string[] {
-    return (this.settings.watch ?? []).map((path) => resolve(this.folder, path));
-  }
-
-  private filesOf(template: string | undefined): string[] {
-    if (template === undefined) return [];
-    const command = fillIn(template, { folder: this.folder });
-    const named = foldersEnteredBy(command, this.folder).flatMap((folder) => filesNamedBy(command, folder));
-    return [...named, ...this.watchedFiles().filter(isFile)];
-  }
-
-  private hashesOf(role: Role): Record<string, string> {
-    this.hashes[role] ??= hashFiles(this.filesOf(this.settings[role]));
-    return this.hashes[role];
   }
 }

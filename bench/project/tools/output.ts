@@ -1,12 +1,30 @@
 // Reads the lines that contests' tools and solvers print: `Score = N` and `[DATA] key = value`.
 import type { Features } from '../../../problems/problem.ts';
 
-/** TopCoder's testers may put more on the line, as in `Seed = 1, Score = 2.5, RunTime = 3 ms`. */
-const SCORE_LINE = /^(?:seed\s*=\s*\d+,\s*)?score\s*[=:]\s*(\S+?),?(?:\s|$)/i;
+/** What a tool printed, and how it ended. */
+export interface ToolOutput {
+  stdout: string;
+  stderr: string;
+  exitCode: number | null;
+}
+
+/**
+ * The wordings of a score, the surest first. TopCoder's testers may put more on the line, as in
+ * `Seed = 1, Score = 2.5, RunTime = 3 ms`.
+ */
+const WORDINGS = [
+  /^(?:Seed\s*=\s*\d+,\s*)?Score\s*=\s*(\S+?)(?=,?(?:\s|$))/,
+  /^(?:seed\s*=\s*\d+,\s*)?score\s*[=:]\s*(\S+?)(?=,?(?:\s|$))/i,
+  /^Total Cost\s*=\s*(\S+)/,
+];
+/** What goes on a number that a pattern has taken only a part of. */
+const MORE_DIGITS = /^([.,'’_]\d+|\s\d{3}(?!\d))+/;
 const DATA_LINE = /^\[DATA\]\s*([A-Za-z][\w.-]*)\s*=\s*(\S.*)$/;
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 /** What follows the message of a panic in AtCoder's tools, and would hide it. */
 const RUST_BACKTRACE = /^(stack backtrace:|note: run with `RUST_BACKTRACE).*/ms;
+/** A frame of a stack trace in Java or JavaScript, and the last line of Node's. */
+const STACK_FRAME = /^(at .*[\d)]( \{)?|\.\.\. \d+ more|Node\.js v[\d.]+)$/;
 const LONGEST_LINE = 200;
 
 export function linesOf(text: string): string[] {
@@ -21,10 +39,38 @@ export function numberOrWord(word: string): number | string {
   return NUMBER.test(word) && Number.isFinite(Number(word)) ? Number(word) : word;
 }
 
-/** The last score in a text, as it is written. */
-export function scoreIn(text: string, pattern = SCORE_LINE): string | undefined {
-  const line = linesOf(text).findLast((candidate) => candidate.search(pattern) >= 0);
-  return line && new RegExp(pattern).exec(line)?.[1];
+export interface PrintedScore {
+  /** As it is written. */
+  word: string;
+  line: string;
+  /** 0 for the surest wording. */
+  doubt: number;
+  measures: Record<string, number>;
+}
+
+function wordingsOf(pattern?: RegExp): RegExp[] {
+  return pattern ? [new RegExp(pattern.source, pattern.flags.replace(/[gy]/g, ''))] : WORDINGS;
+}
+
+/** The part of a line that reads as a score, if any does. */
+export function scoreTextIn(line: string, pattern?: RegExp): string | undefined {
+  return wordingsOf(pattern)
+    .map((wording) => wording.exec(line)?.[0])
+    .find(Boolean);
+}
+
+/** The last score among the lines, in the surest wording that they have. */
+export function scoreIn(lines: string[], pattern?: RegExp): PrintedScore | undefined {
+  for (const [doubt, wording] of wordingsOf(pattern).entries()) {
+    const line = lines.findLast((candidate) => wording.test(candidate));
+    const match = line === undefined ? null : wording.exec(line);
+    if (line === undefined || match?.[1] === undefined) continue;
+    const cutOff = match[0].endsWith(match[1]) && MORE_DIGITS.exec(line.slice(match.index + match[0].length))?.[0];
+    const named = Object.entries(match.groups ?? {}).filter(([name, word]) => name !== 'score' && NUMBER.test(word));
+    const measures = Object.fromEntries(named.map(([name, word]) => [name, Number(word)]));
+    return { word: match[1] + (cutOff || ''), line, doubt, measures };
+  }
+  return undefined;
 }
 
 /** Sorts `[DATA]` lines: listed keys and words are features, other numbers measures. The last of a key counts. */
@@ -47,13 +93,14 @@ export function dataIn(
 /** The end of what a tool said, on one line. */
 export function lastWords(text: string, lines: number): string {
   return linesOf(text.replace(RUST_BACKTRACE, ''))
+    .filter((line) => !STACK_FRAME.test(line))
     .slice(-lines)
     .map((line) => line.slice(0, LONGEST_LINE))
     .join(' | ');
 }
 
 /** What a tool said besides its score and data. */
-export function remarksIn(text: string, pattern = SCORE_LINE): string {
-  const remarks = linesOf(text).filter((line) => line.search(pattern) < 0 && !DATA_LINE.test(line));
+export function remarksIn(lines: string[], pattern?: RegExp): string {
+  const remarks = lines.filter((line) => !(scoreTextIn(line, pattern) || DATA_LINE.test(line) || NUMBER.test(line)));
   return lastWords(remarks.join('\n'), 2);
 }

@@ -1,106 +1,183 @@
 // A tester starts a script in place of the solver. The script is one word to the tester, whatever the solver's command
-// holds. It keeps the solver's stderr apart from the tester's, where it could pass for a score, and it leaves two files
-// whose times tell how long the solver itself ran.
-import { closeSync, fstatSync, ftruncateSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
-import { constants } from 'node:os';
+// holds. It keeps the solver's stderr apart from the tester's, where it could pass for a score, and it leaves files
+// that tell how long the solver itself ran and how it ended.
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { InputError } from '../../../problems/input-error.ts';
-import type { Tester, TesterRun, ToolOutput, Verdict } from '../../../problems/problem.ts';
-import { ScratchFolder } from '../../process/scratch-folder.ts';
-import { shellWord } from '../../process/shell.ts';
-import { placeholdersIn } from '../../process/template.ts';
-import { type ExternalTools, NOT_STARTED } from './external-tools.ts';
-import { printedScore, verdictOf } from './verdict.ts';
+import type { CaseChoice, Verdict } from '../../../problems/problem.ts';
+import { GRACE_MS } from '../../core/job.ts';
+import { MAX_ANSWER_BYTES, MAX_CASE_BYTES } from '../../core/text.ts';
+import { isLate } from '../../core/timing.ts';
+import { type Ending, type Launch, type Nesting, runCommand, textOf } from '../../process/command.ts';
+import type { PrivateFolder } from '../../process/private-folder.ts';
+import { type Exit, readStatus, shellWord, WAKE } from '../../process/shell.ts';
+import { endOf } from '../../process/temp-files.ts';
+import { withPipedOutput, withSwappedOutput } from '../../process/template.ts';
+import { requestOf, testerTakesSeed } from './cases.ts';
+import { type ExternalTools, NOT_STARTED, reopensOutput } from './external-tools.ts';
+import { linesOf, scoreIn, type ToolOutput } from './output.ts';
+import { acceptsExit, isTopCoder } from './settings.ts';
+import { printedScore, reportOf, verdictOf } from './verdict.ts';
 
-const KEPT_LOG_BYTES = 24 * 1024;
-const TRIM_EVERY_MS = 50;
-/** The shell reports a death by signal as this plus the signal's number. */
-const SIGNALLED = 128;
+const OVERHEAD_MS = 5000;
+/** How long a solver whose end does not matter has for its last lines, once the tester has gone. */
+const LAST_LINES_MS = 250;
+/** A solver gets these when its tester hangs up. */
+const HANG_UPS = ['SIGPIPE', 'SIGKILL', 'SIGTERM'];
+/** TopCoder's clock, which runs only while the tester waits for the solver. */
+const RUN_TIME = /^(?:Seed = \d+, )?Score = .*, RunTime = (\d+) ms/;
 
-/** A file that another process appends to without bound, of which only the end is kept. */
-class LogFile {
-  private readonly descriptor: number;
-  private readonly timer = setInterval(() => this.trim(), TRIM_EVERY_MS).unref();
-  private earlier = Buffer.alloc(0);
+/** A job as a tester played it. Its usage and its exit are the solver's, and `stdout` is the answer. */
+export interface TesterEnding extends Ending {
+  /** Unset if the solver failed, so that there is nothing to judge. */
+  verdict?: Verdict;
+}
 
-  constructor(path: string) {
-    this.descriptor = openSync(path, 'r+');
+export interface TesterJob {
+  /** The solver's, as if it ran alone. */
+  launch: Launch & { input: string };
+  seed?: number;
+  choice: CaseChoice;
+}
+
+/** The solver's script, and what it leaves. */
+class SolverScript implements Nesting {
+  readonly path: string;
+  /** When the tester ended. */
+  leftAt?: number;
+  private readonly launch: Launch;
+  private readonly endMatters: boolean;
+  private readonly started: string;
+  private readonly ended: string;
+  private readonly copy?: string;
+  private readonly copied: string;
+
+  /** With `keepsOutput`, the solver's lines pass through `tee`, which makes each turn a little slower. */
+  constructor(launch: Launch, keepsOutput: boolean, endMatters: boolean) {
+    const { files } = launch;
+    this.launch = launch;
+    this.endMatters = endMatters;
+    this.path = files.path('.solver');
+    [this.started, this.ended, this.copied] = ['.started', '.ended', '.copied'].map((name) => files.write(name, ''));
+    this.copy = keepsOutput ? files.write('.answer', '') : undefined;
   }
 
-  close(): string {
-    clearInterval(this.timer);
-    const text = this.readEnd().toString();
-    closeSync(this.descriptor);
-    return text;
+  prepare(preamble: string): void {
+    const [started, ended, copied] = [this.started, this.ended, this.copied].map(shellWord);
+    const wake = `printf '${WAKE}' >&2`;
+    const tee = this.copy && ` | (tee ${shellWord(this.copy)} 2>/dev/null; echo >${copied}; ${wake})`;
+    // The subshell outlives a tester's kill of the script, and so still notes the solver's true end.
+    const script = `#!/bin/sh
+${preamble}
+echo >${started}
+( (${textOf(this.launch)}); s=$?; { times; echo $s; } >${ended}; ${wake})${tee ?? ''}
+{ read s; read s; read s; } <${ended}
+exit $s
+`;
+    writeFileSync(this.path, script, { mode: 0o700 });
   }
 
-  private readEnd(): Buffer<ArrayBuffer> {
-    const { size } = fstatSync(this.descriptor);
-    const end = Buffer.alloc(Math.min(size, KEPT_LOG_BYTES));
-    readSync(this.descriptor, end, 0, end.length, size - end.length);
-    return Buffer.concat([this.earlier, end]).subarray(-KEPT_LOG_BYTES);
+  hasStarted(): boolean {
+    return statSync(this.started).size > 0;
   }
 
-  private trim(): void {
-    if (fstatSync(this.descriptor).size < 100 * KEPT_LOG_BYTES) return;
-    this.earlier = this.readEnd();
-    ftruncateSync(this.descriptor);
+  isAwaited({ lostMs }: { lostMs: number }): boolean {
+    this.leftAt ??= Date.now();
+    if (!this.hasStarted()) return false;
+    const { exit, ms } = this.end();
+    if (exit === undefined && this.endMatters)
+      return !isLate({ ms, lostMs }, { budgetMs: this.launch.limits.ms - GRACE_MS });
+    const isDone = exit !== undefined && (this.copy === undefined || statSync(this.copied).size > 0);
+    return !isDone && Date.now() - this.leftAt < LAST_LINES_MS + lostMs;
+  }
+
+  end(): { exit?: Exit & { cpuMs: number }; ms: number; hasOutlived: boolean } {
+    const exit = readStatus(readFileSync(this.ended, 'latin1'));
+    const endedAt = exit ? statSync(this.ended).mtimeMs : Date.now();
+    const leftAt = this.leftAt ?? Number.POSITIVE_INFINITY;
+    const until = this.endMatters ? endedAt : Math.min(endedAt, leftAt);
+    return { exit, ms: Math.max(0, until - statSync(this.started).mtimeMs), hasOutlived: endedAt > leftAt };
+  }
+
+  output(): Buffer | undefined {
+    return this.copy === undefined ? undefined : endOf(this.copy, MAX_ANSWER_BYTES);
   }
 }
 
-/** Whether the solver failed by itself, and not because the tester had hung up on an invalid move. */
-function isOwnFailure(exitCode: number): boolean {
-  const { SIGPIPE, SIGKILL, SIGTERM } = constants.signals;
-  const signal = exitCode - SIGNALLED;
-  return NOT_STARTED.includes(exitCode) || (signal > 0 && ![SIGPIPE, SIGKILL, SIGTERM].includes(signal));
-}
-
-export function beginTesterRun(
-  tools: ExternalTools,
-  { solver, folder, caseText, seed }: Parameters<Tester['begin']>[0],
-): TesterRun {
-  const { tester = '', name } = tools.settings;
-  if (seed === undefined && placeholdersIn(tester).includes('seed')) {
+function testerCommand(tools: ExternalTools, job: TesterJob, solver: string, place: PrivateFolder): string {
+  const { settings } = tools;
+  const { tester = '', name } = settings;
+  if (job.seed === undefined && testerTakesSeed(settings)) {
     throw new InputError(`the tester of ${name} takes a seed, so it can't play --cases: use --seeds`);
   }
-  const place = new ScratchFolder(tester, tools.folder);
-  const [log, started, ended] = ['log', 'started', 'ended'].map((file) => place.write(file, ''));
-  // The subshell outlives a tester's kill of the script, and so still notes the solver's true end.
-  const script = `#!/bin/sh
-exec 2>>${shellWord(log)}
-cd ${shellWord(folder)} || exit
-: >${shellWord(ended)}
-echo >${shellWord(started)}
-(/bin/sh -c ${shellWord(solver)}; status=$?; echo $status >${shellWord(ended)}; exit $status)
-exit $?
-`;
-  const files = { solver: place.write('solver', script, 0o700), case: place.write('case.txt', caseText) };
-  const command = `cd ${shellWord(place.start)} || exit\n${tools.command('tester', { ...files, seed: String(seed) })}`;
-  const logFile = new LogFile(log);
-  let wasStarted = false;
-  let exitCode: number | undefined;
+  const values = { ...requestOf(settings, job.seed ?? 0, job.choice), solver, case: job.launch.input };
+  const command = tools.command('tester', values, place);
+  // A jar prints its clock only when it is asked to.
+  if (isTopCoder(settings) && /\bjava\b/.test(tester) && !/\s-(pr|printRuntime)\b/.test(tester)) {
+    return command.replace(/(?<=\s)-exec\s/, '-pr $&');
+  }
+  if (!reopensOutput(tester)) return command;
+  return withPipedOutput(withSwappedOutput(withPipedOutput(withSwappedOutput(command))));
+}
 
-  function end(): ReturnType<TesterRun['end']> {
-    const status = readFileSync(ended, 'utf8');
-    const start = statSync(started);
-    wasStarted = start.size > 0;
-    exitCode = status === '' ? undefined : Number(status);
-    const ms = wasStarted ? (status === '' ? Date.now() : statSync(ended).mtimeMs) - start.mtimeMs : 0;
-    const text = logFile.close();
-    place.remove();
-    tools.requireUnchanged('tester');
-    return { ms: Math.max(0, ms), log: text, exitCode };
+/** Undefined if the solver crashed. `printed` is its output, where that was kept. */
+function verdictOfTester(tools: ExternalTools, output: ToolOutput, exit?: Exit, printed?: Buffer): Verdict | undefined {
+  const { settings } = tools;
+  const own = printed === undefined ? { ...output, stdout: '' } : output;
+  const report = reportOf(settings, 'tester', own, printed?.toString() ?? output.stdout);
+  const hasFailed = exit !== undefined && exit.exitCode !== 0 && !HANG_UPS.includes(exit.signal ?? '');
+  if (hasFailed && printedScore(tools, report) === undefined) return undefined;
+  const verdict = verdictOf(tools, report);
+  if (verdict.valid) tools.scoresOnStderr ||= scoreIn(report.streams[0], settings.score) !== undefined;
+  if (!hasFailed) return verdict;
+  if (verdict.valid) return acceptsExit(settings, exit.exitCode) ? verdict : undefined;
+  // A solver may well give up with some status when the tester stops talking to it.
+  return exit.signal || NOT_STARTED.includes(exit.exitCode as number) ? undefined : verdict;
+}
+
+function play(tools: ExternalTools, job: TesterJob, place: PrivateFolder): TesterEnding {
+  const { settings } = tools;
+  const { launch } = job;
+  const { limits, files } = launch;
+  const takesSeed = testerTakesSeed(settings);
+  const solver = new SolverScript(launch, takesSeed || !tools.scoresOnStderr, !acceptsExit(settings, null));
+  const errors = files.write('.stderr', '');
+  const ending = runCommand({
+    ...launch,
+    command: `exec 2>>${shellWord(errors)}\n${testerCommand(tools, job, solver.path, place)}`,
+    folder: place.path,
+    hidden: tools.hiddenVariables.filter((name) => launch.hidden?.includes(name)),
+    stackMb: undefined,
+    limits: { ...limits, ms: limits.ms + (settings.overheadMs ?? OVERHEAD_MS) },
+    nesting: solver,
+  });
+  const output = { stdout: `${ending.stdout}`, stderr: `${endOf(errors, MAX_CASE_BYTES)}`, exitCode: ending.exitCode };
+  const tooSlow = (): Error => tools.fault('tester', 'took too long besides the solver: raise its overheadMs');
+  if (!solver.hasStarted()) {
+    if (ending.passed === 'ms') throw tooSlow();
+    throw output.exitCode === 0
+      ? tools.fault('tester', 'never started {solver}', output)
+      : tools.failure('tester', output);
   }
 
-  function verdict(output: ToolOutput): Verdict | undefined {
-    if (!wasStarted) {
-      throw output.exitCode === 0
-        ? tools.fault('tester', 'never started {solver}', output)
-        : tools.failure('tester', output);
-    }
-    if (exitCode && printedScore(tools.settings, 'tester', output) === undefined) return undefined;
-    const said = verdictOf(tools, 'tester', output);
-    return !said.valid && exitCode && isOwnFailure(exitCode) ? undefined : said;
-  }
+  const { exit, ms, hasOutlived } = solver.end();
+  const printed = solver.output();
+  const clock = RUN_TIME.exec(linesOf(output.stdout).findLast((line) => /^(Seed|Score) = /.test(line)) ?? '')?.[1];
+  const played: TesterEnding = {
+    ...ending,
+    ...exit,
+    cpuMs: Math.max(ending.cpuMs, exit?.cpuMs ?? 0),
+    ms: clock !== undefined && isTopCoder(settings) ? Number(clock) : ms,
+    stdout: takesSeed && printed ? printed : ending.stdout,
+  };
+  if (ending.passed !== undefined && ending.passed !== 'ms') return played;
+  const isOver = isLate(played, { budgetMs: limits.ms - GRACE_MS });
+  if (isOver && !hasOutlived) return { ...played, passed: 'ms' };
+  if (ending.passed && !hasOutlived) throw tooSlow();
+  const verdict = verdictOfTester(tools, output, exit, printed);
+  // A solver that lingers after a wrong answer has failed by that answer.
+  return isOver && verdict?.valid ? { ...played, passed: 'ms' } : { ...played, verdict, passed: undefined };
+}
 
-  return { command, end, verdict };
+export function playThroughTester(tools: ExternalTools, job: TesterJob): TesterEnding {
+  return tools.inFolder((place) => play(tools, job, place));
 }

@@ -46,28 +46,6 @@ test('the build runs once, may make the tools, and cases are generated once', as
   expect(rows.map(({ input }) => input === rows[0].input)).toEqual([true, true, false]);
 });
 
-test('a judge that changes during a run stops it, and resume refuses until it is restored', async () => {
-  const judge = 'echo Score = 1';
-  const solver = `[ "$(cat)" = 2 ] && mkdir once && echo 'echo Score = 2' > tools/judge.sh; true`;
-  const space = project(`better: 'higher', generator: 'echo {seed}', judge: 'cd tools && sh judge.sh {answer}'`, '', {
-    'tools/judge.sh': judge,
-    'solver.sh': solver,
-  });
-  const stopped = await space.run([
-    'run',
-    'p',
-    '--exec',
-    'a=sh solver.sh',
-    ...'--seeds 1-3 --threads 1 --out out'.split(' '),
-  ]);
-  expect(stopped.code).not.toBe(0);
-  expect(stopped.stderr).toMatch(/judge\.sh has changed/);
-  expect((await space.run('resume out')).stderr).toMatch(/has changed since the run began \(.*judge\.sh\)/);
-  space.write('tools/judge.sh', judge);
-  expect((await space.run('resume out')).code).toBe(0);
-  expect(space.rows('out').map(({ score }) => score)).toEqual(['1', '1', '1']);
-});
-
 test('a broken judge stops the run instead of failing the answers', async () => {
   const space = project(`better: 'higher', generator: 'echo {seed}', judge: './gone {answer}'`);
   const { code, stderr } = await space.run('run p --exec a=cat --out out');
@@ -76,12 +54,11 @@ test('a broken judge stops the run instead of failing the answers', async () => 
 });
 
 test('a judge that is interrupted leaves no process and no temporary file', async () => {
-  const space = project(
-    `better: 'higher', generator: 'echo {seed}', judge: 'echo $$ > {folder}/pid; exec sleep 600 < {answer}'`,
-    '',
-    { 'tmp/.keep': '' },
-  );
-  const { child, ended } = space.start('run p --exec a=cat --seeds 1', { env: { TMPDIR: space.path('tmp') } });
+  const space = project(`better: 'higher', generator: 'echo {seed}', judge: 'sh {answer}'`, '', { 'tmp/.keep': '' });
+  const solver = `a=echo 'echo $$ > "$TMPDIR/../pid"; exec sleep 600'`;
+  const { child, ended } = space.start(['run', 'p', '--exec', solver, '--seeds', '1'], {
+    env: { TMPDIR: space.path('tmp') },
+  });
   await until(() => existsSync(space.path('pid')) && space.read('pid') !== '');
   child.kill('SIGINT');
   await ended;

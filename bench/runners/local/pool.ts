@@ -1,8 +1,17 @@
-import { InputError } from '../../../problems/input-error.ts';
+import { InputError, messageOf } from '../../../problems/input-error.ts';
 import { overMemory } from '../../core/job.ts';
+import { fillsBudget } from '../../core/timing.ts';
 import type { Variant } from '../../core/variant.ts';
 import type { CaseJobs, PendingCase, Runner } from '../runner.ts';
-import { CHUNK_MS, type Chunk, type FatalFailure, OUT_OF_MEMORY, type Reply, type Timed } from './protocol.ts';
+import {
+  CHUNK_MS,
+  type Chunk,
+  type FatalFailure,
+  NO_USAGE,
+  OUT_OF_MEMORY,
+  type Reply,
+  type Timed,
+} from './protocol.ts';
 import { Supervisor } from './supervisor.ts';
 
 /** What even the shortest job costs to send and record. */
@@ -11,6 +20,9 @@ const MIN_JOB_MS = 0.04;
 const SMOOTHING = 0.1;
 /** After this many stalls in one job, the machine is taken to be slow, not asleep. */
 const MAX_STALLS = 20;
+/** A job that was starved of its core is played again this often, unless so many in a row show that the load lasts. */
+const MAX_REPLAYS = 2;
+const LASTING_LOAD = 6;
 
 interface PendingJob {
   pending: PendingCase & { jobsLeft: number };
@@ -19,6 +31,7 @@ interface PendingJob {
   costMs: number;
   deaths: number;
   stalls: number;
+  replays: number;
   failure?: FatalFailure;
 }
 
@@ -48,6 +61,7 @@ export class Pool implements Runner {
   private waitingForRoom: (() => void)[] = [];
   private isDispatchDue = false;
   private isClosed = false;
+  private starvedInRow = 0;
 
   constructor(threads: number) {
     this.slots = threads;
@@ -63,7 +77,7 @@ export class Pool implements Runner {
       const pending = { caseJobs, jobsLeft: caseJobs.variants.length, record, resolve, reject };
       for (const variant of caseJobs.variants) {
         const costMs = this.expectedMs(variant);
-        this.queue.push({ pending, variant, costMs, deaths: 0, stalls: 0 });
+        this.queue.push({ pending, variant, costMs, deaths: 0, stalls: 0, replays: 0 });
         this.queuedMs += costMs;
       }
       // The caller first fills the queue, so that short jobs leave together.
@@ -93,10 +107,12 @@ export class Pool implements Runner {
     this.isDispatchDue = false;
     while (this.queue.length > 0 && this.chunksInPlay.size < this.slots) {
       const jobs = this.takeChunk();
-      const playing: Promise<void> = this.send(jobs).then((reply) => {
-        this.chunksInPlay.delete(playing);
-        this.settle(jobs, reply);
-      });
+      const playing: Promise<void> = this.send(jobs)
+        .catch((error): Reply => ({ kind: 'error', message: messageOf(error), isInputError: false }))
+        .then((reply) => {
+          this.chunksInPlay.delete(playing);
+          this.settle(jobs, reply);
+        });
       this.chunksInPlay.add(playing);
     }
     if (this.hasRoom()) for (const wake of this.waitingForRoom.splice(0)) wake();
@@ -136,7 +152,7 @@ export class Pool implements Runner {
   private settle(jobs: PendingJob[], reply: Reply): void {
     const played: Timed[] = reply.kind === 'played' ? JSON.parse(reply.json) : [];
     const error = this.isClosed ? undefined : this.blame(jobs, reply);
-    const unplayed = jobs.slice(played.length);
+    const unplayed = new Set(jobs.filter((job, at) => at >= played.length || this.wantsReplay(job, played[at])));
     if (error === undefined && !this.isClosed) {
       this.queue.unshift(...unplayed);
       for (const { costMs } of unplayed) this.queuedMs += costMs;
@@ -144,7 +160,17 @@ export class Pool implements Runner {
     this.dispatch();
     if (this.isClosed) for (const { pending } of jobs) pending.resolve();
     else if (error) for (const { pending } of jobs) pending.reject(error);
-    else for (const [index, job] of played.entries()) this.record(jobs[index], job);
+    else for (const [index, job] of jobs.entries()) if (!unplayed.has(job)) this.record(job, played[index]);
+  }
+
+  private wantsReplay(job: PendingJob, { result }: Timed): boolean {
+    if (!result.isStarved) {
+      if (fillsBudget(result.ms ?? 0, job.variant)) this.starvedInRow = 0;
+      return false;
+    }
+    if (++this.starvedInRow > LASTING_LOAD || job.replays++ >= MAX_REPLAYS) return false;
+    job.failure = undefined;
+    return true;
   }
 
   /** Notes on the jobs what went wrong with their chunk. Returns an error if playing on is pointless. */
@@ -159,12 +185,13 @@ export class Pool implements Runner {
     for (const job of jobs) job.costMs = CHUNK_MS;
     if (jobs.length > 1) return undefined;
     const { how, output: log, ms } = reply;
+    const usage = { ...NO_USAGE, ms };
     if (first.failure && ++first.deaths > 3) return new Error(`workers keep ending with ${how}\n${log}`.trimEnd());
     const { memoryMb } = first.pending.caseJobs.context.problem;
-    if (OUT_OF_MEMORY.test(log)) first.failure ??= { ...overMemory(memoryMb), ms, log };
+    if (OUT_OF_MEMORY.test(log)) first.failure ??= { ...overMemory(memoryMb), usage, log };
     // A supervisor that dies once may have been killed from outside, which is not the job's fault.
     else if (first.deaths++ > 0)
-      first.failure ??= { status: 'crash', reason: `its process ended with ${how}`, ms, log };
+      first.failure ??= { status: 'crash', reason: `its process ended with ${how}`, usage, log };
     return undefined;
   }
 

@@ -2,7 +2,9 @@
 
 import type { Case } from '../../core/case.ts';
 import type { Failure, JobResult, RunContext } from '../../core/job.ts';
+import type { Trace } from '../../core/result.ts';
 import type { Variant } from '../../core/variant.ts';
+import type { Usage } from '../../process/command.ts';
 
 /** Short jobs travel together, about this much playing time at once. */
 export const CHUNK_MS = 40;
@@ -38,9 +40,12 @@ export type Reply =
 
 /** A job that took its worker down. */
 export interface FatalFailure extends Failure {
-  ms: number;
+  usage: Usage;
   log: string;
+  trace?: Trace;
 }
+
+export const NO_USAGE: Usage = { ms: 0, lostMs: 0, cpuMs: 0 };
 
 /** What V8 and the C++ runtime print as they end a process that has no memory left. */
 export const OUT_OF_MEMORY = /out of memory|allocation failed|invalid (table size|size error)|bad_alloc/i;

@@ -1,15 +1,17 @@
 // A supervisor is a child process with one piscina worker. Its main thread does nothing but watch the worker, so it can tell
 // whose time ran out and whose memory grew, and it is free to clean up when its parent dies.
 
-import { mkdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { Piscina } from 'piscina';
 import { messageOf } from '../../../problems/input-error.ts';
 import { packageFile } from '../../../strategies/package-file.ts';
 import { type Failure, GRACE_MS, overBudget, overMemory } from '../../core/job.ts';
-import { MB } from '../../core/text.ts';
-import { JobState } from '../../process/job-state.ts';
+import { isPast } from '../../core/timing.ts';
+import { JobState, residentMb } from '../../process/job-state.ts';
 import { kill, ProcessTree, readProc, TREE_VARIABLE } from '../../process/process-tree.ts';
-import type { FatalFailure, Reply } from './protocol.ts';
+import { wakeShell } from '../../process/shell.ts';
+import { WaitClock } from '../../process/usage.ts';
+import { type FatalFailure, NO_USAGE, type Reply } from './protocol.ts';
 
 const WATCH_MS = 20;
 /** A gap this long between two looks at the clock means that the machine slept or the process was suspended. */
@@ -22,7 +24,7 @@ const MIN_LEFTOVER_MB = 128;
 const memoryMb = Number(process.argv[2]);
 const scratch = process.argv[3];
 const state = new JobState();
-const tree = new ProcessTree(process.env[TREE_VARIABLE] as string);
+const tree = new ProcessTree(Number(process.env[TREE_VARIABLE]));
 
 function end(): void {
   tree.end(state.group);
@@ -33,7 +35,6 @@ function end(): void {
 process.on('disconnect', end);
 if (!process.connected) end();
 
-mkdirSync(scratch, { mode: 0o700 });
 const pool = new Piscina({
   filename: packageFile('dist/worker.js'),
   minThreads: 1,
@@ -45,24 +46,26 @@ const pool = new Piscina({
 // A worker that fails between chunks shows at the next one.
 pool.on('error', () => {});
 
-const residentMb = (): number => process.memoryUsage.rss() / MB;
 /** Memory that was asked for, whether touched or not; 0 where the system does not say. */
 const claimedMb = (): number => Number(/VmData:\s*(\d+)/.exec(readProc(process.pid, 'status'))?.[1] ?? 0) / 1024;
-const baseline = pool.run(undefined, { name: 'ready' }).then(() => ({ resident: residentMb(), claimed: claimedMb() }));
+const baseline = pool
+  .run(undefined, { name: 'ready' })
+  .then((task: string) => ({ resident: residentMb(), claimed: claimedMb(), waits: new WaitClock(task) }));
 
-function failed({ status, reason }: Failure): Reply {
+function failureReply({ status, reason }: Failure, waits: WaitClock): Reply {
   const { index, phase, ms } = state.read();
   if (phase === 'loading')
     return { kind: 'error', message: `a case could not be loaded: ${reason}`, isInputError: false };
   const failure: FatalFailure =
     phase === 'judging'
-      ? { status: 'invalid', reason: `the judge failed: ${reason}`, ms: 0, log: state.log() }
-      : { status, reason, ms, log: state.log() };
+      ? { status: 'invalid', reason: `the judge failed: ${reason}`, usage: NO_USAGE, log: state.log() }
+      : { status, reason, usage: state.usage(ms, waits), log: state.log(), trace: state.trace.read() };
   return { kind: 'failed', index, failure };
 }
 
 async function supervise(chunk: string, mayStall: boolean): Promise<Reply> {
-  const { resident, claimed } = await baseline;
+  const { resident, claimed, waits } = await baseline;
+  const failed = (failure: Failure): Reply => failureReply(failure, waits);
   let lastLook = Date.now();
   const hasStalled = (): boolean => {
     const gap = Date.now() - lastLook;
@@ -70,10 +73,12 @@ async function supervise(chunk: string, mayStall: boolean): Promise<Reply> {
     return gap > STALL_MS && !mayStall;
   };
   const look = (): Reply | undefined => {
-    const { phase, isOverdue, limitMs } = state.read();
-    if (phase === 'playing' && residentMb() - resident > memoryMb) return failed(overMemory(memoryMb));
+    const { phase, ms, isOverdue, limitMs } = state.read();
+    const usage = phase === 'playing' ? state.usage(ms, waits) : undefined;
+    if (usage && residentMb() - resident > memoryMb) return failed(overMemory(memoryMb));
     if (hasStalled()) return { kind: 'stalled' };
-    if (!isOverdue) return undefined;
+    if (state.group !== 0) wakeShell(scratch);
+    if (!isOverdue || (usage && !isPast(limitMs, usage))) return undefined;
     // Arrays that are allocated without end but never written to take no resident memory.
     if (claimedMb() - claimed > 2 * memoryMb) return failed(overMemory(memoryMb));
     return failed(overBudget(limitMs - GRACE_MS));

@@ -1,10 +1,10 @@
-import { type ChildProcess, fork } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packageFile } from '../../../strategies/package-file.ts';
-import { kill, ProcessTree, TREE_VARIABLE } from '../../process/process-tree.ts';
+import { kill, ProcessTree } from '../../process/process-tree.ts';
 import { PASSWORD_VARIABLE } from '../runner.ts';
 import type { Chunk, Reply } from './protocol.ts';
 
@@ -22,13 +22,14 @@ export class Supervisor {
 
   constructor(memoryMb: number) {
     this.memoryMb = memoryMb;
-    const id = randomUUID();
-    const scratch = join(tmpdir(), `stratbench-${id}`);
+    const tree = new ProcessTree();
+    const scratch = join(tmpdir(), `stratbench-${randomUUID()}`);
+    mkdirSync(scratch, { mode: 0o700 });
     // In a group of its own, so that Ctrl-C reaches the parent alone and no job fails because of it.
-    const child = fork(packageFile('dist/supervisor.js'), [String(memoryMb), scratch], {
+    const command = [process.execPath, packageFile('dist/supervisor.js'), String(memoryMb), scratch];
+    const child = spawn('/bin/sh', ['-c', `${tree.join()}; exec "$@"`, 'sh', ...command], {
       detached: true,
-      execArgv: [],
-      env: { ...process.env, [TREE_VARIABLE]: id, [PASSWORD_VARIABLE]: undefined },
+      env: { ...process.env, [PASSWORD_VARIABLE]: undefined },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       serialization: 'advanced',
     });
@@ -42,7 +43,7 @@ export class Supervisor {
     this.ended = new Promise<string>((resolve) => {
       child.on('error', (error) => resolve(error.message));
       child.on('exit', (code, signal) => {
-        new ProcessTree(id).end(child.pid ?? 0);
+        tree.end(child.pid ?? 0);
         rmSync(scratch, { recursive: true, force: true });
         const finish = (): void => resolve(signal ?? `exit status ${code}`);
         const timer = setTimeout(finish, ENDING_MS);

@@ -1,35 +1,34 @@
 // The piscina worker: for each job it loads the case, lets the variant play, and has the judge score the answer.
 
 import { Console } from 'node:console';
-import { hostname } from 'node:os';
 import { Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
 import { InputError, messageOf } from '../../../problems/input-error.ts';
-import { type Problem, ProblemFault, type Verdict } from '../../../problems/problem.ts';
 import { jobSeed, type LoadedCase, loadCase } from '../../core/case.ts';
-import { type JobResult, resultOf } from '../../core/job.ts';
-import { FAILED_SCORE } from '../../core/result.ts';
-import { JobState } from '../../process/job-state.ts';
+import { isMachineFault, type JobResult, MachineFault } from '../../core/job.ts';
+import { fitsPreset } from '../../core/variant.ts';
+import { superviseCommands } from '../../process/command.ts';
+import { JobState, residentMb } from '../../process/job-state.ts';
+import { SCRATCH_VARIABLE } from '../../process/private-folder.ts';
 import { ProcessTree, TREE_VARIABLE } from '../../process/process-tree.ts';
-import { SCRATCH_VARIABLE } from '../../process/scratch-folder.ts';
+import { ownTask, WaitClock } from '../../process/usage.ts';
 import { type ProblemSetup, requireSameCode, setupOfRun } from '../../project/setup.ts';
-import { type Attempt, attemptInProcess, attemptProgram, failureOf, type WorkerContext } from './attempt.ts';
+import { type Attempt, attemptInProcess, failureOf, type Job } from './attempt.ts';
+import { attemptProgram } from './attempt-program.ts';
+import { judgedResult } from './judged-result.ts';
 import { CHUNK_MS, type Chunk, type ChunkJob, type Reply, type Timed } from './protocol.ts';
 
 /** How long a problem's generator or judge may take for one case. */
 const PROBLEM_LIMIT_MS = 600_000;
-const LONGEST_REASON = 500;
 
-const host = hostname();
 const state = new JobState(workerData.state);
-const worker: WorkerContext = {
-  state,
-  tree: new ProcessTree(process.env[TREE_VARIABLE] as string),
-  scratch: workerData.scratch,
-};
+const waits = new WaitClock(ownTask());
+/** What the process holds before any job. */
+const ownMb = residentMb();
 
 process.env[SCRATCH_VARIABLE] = workerData.scratch;
+superviseCommands(state, new ProcessTree(Number(process.env[TREE_VARIABLE])), workerData.scratch);
 
 // Whatever a strategy prints belongs to its job's log.
 const toLog = new Writable({
@@ -57,18 +56,6 @@ async function setupOf({ context }: Chunk): Promise<ProblemSetup> {
   return current.setup;
 }
 
-function judged(problem: Problem, { puzzle }: LoadedCase, { answer, verdict: given }: Attempt): Verdict {
-  state.begin('judging', PROBLEM_LIMIT_MS);
-  try {
-    const verdict = given ?? problem.judge(puzzle, answer);
-    if (!verdict.valid || Number.isFinite(verdict.score)) return verdict;
-    return { valid: false, reason: `the judge's score is ${verdict.score}, which is no finite number` };
-  } catch (error) {
-    if (error instanceof ProblemFault) throw error;
-    return { valid: false, reason: `the judge threw: ${failureOf(error, state).reason}` };
-  }
-}
-
 /** Set once a job has left timers or the like behind, which must not strike a later job. */
 let isSpent = false;
 
@@ -83,7 +70,7 @@ async function guarded(play: () => Promise<Attempt>): Promise<Attempt> {
   const stray = new Promise<Attempt>((resolve) => {
     strayError = (error) => {
       isSpent = true;
-      resolve({ answer: '', ms: state.read().ms, failure: failureOf(error, state) });
+      resolve({ answer: '', usage: state.usage(state.read().ms, waits), failure: failureOf(error, state) });
     };
   });
   const attempt = await Promise.race([stray, play().then((played) => setImmediate(played))]);
@@ -91,41 +78,35 @@ async function guarded(play: () => Promise<Attempt>): Promise<Attempt> {
   return attempt;
 }
 
-async function playJob(chunk: Chunk, setup: ProblemSetup, job: ChunkJob, loaded: LoadedCase): Promise<JobResult> {
-  const { codeFolder, rngSeed, problem } = chunk.context;
-  const variant = chunk.variants[job.variant];
-  const task = { setup, codeFolder, variant, loaded, seed: jobSeed(loaded, rngSeed + job.repeat) };
-  let attempt: Attempt;
-  if (job.failure) attempt = { answer: '', ms: job.failure.ms, failure: job.failure };
-  else if (variant.source.kind === 'program') attempt = await attemptProgram(task, variant.source, worker);
-  else if (variant.source.kind === 'file' || problem.config)
-    attempt = await guarded(() => attemptInProcess(task, worker));
-  else attempt = await attemptInProcess(task, worker);
+async function attempt(job: Job, { failure }: ChunkJob): Promise<Attempt> {
+  const { source } = job.variant;
+  if (source.kind === 'program' && !failure) return attemptProgram(job, state);
+  const play = (): Promise<Attempt> => attemptInProcess(job, state, waits);
+  const played = failure
+    ? { answer: '', usage: failure.usage, failure }
+    : await (source.kind === 'file' || job.setup.record.config ? guarded(play) : play());
+  const { usage } = played;
+  usage.peakMb &&= Math.max(0, usage.peakMb - ownMb);
+  return played;
+}
 
-  const { answer, failure } = attempt;
-  const verdict: Verdict = failure ? { valid: false, reason: failure.reason } : judged(setup.problem, loaded, attempt);
-  const log = job.failure?.log ?? state.log();
-  const data = setup.problem.dataIn?.(log);
-  return {
-    result: resultOf(variant, {
-      case: job.case.name,
-      features:
-        data || verdict.features ? { ...data?.features, ...loaded.features, ...verdict.features } : loaded.features,
-      status: verdict.valid ? 'ok' : (failure?.status ?? 'invalid'),
-      score: verdict.valid ? verdict.score : FAILED_SCORE,
-      ms: Math.round(attempt.ms * 1000) / 1000,
-      measures: verdict.valid ? { ...data?.measures, ...verdict.measures } : {},
-      repeat: job.repeat,
-      host,
-      input: loaded.input,
-    }),
-    transcript: {
-      answer,
-      log,
-      exitCode: failure?.exitCode,
-      reason: verdict.valid ? undefined : String(verdict.reason).slice(0, LONGEST_REASON),
-    },
-  };
+async function playJob(chunk: Chunk, setup: ProblemSetup, planned: ChunkJob, loaded: LoadedCase): Promise<JobResult> {
+  const { codeFolder, rngSeed, choice } = chunk.context;
+  const variant = chunk.variants[planned.variant];
+  const seed = jobSeed(loaded, rngSeed + planned.repeat);
+  const job = { setup, codeFolder, variant, caseName: planned.case.name, loaded, choice, seed };
+  state.trace.begin(setup.problem.better);
+  const attempted = await attempt(job, planned);
+  state.begin('judging', PROBLEM_LIMIT_MS);
+  const played = judgedResult(job, attempted, planned.repeat, state);
+  if (planned.failure) Object.assign(played.transcript, { log: planned.failure.log, trace: planned.failure.trace });
+
+  // A feature that only playing reveals may put the case into a class with parameters of its own.
+  const { features } = played.result;
+  const presetOf = (known: typeof features): unknown => variant.presets?.find((preset) => fitsPreset(preset, known));
+  if (planned.failure || presetOf(features) === presetOf(loaded.features)) return played;
+  state.beginJob(state.read().index, PROBLEM_LIMIT_MS);
+  return playJob(chunk, setup, planned, { ...loaded, features });
 }
 
 /** Plays a chunk's first jobs: all of them, unless they take much longer than the pool expected. */
@@ -145,6 +126,8 @@ async function playChunk(chunk: Chunk): Promise<Timed[]> {
       const { result, transcript } = await playJob(chunk, setup, job, loaded);
       played.push({ result, transcript, tookMs: performance.now() - jobStart });
     } catch (error) {
+      if (isMachineFault(error))
+        throw new MachineFault(`this machine failed on case ${job.case.name}: ${messageOf(error)}`);
       throw new InputError(`${setup.problem.name} fails on case ${job.case.name}: ${messageOf(error)}`);
     }
   }
@@ -161,5 +144,7 @@ export default async function play(chunk: string): Promise<Reply> {
   }
 }
 
-/** Answers once this file is loaded. */
-export function ready(): void {}
+/** Answers once this file is loaded, with this thread's folder of /proc. */
+export function ready(): string {
+  return ownTask();
+}

@@ -1,0 +1,136 @@
+// What a job's processes use, and how long other load keeps them from a core.
+import { spawnSync } from 'node:child_process';
+import { closeSync, existsSync, openSync, readdirSync, readlinkSync, readSync } from 'node:fs';
+import { HAS_PROC, type ProcessTree, procStat, readProc } from './process-tree.ts';
+
+const MS_PER_TICK = 10;
+/** Where all processes but the largest hold less than this, it does not matter which pages they share. */
+const SMALL_KB = 16 * 1024;
+/** A costly measurement is followed by a pause this many times as long. */
+const PAUSE_FACTOR = 20;
+
+/** The time that one thread has spent ready to run, but without a core. It stays 0 where the system does not say. */
+export class WaitClock {
+  private readonly descriptor?: number;
+  private readonly bytes = Buffer.alloc(96);
+  private lastMs = 0;
+
+  /** `task` is a folder of /proc. */
+  constructor(task: string | number) {
+    const file = `/proc/${task}/schedstat`;
+    if (existsSync(file)) this.descriptor = openSync(file, 'r');
+  }
+
+  ms(): number {
+    if (this.descriptor === undefined) return 0;
+    try {
+      const length = readSync(this.descriptor, this.bytes, 0, this.bytes.length, 0);
+      this.lastMs = Number(this.bytes.toString('latin1', 0, length).split(' ')[1]) / 1e6;
+    } catch {
+      // The thread has ended.
+    }
+    return this.lastMs;
+  }
+
+  close(): void {
+    if (this.descriptor !== undefined) closeSync(this.descriptor);
+  }
+}
+
+/** The calling thread's folder of /proc, by a name that other threads can use. */
+export function ownTask(): string {
+  return existsSync('/proc/thread-self') ? readlinkSync('/proc/thread-self') : 'none';
+}
+
+function field(text: string, name: string): number {
+  return Number(new RegExp(`^${name}:\\s*(\\d+)`, 'm').exec(text)?.[1] ?? 0);
+}
+
+function sum(values: Iterable<number>): number {
+  return [...values].reduce((total, value) => total + value, 0);
+}
+
+/** Follows one command's processes by samples. */
+export class Meter {
+  cpuMs = 0;
+  /** Unset until the first sample. */
+  peakMb?: number;
+  private readonly tree: ProcessTree;
+  private readonly leader: number;
+  private readonly hasTester: boolean;
+  /** By thread, and by process. What has ended keeps its last figure. */
+  private readonly ran = new Map<string, number>();
+  private readonly waited = new Map<number, number>();
+  private pauseUntil = 0;
+
+  constructor(tree: ProcessTree, leader: number, hasTester: boolean) {
+    this.tree = tree;
+    this.leader = leader;
+    this.hasTester = hasTester;
+  }
+
+  get waitedMs(): number {
+    return sum(this.waited.values());
+  }
+
+  sample(): void {
+    if (!HAS_PROC) {
+      this.costly(() => {
+        const { stdout } = spawnSync('ps', ['-o', 'rss=', '-g', String(this.leader)], { encoding: 'utf8' });
+        return sum(stdout.split('\n').map(Number));
+      });
+      return;
+    }
+    const sizes = new Map<number, number>();
+    let ticks = 0;
+    for (const pid of this.tree.members(this.leader)) {
+      if (pid === this.leader) continue;
+      const status = readProc(pid, 'status');
+      const isSolver = !(this.hasTester && this.tree.isTester(pid));
+      this.sampleThreads(pid, field(status, 'Threads'), isSolver);
+      if (!isSolver) continue;
+      ticks += procStat(pid).ticks;
+      sizes.set(pid, field(status, 'VmRSS'));
+      this.noteMemory(field(status, 'VmHWM'));
+    }
+    this.cpuMs = Math.max(this.cpuMs, ticks * MS_PER_TICK, sum(this.ran.values()));
+    if (sum(sizes.values()) - Math.max(0, ...sizes.values()) < SMALL_KB) return;
+    // Resident sizes count a shared page in each process, and proportional ones once in all.
+    this.costly(() => sum([...sizes].map(([pid, kb]) => proportionalKb(pid) ?? kb)));
+  }
+
+  private sampleThreads(pid: number, count: number, isSolver: boolean): void {
+    for (const thread of count > 1 ? threadsOf(pid) : [String(pid)]) {
+      const [ranNs, waitedNs] = readProc(pid, `task/${thread}/schedstat`).split(' ').map(Number);
+      if (waitedNs === undefined) continue;
+      if (isSolver) this.ran.set(thread, ranNs / 1e6);
+      this.waited.set(pid, Math.max(this.waited.get(pid) ?? 0, waitedNs / 1e6));
+    }
+  }
+
+  private costly(measureKb: () => number): void {
+    const start = performance.now();
+    if (start < this.pauseUntil) return;
+    const before = process.cpuUsage();
+    this.noteMemory(measureKb());
+    const { user, system } = process.cpuUsage(before);
+    this.pauseUntil = start + PAUSE_FACTOR * (HAS_PROC ? (user + system) / 1000 : performance.now() - start);
+  }
+
+  private noteMemory(kb: number): void {
+    if (kb > 0) this.peakMb = Math.max(this.peakMb ?? 0, kb / 1024);
+  }
+}
+
+function threadsOf(pid: number): string[] {
+  try {
+    return readdirSync(`/proc/${pid}/task`);
+  } catch {
+    return [];
+  }
+}
+
+/** Undefined where the system keeps no such figure. */
+function proportionalKb(pid: number): number | undefined {
+  return existsSync('/proc/self/smaps_rollup') ? field(readProc(pid, 'smaps_rollup'), 'Pss') : undefined;
+}
