@@ -6,9 +6,10 @@ import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync }
 import { basename, dirname } from 'node:path';
 import { build, type Metafile } from 'esbuild';
 import { globSync } from 'tinyglobby';
+import { codeHashes } from './code-hashes.ts';
 import { noticesOf } from './notices.ts';
 
-const NOT_SHIPPED = ['**/*.test.ts', '**/*.fixture.ts', '**/*.page.ts', '**/replay/**', '**/starter.ts', '**/*.md'];
+const NOT_SHIPPED = ['**/*.test.ts', '**/*.fixture.ts', '**/*.md'];
 
 function hashFiles(patterns: string[]): string {
   const hash = createHash('sha256');
@@ -99,17 +100,9 @@ async function buildBrowserApi(): Promise<Metafile> {
   return metafile;
 }
 
-/** Results record these, so that those of different code are never merged. */
-function writeCodeHashes(): void {
-  const problems = globSync('problems/*/index.ts').map((file) => basename(dirname(file)));
-  const contracts = ['problems/{random,words}.ts', 'strategies/{deadline,params,play}.ts'];
-  const hashes = problems.map((name) => [name, hashFiles([...contracts, `{problems,strategies}/${name}/**`])]);
-  writeFileSync('dist/code-hashes.json', JSON.stringify(Object.fromEntries(hashes)));
-}
-
 mkdirSync('dist/kernels', { recursive: true });
 for (const config of globSync('strategies/*/kernel/asconfig.json')) await buildKernel(config);
 const bundles = await Promise.all([buildNodeBundles(), buildPages(), buildBrowserApi()]);
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesOf(bundles.flatMap(({ outputs }) => Object.values(outputs))));
 buildTypes();
-writeCodeHashes();
+writeFileSync('dist/code-hashes.json', JSON.stringify(await codeHashes()));

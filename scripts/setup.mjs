@@ -14,5 +14,10 @@ if (changedAt('package-lock.json') > changedAt('node_modules/.package-lock.json'
 
 // The build writes the code hashes last.
 const builtAt = changedAt('dist/code-hashes.json');
-const sources = ['package-lock.json', 'scripts/build.ts', ...['bench', 'problems', 'strategies'].flatMap(filesIn)];
+const sources = [
+  'package-lock.json',
+  'scripts/build.ts',
+  'scripts/code-hashes.ts',
+  ...['bench', 'problems', 'strategies'].flatMap(filesIn),
+];
 if (sources.some((path) => changedAt(path) > builtAt)) run('npm run --silent build');

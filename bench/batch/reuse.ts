@@ -1,8 +1,9 @@
 import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../problems/input-error.ts';
-import { loadCase } from '../core/case.ts';
-import { RUN_FILES } from '../core/result.ts';
+import type { Problem } from '../../problems/problem.ts';
+import { type LoadedCase, loadCase } from '../core/case.ts';
+import { type Result, RUN_FILES } from '../core/result.ts';
 import { identityOf, kindOf } from '../core/variant.ts';
 import { setupOfRun } from '../project/setup.ts';
 import { AnswerReader } from '../store/answers.ts';
@@ -11,27 +12,39 @@ import { readResults } from '../store/read-results.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 import type { Progress } from './progress.ts';
 
+function isJudgedAlike(problem: Problem, { puzzle }: LoadedCase, stored: Result, answer: string): boolean {
+  if (problem.tester) return false;
+  // No judge has seen the answer of a job that crashed or passed a limit.
+  if (stored.status !== 'ok' && stored.status !== 'invalid') return true;
+  const verdict = problem.judge(puzzle, answer);
+  return verdict.valid ? stored.status === 'ok' && verdict.score === stored.score : stored.status === 'invalid';
+}
+
 /**
  * Copies into the run the stored results of its missing jobs: those of the same code, parameters, case, random seed,
- * budget and host. Returns how many there were.
+ * budget, memory limit and host. Where the tools may have changed, only those that today's judge scores the same.
+ * Returns how many there were.
  */
 export async function reuseResults(run: RunFolder, progress: Progress, isQueued: boolean): Promise<number> {
-  const { strategies, repeats, rngSeed } = run.manifest;
-  const { problem } = await setupOfRun(run.manifest.problem, run.context.codeFolder);
+  const { strategies, repeats, rngSeed, problem: record } = run.manifest;
+  const { problem } = await setupOfRun(record, run.context.codeFolder);
   const kinds = strategies.map((variant) => kindOf(identityOf(variant)));
   const host = hostname();
   const inputs = new Map<number, string>();
+  const load = (index: number): LoadedCase => loadCase(problem, run.cases.at(index), run.cases.choice);
   const inputOf = (index: number): string => {
-    if (!inputs.has(index)) inputs.set(index, loadCase(problem, run.cases.at(index), run.cases.choice).input);
+    if (!inputs.has(index)) inputs.set(index, load(index).input);
     return inputs.get(index) as string;
   };
 
   const copyFrom = ({ folder, manifest }: KnownRun): Promise<void> => {
     const answers = new AnswerReader(folder);
+    const hasSameRules = manifest.problem.code === record.code && manifest.problem.tools?.reach === record.tools?.reach;
     return readResults(join(folder, RUN_FILES.results), (stored) => {
       const index = run.cases.indexOf(stored.case);
       const repeat = manifest.rngSeed + stored.repeat - rngSeed;
       if (stored.host !== host || index < 0 || repeat < 0 || repeat >= repeats) return;
+      if (stored.isStarved || !answers.has(stored)) return;
       for (const [variantIndex, kind] of kinds.entries()) {
         if (kind !== kindOf(stored) || progress.isDone(index, repeat, variantIndex) || stored.input !== inputOf(index))
           continue;
@@ -39,8 +52,10 @@ export async function reuseResults(run: RunFolder, progress: Progress, isQueued:
         if (isQueued && stored.work === undefined && progress.isPlaying(variantIndex)) continue;
         // Under fixed work, a timeout came from a time limit, which may have been another one.
         if (stored.work !== undefined && stored.status === 'timeout') continue;
+        const transcript = answers.read(stored);
+        if (!hasSameRules && !isJudgedAlike(problem, load(index), stored, transcript.answer)) continue;
         const result = { ...stored, strategy: strategies[variantIndex].label, repeat };
-        run.record({ result, transcript: answers.read(stored) });
+        run.record({ result, transcript });
         progress.add(result, variantIndex);
       }
     });
@@ -48,7 +63,9 @@ export async function reuseResults(run: RunFolder, progress: Progress, isQueued:
 
   const before = progress.recorded;
   for (const known of knownRuns()) {
-    const isUseful = known.manifest.strategies.some((variant) => kinds.includes(kindOf(identityOf(variant))));
+    const isUseful =
+      known.manifest.problem.memoryMb === record.memoryMb &&
+      known.manifest.strategies.some((variant) => kinds.includes(kindOf(identityOf(variant))));
     if (!isUseful || resolve(known.folder) === resolve(run.path) || progress.recorded === progress.planned) continue;
     // What a damaged run can't supply is played.
     await copyFrom(known).catch((error) => {

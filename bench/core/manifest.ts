@@ -1,11 +1,20 @@
-import type { CaseChoice, Direction, Range } from '../../problems/problem.ts';
-import type { Variant } from './variant.ts';
+import type { CaseChoice, Direction } from '../../problems/problem.ts';
+import type { Scoring } from './scoring.ts';
+import type { SeedRange } from './seeds.ts';
+import type { Variables, Variant } from './variant.ts';
 
 /** Raise it with any change that an older reader would misread, and migrate older folders in `readManifest`. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
-/** How raw scores become normalized ones. */
-export type Scoring = 'relative' | 'rank';
+export type { Scoring };
+
+/** The frozen copy in which a problem's tools run. */
+export interface ToolsRecord {
+  tree: string;
+  variables?: Variables;
+  /** A hash of all that they could read. Where it differs between runs, an answer is judged again before it is reused. */
+  reach: string;
+}
 
 export interface ProblemRecord {
   name: string;
@@ -14,14 +23,23 @@ export interface ProblemRecord {
   /** The limit of the contest, which is the default budget. */
   budgetMs: number;
   memoryMb: number;
-  /** A hash of the problem's code. */
+  /** A hash of its rules: its code, or its tools and the files that they name. Editing a program leaves it as it is. */
   code: string;
+  /** The project's folder. */
+  folder?: string;
+  tools?: ToolsRecord;
+  /** The best known score of each case, by its name. */
+  bestKnown?: Record<string, number>;
+  /** Where the score is CPU time, a failure costs this many budgets. */
+  penalty?: number;
+  /** Set by the migration of a run of format 1, whose hashes were made another way. */
+  isFormat1?: boolean;
   /** The config that defines the problem or adds to it, and its snapshot in the run's code folder. */
   config?: { file: string; bundle: string };
 }
 
 export type CasesRecord =
-  | { kind: 'seeds'; seeds: Range[]; choice: CaseChoice }
+  | { kind: 'seeds'; seeds: SeedRange[]; choice: CaseChoice }
   /** The run's folder holds a copy of their texts. */
   | { kind: 'files'; folder: string; count: number };
 
@@ -50,7 +68,17 @@ export interface Manifest {
   queue?: string;
   /** The settings of a study. */
   study?: unknown;
+  /** The short name of each version, such as `v7`, by its hash. */
+  shortNames?: Record<string, string>;
+  /** Set if a study keeps every answer. */
+  keepAnswers?: boolean;
+  /** The run's own folder when it began, by which a project that was moved is found again. */
+  folder?: string;
   gitCommit?: string;
   host: string;
+  /** The processor's model. */
+  cpu?: string;
+  /** Our version. */
+  stratbench?: string;
   node: string;
 }

@@ -2,14 +2,39 @@ import type { Features, Range } from '../../problems/problem.ts';
 import type { ParamValues } from '../../strategies/params.ts';
 import { shortHash } from './hash.ts';
 
-/** Where a variant's code comes from. */
+/** The variables that a version inherits: their names, and hashes of their values. */
+export interface Variables {
+  names: string[];
+  /** Of those that its code names. */
+  own: string;
+  /** Of those that steer a loader or an interpreter, which may differ between a queue's machines. */
+  steering: string;
+}
+
+/** A shell command. It runs in a private copy of `tree`, the frozen `folder`, which the run's code folder holds. */
+export interface ProgramSource {
+  kind: 'program';
+  name: string;
+  command: string;
+  folder: string;
+  tree?: string;
+  /** Unset if it inherits all. */
+  variables?: Variables;
+  /** A hash of its command and files, the same on every machine. */
+  portableCode?: string;
+  /** Why its code can't be pinned down. Each run of it is then a version of its own. */
+  doubt?: string;
+  /** In format 1, the copy of the files that its command names. */
+  snapshot?: string;
+}
+
+/** Where a variant's code comes from. `bundle` names a snapshot in the run's code folder. */
 export type Source =
-  /** The registry or the user's config. */
-  | { kind: 'registered'; name: string }
-  /** A user's file. `bundle` names its snapshot in the run's code folder. */
+  /** The registry, or with `bundle` the user's config. */
+  | { kind: 'registered'; name: string; bundle?: string }
+  /** A user's file. */
   | { kind: 'file'; file: string; bundle: string }
-  /** A shell command, run in `folder`. `snapshot` names the copy of its files in the run's code folder. */
-  | { kind: 'program'; name: string; command: string; folder: string; snapshot?: string };
+  | ProgramSource;
 
 /** Parameters for a class of cases: those whose features lie in every given range or list. */
 export interface Preset {
@@ -25,9 +50,11 @@ export interface Variant {
   params: ParamValues;
   /** The first that fits a case overrides `params`. */
   presets?: Preset[];
-  /** A hash of its code, the problem's code and the `watched` files. */
+  /** A hash of the strategy's code and of the variables that it inherits. Format 1 lacks it. */
+  ownCode?: string;
+  /** A hash of `ownCode`, the problem's code and memory limit, and the `watched` files. */
   code: string;
-  /** The hash of each file that it reads while it plays, by absolute path. A run stops if one changes. */
+  /** The hash of each file that it reads in place while it plays, by absolute path. A run stops if one changes. */
   watched: Record<string, string>;
   /** A hash of `code` and the parameters. */
   version: string;

@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import * as z from 'zod';
 import { InputError } from '../../problems/input-error.ts';
+import { SCORINGS } from '../core/scoring.ts';
 
 export const DAY_MS = 24 * 3_600_000;
 
@@ -64,13 +65,22 @@ const strategy = z.looseObject(
   'the result of defineStrategy',
 );
 
+const patterns = z.array(text('a path or a pattern'), "a list, as in ['src/**', 'weights.bin']");
+const program = z.union(
+  [command, fields({ command, sources: patterns.optional() }, 'an object')],
+  "a shell command, or { command, sources: ['src/**'] }",
+);
+
 const entry = fields(
   {
     problem: z.looseObject({}, 'the result of defineProblem or commandProblem'),
     strategies: z.array(strategy, 'a list').optional(),
-    programs: z.record(z.string(), command, "an object, as in { main: './main' }").optional(),
+    programs: z.record(z.string(), program, "an object, as in { main: './main' }").optional(),
     build: command.optional(),
-    scoring: z.enum(['relative', 'rank'], "'relative' or 'rank'").optional(),
+    toolSources: patterns.optional(),
+    env: z.array(text('the name of a variable', /^[A-Za-z_]\w*$/), "a list, as in ['LICENSE_SERVER']").optional(),
+    scoring: z.enum(SCORINGS, "'relative', 'rank', 'raw' or 'log'").optional(),
+    bestKnown: z.union([z.string(), z.record(z.string(), z.number())], 'a CSV file, or numbers by case').optional(),
   },
   'an object, as in { problem, strategies }',
 );

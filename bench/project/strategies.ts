@@ -1,24 +1,28 @@
 // From a strategy as typed (`beam:width=200`, `./mine.ts`, `best.json`, a program's label) to the code behind it.
-import { readFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { InputError, unknownName } from '../../problems/input-error.ts';
 import type { Problem } from '../../problems/problem.ts';
 import type { Budget } from '../../strategies/deadline.ts';
-import { type ParamValues, resolveParams } from '../../strategies/params.ts';
+import { type Params, type ParamValues, resolveParams } from '../../strategies/params.ts';
 import { registry } from '../../strategies/registry.ts';
 import type { Strategy } from '../../strategies/strategy.ts';
 import { checkedName } from '../core/case-set.ts';
 import { shortHash } from '../core/hash.ts';
-import { MB, within } from '../core/text.ts';
+import type { ProblemRecord } from '../core/manifest.ts';
+import { within } from '../core/text.ts';
 import { parseDuration, parseWhole, plainValue, splitAssignment, splitList } from '../core/values.ts';
-import { type Preset, type Source, type Variant, versioned } from '../core/variant.ts';
+import { type Preset, type ProgramSource, type Source, type Variant, versioned } from '../core/variant.ts';
+import { tunedFile, tunedFolder } from './best-place.ts';
+import { builtInHashes } from './code/built-in.ts';
 import { loadModule } from './code/compile.ts';
-import { type Exports, type Snapshot, sourceFiles } from './code/snapshot.ts';
-import { filesNamedBy, hashFiles } from './code/watch.ts';
+import { moduleCode, moduleData } from './code/module-code.ts';
+import { type Exports, type Snapshot, SOURCE_FOLDER } from './code/snapshot.ts';
+import { hashFiles } from './code/watch.ts';
+import { filesOfTree, type SourceFile } from './frozen/tree.ts';
 import type { ProblemSetup } from './setup.ts';
+import { checkDeclared, declaredParams } from './tune-comments.ts';
 
-/** A run keeps a copy of a program's files up to this size, for the history. */
-const MAX_KEPT_BYTES = 4 * MB;
+export type { ProgramSource };
 
 /** A strategy whose code is found and loaded, but whose parameters and budget are still open. */
 export interface ResolvedStrategy {
@@ -33,9 +37,11 @@ export interface ResolvedStrategy {
   code: string;
   watched: Record<string, string>;
   snapshots: Snapshot[];
+  /** The parameters that a program's source declares, if it declares any. */
+  declared?: Params;
+  /** Its files, by their paths in the project. */
+  sources?: () => Map<string, SourceFile>;
 }
-
-export type ProgramSource = Extract<Source, { kind: 'program' }>;
 
 /** Reads the values of `--exec label=command`. */
 export function parsePrograms(flags: readonly string[] = []): ProgramSource[] {
@@ -62,29 +68,74 @@ export function exportedStrategy(exports: Exports, file: string): Strategy {
 
 type Code = Omit<ResolvedStrategy, 'label' | 'given'> & Partial<Pick<ResolvedStrategy, 'given'>>;
 
-function programCode({ build = '', folder }: ProblemSetup, source: ProgramSource): Code {
-  const paths = filesNamedBy(source.command, source.folder);
-  const watched = hashFiles(paths);
-  const code = shortHash(JSON.stringify([source.command, paths.map((path) => watched[path])]));
-  // What the build command names is the source of a compiled program.
-  const kept = [...paths, ...filesNamedBy(build, folder)]
-    .map((path) => [path, readFileSync(path)] as const)
-    .filter(([, { length }]) => length <= MAX_KEPT_BYTES);
+/** What follows from a program's frozen files, which the set-up's code folder holds. */
+export function programParts(
+  setup: ProblemSetup,
+  source: ProgramSource,
+): Pick<Code, 'snapshots' | 'declared' | 'sources'> {
+  const [id, from] = [source.tree as string, setup.codeFolder];
+  const sources = (): Map<string, SourceFile> => filesOfTree(from, id);
+  const { freezer, build = '' } = setup;
+  const key = `declared ${id} ${shortHash(source.command + build)}`;
+  const declare = (): Params | undefined =>
+    declaredParams(new Map([...sources()].map(([path, { bytes }]) => [path, bytes])), [source.command, build]);
+  // Most projects declare nothing, and need not be read again to see that.
+  const declared = freezer.cache.recall(key) === false ? undefined : declare();
+  if (declared === undefined && freezer.cache.recall(key) === undefined) freezer.cache.remember(key, false);
+  freezer.save();
+  return { snapshots: [{ id, from }], declared, sources };
+}
+
+function programCode(setup: ProblemSetup, typed: ProgramSource): Code {
+  const { source, ownCode } = setup.freeze(typed);
+  return { source, code: ownCode, watched: {}, ...programParts(setup, source) };
+}
+
+/** The hash of a TypeScript strategy's code as it would play today. `bundle` is the text of the source's bundle. */
+export function ownCodeOf(problem: string, source: Exclude<Source, ProgramSource>, bundle = ''): string {
+  const { strategies, context } = builtInHashes();
+  const name = source.kind === 'file' ? '' : source.name;
+  const code = source.bundle ? `${name} ${moduleCode(source.bundle, bundle)}` : strategies[`${problem}/${name}`];
+  return shortHash(`${code} ${context}`);
+}
+
+/** A module's code and the files that it reads. Those that it may itself write to can't be watched. */
+function codeWithData(
+  setup: ProblemSetup,
+  source: Exclude<Source, ProgramSource>,
+  bundle: string,
+  file: string,
+): Pick<Code, 'source' | 'code' | 'watched'> {
+  const { files, isReadOnly } = moduleData(bundle, [process.cwd(), dirname(file)]);
+  const unwatched = isReadOnly ? [] : Object.values(files);
   return {
-    source: { ...source, snapshot: code },
-    code,
-    watched,
-    snapshots: [{ id: code, files: sourceFiles(new Map(kept)) }],
+    source,
+    code: [ownCodeOf(setup.problem.name, source, bundle), ...unwatched].join(' '),
+    watched: isReadOnly ? files : {},
   };
 }
 
-async function fileCode({ problem }: ProblemSetup, file: string): Promise<Code> {
-  const { snapshot, exports } = await loadModule(file);
-  const strategy = exportedStrategy(exports, file);
-  if (strategy.problem !== problem.name)
-    throw new InputError(`${file} solves ${strategy.problem}, not ${problem.name}`);
-  const source: Source = { kind: 'file', file: resolve(file), bundle: snapshot.id };
-  return { source, strategy, code: snapshot.id, watched: {}, snapshots: [snapshot] };
+async function fileCode(setup: ProblemSetup, typed: string): Promise<Code> {
+  const { snapshot, bundle, exports } = await loadModule(typed, setup.folder);
+  const strategy = exportedStrategy(exports, typed);
+  const { name } = setup.problem;
+  if (strategy.problem !== name) throw new InputError(`${typed} solves ${strategy.problem}, not ${name}`);
+  const file = resolve(typed);
+  const sources = (): Map<string, SourceFile> =>
+    new Map(
+      Object.entries(snapshot.files)
+        .filter(([path]) => path.startsWith(SOURCE_FOLDER))
+        .map(([path, bytes]) => [
+          relative(SOURCE_FOLDER, path),
+          { bytes: Buffer.from(bytes), isExecutable: false, isBuilt: false },
+        ]),
+    );
+  return {
+    ...codeWithData(setup, { kind: 'file', file, bundle: snapshot.id }, bundle, file),
+    strategy,
+    snapshots: [snapshot],
+    sources,
+  };
 }
 
 async function tunedCode(setup: ProblemSetup, file: string): Promise<Code> {
@@ -92,11 +143,12 @@ async function tunedCode(setup: ProblemSetup, file: string): Promise<Code> {
   const { problem, strategy: name, command, folder = '.', params, presets } = readBestFile(file);
   if (problem !== setup.problem.name)
     throw new InputError(`${file} is tuned for ${problem}, not ${setup.problem.name}`);
-  const beside = (path: string): string => resolve(dirname(file), path);
   const code =
     command === undefined
-      ? await (isModule(name) ? fileCode(setup, relative('.', beside(name))) : registeredCode(setup, name, []))
-      : programCode(setup, { kind: 'program', name, command, folder: beside(folder) });
+      ? await (isModule(name)
+          ? fileCode(setup, relative('.', tunedFile(setup, file, name)))
+          : registeredCode(setup, name, []))
+      : programCode(setup, { kind: 'program', name, command, folder: tunedFolder(setup, file, folder, name, command) });
   return { ...code, given: params, presets };
 }
 
@@ -110,9 +162,13 @@ function registeredCode(setup: ProblemSetup, name: string, labels: string[]): Co
       'a best.json',
     ]);
   }
-  const isBuiltIn = registry.some(({ strategies }) => strategies.includes(strategy));
-  const code = isBuiltIn ? name : `${name} ${setup.record.config?.bundle}`;
-  return { source: { kind: 'registered', name }, strategy, code, watched: {}, snapshots: [] };
+  const { config } = setup;
+  if (config && !registry.some(({ strategies }) => strategies.includes(strategy))) {
+    const code = codeWithData(setup, { kind: 'registered', name, bundle: config.id }, config.bundle, config.file);
+    return { ...code, strategy, snapshots: config.snapshots };
+  }
+  const source = { kind: 'registered', name } as const;
+  return { source, strategy, code: ownCodeOf(setup.problem.name, source), watched: {}, snapshots: [] };
 }
 
 function isModule(name: string): boolean {
@@ -135,13 +191,7 @@ export async function resolveStrategy(
   programs: ProgramSource[] = [],
 ): Promise<ResolvedStrategy> {
   const label = checkedName('a strategy', spec.trim());
-  const { folder } = setup;
-  const known = [
-    ...programs,
-    ...Object.entries(setup.programs).map(
-      ([name, command]): ProgramSource => ({ kind: 'program', name, command, folder }),
-    ),
-  ];
+  const known = [...programs, ...setup.programSources];
   const labels = known.map((program) => program.name);
   const { name, given } = labels.includes(label) ? { name: label, given: {} } : parseSpec(label);
   let code: Code;
@@ -195,14 +245,21 @@ export function parseRngSeed(given: string | number = 0): number {
   return parseWhole('--rng-seed', given, 0, LAST_RNG_SEED);
 }
 
-/** A program takes any parameter that can be an environment variable. */
-function checkedParams({ strategy }: ResolvedStrategy, given: ParamValues): ParamValues {
+/** A program that declares none takes any parameter that can be a variable or, if its command passes them, a switch. */
+function checkedParams({ strategy, source, declared }: ResolvedStrategy, given: ParamValues): ParamValues {
   if (strategy !== undefined) return resolveParams(strategy.params, given);
-  const bad = Object.keys(given).find((name) => !/^[A-Za-z_]\w*$/.test(name));
+  if (declared !== undefined) return checkDeclared(declared, given);
+  const legal = (source as ProgramSource).command.includes('{param') ? /^[A-Za-z_][\w.-]*$/ : /^[A-Za-z_]\w*$/;
+  const bad = Object.keys(given).find((name) => !legal.test(name));
   if (bad !== undefined) throw new InputError(`"${bad}" can't be the name of an environment variable`);
   return Object.fromEntries(
     Object.entries(given).map(([name, value]) => [name, typeof value === 'string' ? plainValue(value) : value]),
   );
+}
+
+/** All that a variant's results belong to, but for its parameters. */
+export function codeOf({ code, memoryMb }: ProblemRecord, ownCode: string, watched: Variant['watched']): string {
+  return shortHash(JSON.stringify([code, memoryMb, ownCode, Object.values(watched)]));
 }
 
 /** Checks a strategy's parameters and makes it a variant. */
@@ -216,8 +273,8 @@ export function makeVariant(setup: ProblemSetup, resolved: ResolvedStrategy, bud
       params[name] = resolve(String(params[name]));
       Object.assign(watched, hashFiles([params[name]]));
     }
-    const code = shortHash(JSON.stringify([setup.record.code, resolved.code, Object.values(watched)]));
-    const { label, source, presets } = resolved;
-    return versioned({ label, source, params, presets, code, watched, ...budget });
+    const { label, source, presets, code: ownCode } = resolved;
+    const code = codeOf(setup.record, ownCode, watched);
+    return versioned({ label, source, params, presets, ownCode, code, watched, ...budget });
   });
 }

@@ -1,19 +1,21 @@
 // What was typed becomes a plan, in which everything is checked. Only then is a folder made.
 
 import { spawnSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
-import { hostname } from 'node:os';
-import { join } from 'node:path';
+import { mkdirSync, readFileSync } from 'node:fs';
+import { cpus, hostname } from 'node:os';
+import { join, resolve } from 'node:path';
+import { packageFile } from '../../strategies/package-file.ts';
 import type { CaseRequest, CaseSet } from '../core/case-set.ts';
 import { FORMAT_VERSION, type Manifest } from '../core/manifest.ts';
 import { parseWhole } from '../core/values.ts';
 import type { Variant } from '../core/variant.ts';
 import type { Snapshot } from '../project/code/snapshot.ts';
 import { build, findSetup, type ProblemSetup } from '../project/setup.ts';
-import { type BudgetRequest, parseRngSeed } from '../project/strategies.ts';
+import { type BudgetRequest, parsePrograms, parseRngSeed } from '../project/strategies.ts';
 import { checkedQueue } from '../runners/queue/address.ts';
 import { chooseThreads } from '../runners/runner.ts';
 import { RUNS_FOLDER, rememberRun } from '../store/known-runs.ts';
+import { readBestKnown } from '../store/read-best-known.ts';
 import { RunFolder, requireNoRun } from '../store/run-folder.ts';
 import type { SessionOptions } from './session.ts';
 
@@ -28,6 +30,8 @@ export interface CommonOptions extends CaseRequest, BudgetRequest, SessionOption
   repeats?: string | number;
   rngSeed?: string | number;
   note?: string;
+  /** Programs, each as `label=command`. */
+  exec?: readonly string[];
 }
 
 function newFolder(name: string): string {
@@ -52,7 +56,9 @@ function gitCommit(): string | undefined {
 export interface CommonPlan extends Pick<Manifest, 'note' | 'repeats' | 'rngSeed' | 'threads' | 'queue'> {
   /** With its programs and tools built. */
   setup: ProblemSetup;
+  bestKnown?: Record<string, number>;
   out?: string;
+  reporter?: SessionOptions['reporter'];
 }
 
 /** All that a run will do. */
@@ -73,33 +79,45 @@ export async function planCommon(options: CommonOptions): Promise<CommonPlan> {
   const threads = await chooseThreads(options.threads);
   const setup = await findSetup(options.problem, options.config);
   const queue = await checkedQueue(options.queue);
-  build(setup);
-  return { setup, out, note, repeats, rngSeed, threads, queue };
+  await build(setup, parsePrograms(options.exec));
+  const listed = setup.entry.bestKnown;
+  const bestKnown = typeof listed === 'string' ? await readBestKnown(resolve(setup.folder, listed)) : listed;
+  return { setup, bestKnown, reporter: options.reporter, out, note, repeats, rngSeed, threads, queue };
 }
 
-function manifestOf({ setup, cases, variants, note, repeats, rngSeed, threads, queue, details }: Plan): Manifest {
+function manifestOf(plan: Plan, folder: string): Manifest {
+  const { setup, bestKnown, cases, variants, note, repeats, rngSeed, threads, queue, details } = plan;
   return {
     formatVersion: FORMAT_VERSION,
     startedAt: new Date().toISOString(),
     note,
-    problem: setup.record,
+    problem: { ...setup.record, bestKnown },
     strategies: variants,
     cases: cases.record,
     budgetsMs: [...new Set(variants.flatMap(({ budgetMs, work }) => (work === undefined ? [budgetMs] : [])))],
     ...{ repeats, rngSeed, threads, queue },
+    folder: resolve(folder),
     gitCommit: gitCommit(),
     host: hostname(),
+    cpu: cpus()[0]?.model.trim(),
+    stratbench: JSON.parse(readFileSync(packageFile('package.json'), 'utf8')).version,
     node: process.version,
     ...details,
   };
 }
 
+function doubtNote({ source }: Variant): string[] {
+  if (source.kind !== 'program' || source.doubt === undefined) return [];
+  return [`${source.name} can't be frozen whole, as ${source.doubt}. So each run of it is a version of its own.`];
+}
+
 /** Makes the plan's folder, and holds it while `finish` fills it. */
 export async function startRun<Outcome>(plan: Plan, finish: (run: RunFolder) => Promise<Outcome>): Promise<Outcome> {
   const { setup, cases, snapshots, details } = plan;
-  const manifest = manifestOf(plan);
+  const code = [...setup.snapshots, ...snapshots];
   const folder = plan.out ?? newFolder(`${setup.problem.name}${details.kind === 'study' ? '-tune' : ''}`);
-  const run = await RunFolder.create(folder, manifest, cases, [...setup.snapshots, ...snapshots]);
+  const run = await RunFolder.create(folder, manifestOf(plan, folder), cases, code);
   rememberRun(folder);
+  for (const note of new Set(plan.variants.flatMap(doubtNote))) plan.reporter?.message(note);
   return finish(run).finally(() => run.close());
 }

@@ -3,6 +3,21 @@ import { join } from 'node:path';
 import { InputError, messageOf } from '../../problems/input-error.ts';
 import { FORMAT_VERSION, type Manifest } from '../core/manifest.ts';
 import { RUN_FILES } from '../core/result.ts';
+import { builtInHashes } from '../project/code/built-in.ts';
+import { withPathsOfToday } from './moved.ts';
+
+/** The hashes that format 1 gave the built-in problems. Take out a problem whose generator or judge changes. */
+const UNCHANGED_RULES: Record<string, string> = {
+  chameleon: 'sztngcbdkd',
+  'red-knight': 'kzpqxjdvzq',
+  'square-remover': 'swhzkxwjdq',
+};
+
+function fromFormat1(manifest: Manifest): Manifest {
+  const { name, code } = manifest.problem;
+  const today = code === UNCHANGED_RULES[name] ? builtInHashes().problems[name] : code;
+  return { ...manifest, problem: { ...manifest.problem, code: today, isFormat1: true } };
+}
 
 export function readManifest(folder: string): Manifest {
   const file = join(folder, RUN_FILES.manifest);
@@ -23,5 +38,5 @@ export function readManifest(folder: string): Manifest {
   ) {
     throw new InputError(`${file} is not the manifest of a run: it lacks formatVersion, problem, cases or strategies`);
   }
-  return manifest;
+  return withPathsOfToday(manifest.formatVersion === 1 ? fromFormat1(manifest) : manifest, folder);
 }

@@ -1,11 +1,29 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import type { BuildFailure, Plugin } from 'esbuild';
+// Loads a user's module. What was compiled is kept in the project, as starting the compiler takes longer than a short run.
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { Worker } from 'node:worker_threads';
 import { EXIT_BAD_INPUT, InputError, messageOf } from '../../../problems/input-error.ts';
+import { packageFile } from '../../../strategies/package-file.ts';
 import { shortHash } from '../../core/hash.ts';
-import * as api from '../api.ts';
-import { API_KEY, BUNDLE_FILE, type Exports, importSnapshot, type Snapshot, sourceFiles } from './snapshot.ts';
+import { replaceFile } from '../../core/replace-file.ts';
+import { temporaryFolder } from '../../process/private-folder.ts';
+import { isSettled, ownFolder, stampOf } from '../frozen/cache.ts';
+import { statsOf } from '../frozen/listing.ts';
+import { CODE_HASHES_FILE } from './built-in.ts';
+import type { Bundled } from './bundle.ts';
+import { BUNDLE_FILE, type Exports, importSaved, type ModuleSnapshot, saveSnapshot, sourceFiles } from './snapshot.ts';
+
+/** A module's top level may compute this long, and wait some times as long. */
+const TOP_LEVEL_CPU_MS = 10_000;
+const TOP_LEVEL_MS = 60_000;
+const LOOK_MS = 100;
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+
+export interface LoadedModule {
+  snapshot: ModuleSnapshot;
+  bundle: string;
+  exports: Exports;
+}
 
 let callers = 0;
 let ownWrite: typeof process.stdout.write;
@@ -23,64 +41,74 @@ export async function withoutStdout<Value>(work: () => Promise<Value>): Promise<
   }
 }
 
-/** Serves `import ... from 'stratbench'`. Unused names are shaken out, so a growing API leaves hashes as they are. */
-const apiPlugin: Plugin = {
-  name: 'stratbench',
-  setup(build) {
-    build.onResolve({ filter: /^stratbench$/ }, ({ path }) => ({ path, namespace: 'api' }));
-    build.onLoad({ filter: /./, namespace: 'api' }, () => ({
-      contents: [
-        `const lookUp = (name) => globalThis[Symbol.for('${API_KEY}')][name];`,
-        ...Object.keys(api).map((name) => `export const ${name} = /* @__PURE__ */ lookUp('${name}');`),
-      ].join('\n'),
-    }));
-  },
-};
+class Interruption extends Error {}
 
-/** Bundles a TypeScript or JavaScript file with all that it imports. Comments and layout don't change the id. */
-async function compile(file: string): Promise<Snapshot> {
-  const { build, formatMessages } = await import('esbuild');
-  const folder = dirname(file);
-  const { outputFiles, metafile } = await build({
-    entryPoints: [file],
-    absWorkingDir: folder,
-    outfile: BUNDLE_FILE,
-    write: false,
-    bundle: true,
-    metafile: true,
-    platform: 'node',
-    format: 'esm',
-    minifyWhitespace: true,
-    legalComments: 'none',
-    sourcemap: 'inline',
-    sourcesContent: false,
-    sourceRoot: `${pathToFileURL(folder)}/`,
-    loader: { '.wasm': 'binary', '.bin': 'binary' },
-    define: {
-      'import.meta.url': JSON.stringify(pathToFileURL(file).href),
-      'import.meta.filename': JSON.stringify(file),
-      'import.meta.dirname': JSON.stringify(folder),
-      __filename: JSON.stringify(file),
-      __dirname: JSON.stringify(folder),
-    },
-    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-    plugins: [apiPlugin],
-    logLevel: 'silent',
-  }).catch(async ({ errors }: BuildFailure) => {
-    throw new InputError((await formatMessages(errors, { kind: 'error' })).join('').trimEnd());
-  });
-  const bundle = outputFiles[0].text;
-  const sources = Object.keys(metafile.inputs)
-    .map((path) => resolve(folder, path))
-    .filter((path) => !path.includes('node_modules', folder.length) && existsSync(path));
-  return {
-    id: shortHash(bundle.slice(0, bundle.lastIndexOf('//# sourceMappingURL'))),
-    files: { [BUNDLE_FILE]: bundle, ...sourceFiles(new Map(sources.map((path) => [path, readFileSync(path)]))) },
-  };
+/** Imports a module in a thread that can be ended, since one that spins here would not even let Ctrl-C through. */
+async function requireEnding(codeFolder: string, id: string, file: string): Promise<void> {
+  const workerData = [codeFolder, id, file];
+  const worker = new Worker(packageFile('dist/trial.js'), { workerData, execArgv: [], stdout: true, stderr: true });
+  const [start, usage] = [performance.now(), process.cpuUsage()];
+  let [timer, interrupt]: [NodeJS.Timeout | undefined, () => void] = [undefined, () => {}];
+  try {
+    await new Promise((resolve, reject) => {
+      // Any other fault shows when the module is imported in earnest.
+      worker.on('message', resolve).on('error', resolve).on('exit', resolve);
+      interrupt = () => reject(new Interruption('interrupted'));
+      for (const signal of SIGNALS) if (process.listenerCount(signal) > 0) process.on(signal, interrupt);
+      timer = setInterval(() => {
+        const { user, system } = process.cpuUsage(usage);
+        if ((user + system) / 1000 < TOP_LEVEL_CPU_MS && performance.now() - start < TOP_LEVEL_MS) return;
+        reject(
+          new Error(`its top-level code does not end within ${TOP_LEVEL_CPU_MS / 1000} s: do long work in solve()`),
+        );
+      }, LOOK_MS);
+    });
+  } finally {
+    clearInterval(timer);
+    for (const signal of SIGNALS) process.off(signal, interrupt);
+    await worker.terminate();
+  }
+}
+
+/** Undefined if a file was written so lately that its stamp proves nothing. */
+function stampsOf(file: string, inputs: readonly string[], now?: number): string | undefined {
+  const all = [...inputs, join(dirname(file), 'tsconfig.json'), packageFile(CODE_HASHES_FILE)].map(statsOf);
+  return all.some((stats) => stats && !isSettled(stats, now))
+    ? undefined
+    : all.map((stats) => stats && stampOf(stats)).join();
+}
+
+function readKept(keptFile: string, file: string): Bundled | undefined {
+  try {
+    const kept = JSON.parse(readFileSync(keptFile, 'utf8'));
+    return kept.stamps === stampsOf(file, kept.inputs) ? kept : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+let codeFolder: string | undefined;
+
+async function load(file: string, project: string): Promise<LoadedModule> {
+  const keptFile = join(ownFolder(project), 'modules', `${shortHash(file)}.json`);
+  const [kept, start] = [readKept(keptFile, file), Date.now()];
+  const { id, bundle, inputs } = kept ?? (await (await import('./bundle.ts')).bundleModule(file));
+  const own = inputs.filter((path) => !path.includes('node_modules', dirname(file).length));
+  const snapshot = { id, files: { [BUNDLE_FILE]: bundle, ...sourceFiles(own, project) } };
+  codeFolder ??= temporaryFolder();
+  const folder = codeFolder;
+  if (!existsSync(join(folder, id))) saveSnapshot(folder, { id, files: { [BUNDLE_FILE]: bundle } });
+  if (kept === undefined) {
+    await requireEnding(folder, id, file);
+    const stamps = stampsOf(file, inputs, start);
+    mkdirSync(dirname(keptFile), { recursive: true });
+    if (stamps !== undefined) replaceFile(keptFile, JSON.stringify({ id, bundle, inputs, stamps }));
+  }
+  return { snapshot, bundle, exports: await withoutStdout(() => importSaved(folder, id, file)) };
 }
 
 /** Takes a snapshot of a user's module and imports it. Whatever goes wrong in it is an `InputError`. */
-export async function loadModule(file: string): Promise<{ snapshot: Snapshot; exports: Exports }> {
+export async function loadModule(file: string, project = process.cwd()): Promise<LoadedModule> {
   if (!existsSync(file)) throw new InputError(`there is no file ${file}`);
   const explainExit = (): void => {
     console.error(`stratbench: cannot load ${file}: its top-level code exits, or awaits what never comes`);
@@ -88,11 +116,20 @@ export async function loadModule(file: string): Promise<{ snapshot: Snapshot; ex
   };
   process.once('exit', explainExit);
   try {
-    const snapshot = await compile(resolve(file));
-    return { snapshot, exports: await withoutStdout(() => importSnapshot(snapshot)) };
+    return await load(resolve(file), project);
   } catch (error) {
-    throw new InputError(`cannot load ${file}: ${messageOf(error)}`);
+    throw error instanceof Interruption ? error : new InputError(`cannot load ${file}: ${messageOf(error)}`);
   } finally {
     process.off('exit', explainExit);
   }
+}
+
+/** Calls `check`, unless it has passed before on the same description of the config `file`. */
+export async function checkOnce(file: string, description: string, check: () => Promise<void>): Promise<void> {
+  const mark = join(ownFolder(dirname(file)), 'modules', `${shortHash(file)}.checked`);
+  const passed = shortHash(`${description} ${stampsOf(file, [])}`);
+  if (existsSync(mark) && readFileSync(mark, 'utf8') === passed) return;
+  await check();
+  mkdirSync(dirname(mark), { recursive: true });
+  replaceFile(mark, passed);
 }

@@ -1,4 +1,4 @@
-// Programs and data files are played where they lie, so a run watches them instead of taking a snapshot.
+// A TypeScript strategy reads its data files where they lie, so a run watches them.
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parse } from 'shell-quote';

@@ -1,6 +1,6 @@
 // What a worker can play. Names from the queue only choose among what its operator has put here: none of them is ever
 // used as a path or a command.
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { messageOf } from '../../../problems/input-error.ts';
@@ -8,17 +8,18 @@ import type { CaseChoice } from '../../../problems/problem.ts';
 import { packageFile } from '../../../strategies/package-file.ts';
 import type { ParamValues } from '../../../strategies/params.ts';
 import { parseChoice } from '../../core/case-options.ts';
-import { parseSeed } from '../../core/case-set.ts';
 import type { RunContext } from '../../core/job.ts';
+import { parseSeed } from '../../core/seeds.ts';
 import { within } from '../../core/text.ts';
 import { splitList } from '../../core/values.ts';
 import type { Variant } from '../../core/variant.ts';
+import { CODE_HASHES_FILE } from '../../project/code/built-in.ts';
 import { type Snapshot, saveSnapshot } from '../../project/code/snapshot.ts';
 import { hashFiles, Watch } from '../../project/code/watch.ts';
 import { build, findSetup, loadSetups, type ProblemSetup } from '../../project/setup.ts';
 import { makeVariant, parsePrograms, type ResolvedStrategy, resolveStrategy } from '../../project/strategies.ts';
 import type { CaseJobs } from '../runner.ts';
-import type { RunSpec, Task, VariantSpec } from './messages.ts';
+import { portableCodeOf, type RunSpec, type Task, type VariantSpec } from './messages.ts';
 
 /** Variables that steer the shell, the loader, an interpreter or the workbench. */
 const STEERING = new RegExp(
@@ -89,7 +90,10 @@ export class RunCatalog {
   }
 
   caseJobsOf(task: Task): CaseJobs {
-    if ('seed' in task.case) parseSeed(this.setup.problem, task.case.seed);
+    if ('seed' in task.case) {
+      const seed = parseSeed(this.setup.problem, task.case.name);
+      if (Number(seed) !== task.case.seed) throw new Error(`the case ${seed} has another seed`);
+    }
     const variants = task.entries.map((variantSpec) => this.variantOf(variantSpec));
     return { context: this.context, case: task.case, repeat: task.repeat, variants };
   }
@@ -115,18 +119,18 @@ export class RunCatalog {
       };
       throw new Error(`it does not have ${name}: ${remedy[kind]}`);
     }
-    let reason: unknown;
+    let [reason, failure]: unknown[] = [];
     for (const candidate of candidates) {
       try {
         const variant = this.variantAs(candidate, variantSpec);
-        if (variant.code === code) return variant;
+        if (portableCodeOf(variant) === code) return Object.assign(variant, { capMs: variantSpec.capMs });
         const whose = kind === 'file' ? candidate.label : 'its own';
-        reason = `its code for ${name} differs (the run has ${code}, ${whose} is ${variant.code})`;
+        reason ??= `its code for ${name} differs (the run has ${code}, ${whose} is ${portableCodeOf(variant)})`;
       } catch (error) {
-        reason ??= error;
+        failure ??= error;
       }
     }
-    throw new Error(messageOf(reason));
+    throw new Error(messageOf(reason ?? failure));
   }
 
   private variantAs(resolved: ResolvedStrategy, { params, presets, budgetMs, work }: VariantSpec): Variant {
@@ -150,8 +154,11 @@ export class RunCatalog {
 
 export class Catalog {
   private readonly offer: Offer;
-  private readonly installed = hashFiles([packageFile('dist/code-hashes.json')]);
+  private readonly installed = hashFiles([packageFile(CODE_HASHES_FILE)]);
   private readonly watch = new Watch();
+  private readonly saved = new Set<string>();
+  /** By problem, the newest first. */
+  private readonly played = new Map<string, ResolvedStrategy[]>();
   private readonly codeFolder = mkdtempSync(join(tmpdir(), 'stratbench-'));
 
   private constructor(offer: Offer) {
@@ -161,9 +168,9 @@ export class Catalog {
   /** Runs the config's build commands, and throws an `InputError` if something on offer can't be loaded. */
   static async open(offer: Offer): Promise<Catalog> {
     const setups = await loadSetups(offer.config);
-    parsePrograms(offer.exec);
+    const programs = parsePrograms(offer.exec);
     dataFiles(offer);
-    for (const setup of setups) build(setup);
+    for (const setup of setups) await build(setup, programs);
     for (const spec of offer.strategies ?? []) {
       await Promise.any(setups.map((setup) => resolveStrategy(setup, spec))).catch(({ errors }) => {
         throw errors[0];
@@ -172,16 +179,27 @@ export class Catalog {
     return new Catalog(offer);
   }
 
-  /** The config and the files are read anew for each run, so an edit needs no restart. */
+  /** The project is built and frozen anew for each run, so an edit needs no restart and disturbs no run. */
   async runCatalog(runSpec: RunSpec): Promise<RunCatalog> {
     this.requireUnchanged([]);
     const setup = await findSetup(runSpec.problem, this.offer.config);
+    await build(setup, parsePrograms(this.offer.exec));
     const { record } = setup;
     if (record.code !== runSpec.code) {
       throw new Error(`its code for ${record.name} differs (the run has ${runSpec.code}, its own is ${record.code})`);
     }
-    const resolvedStrategies = await this.resolvedStrategies(setup);
-    for (const { snapshots } of [setup, ...resolvedStrategies]) this.save(snapshots);
+    if (record.memoryMb !== runSpec.memoryMb) {
+      throw new Error(`its memoryMb for ${record.name} is ${record.memoryMb}, and the run has ${runSpec.memoryMb}`);
+    }
+    const found = await this.resolvedStrategies(setup);
+    // What was frozen for earlier runs can still be played, as the baseline of a later one.
+    const earlier = this.played.get(record.name) ?? [];
+    const keyOf = ({ label, code, source }: ResolvedStrategy): string =>
+      `${label} ${source.kind === 'program' ? source.tree : code}`;
+    const isGone = (old: ResolvedStrategy): boolean => found.every((now) => keyOf(now) !== keyOf(old));
+    const resolvedStrategies = [...found, ...earlier.filter(isGone)].slice(0, MAX_REMEMBERED);
+    this.played.set(record.name, resolvedStrategies);
+    for (const { snapshots } of [setup, ...found]) this.save(snapshots);
     const choice = checkedChoice(setup, runSpec.choice);
     const context = { problem: record, choice, rngSeed: runSpec.rngSeed, codeFolder: this.codeFolder };
     const runCatalog = new RunCatalog(setup, context, resolvedStrategies, this.offer);
@@ -217,7 +235,8 @@ export class Catalog {
   /** A snapshot that is there already is left alone, as a host may be reading it. */
   private save(snapshots: Snapshot[]): void {
     for (const snapshot of snapshots) {
-      if (!existsSync(join(this.codeFolder, snapshot.id))) saveSnapshot(this.codeFolder, snapshot);
+      if (!this.saved.has(snapshot.id)) saveSnapshot(this.codeFolder, snapshot);
+      this.saved.add(snapshot.id);
     }
   }
 }

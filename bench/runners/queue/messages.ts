@@ -10,18 +10,19 @@ import type { Variant } from '../../core/variant.ts';
 import type { CaseJobs } from '../runner.ts';
 
 /** Raise it with any change that a worker or a coordinator of the version before would misread. */
-export const PROTOCOL = 2;
+export const PROTOCOL = 3;
 
 /** Timers can't wait longer. */
 const LONGEST_MS = 2 ** 31 - 2 ** 24;
 
 const name = z.string().max(1000);
 const count = z.int().nonnegative();
+const amount = z.number().nonnegative();
 const range = z.tuple([z.number(), z.number()]).readonly();
 const words = z.array(name).readonly();
 const params = z.record(name, z.union([z.number(), z.string(), z.boolean()]));
 
-/** A variant by name and hash. A `file` parameter holds the hash of the file's content. */
+/** A variant by name and by a hash that is the same on every machine. A `file` parameter holds the hash of the file's content. */
 const variantSpec = z.object({
   kind: z.enum(['registered', 'file', 'program']),
   name,
@@ -31,6 +32,7 @@ const variantSpec = z.object({
   presets: z.array(z.object({ when: z.record(name, z.union([range, words])), params })).optional(),
   budgetMs: z.number().min(1).max(LONGEST_MS),
   work: z.int().positive().optional(),
+  capMs: z.number().positive().max(LONGEST_MS).optional(),
 });
 export type VariantSpec = z.infer<typeof variantSpec>;
 
@@ -39,6 +41,7 @@ export const runSpec = z.object({
   protocol: z.literal(PROTOCOL, 'the two run different versions of stratbench'),
   problem: name,
   code: name,
+  memoryMb: count,
   choice: z.object({ ranges: z.record(name, range.optional()), choices: z.record(name, words.optional()) }),
   rngSeed: count,
   entries: z.array(variantSpec),
@@ -47,7 +50,10 @@ export type RunSpec = z.infer<typeof runSpec>;
 
 /** The data of a BullMQ job: one case with its variants. */
 export const task = z.object({
-  case: z.union([z.object({ name, seed: count }), z.object({ name, text: z.string().max(MAX_CASE_BYTES) })]),
+  case: z.union([
+    z.object({ name, seed: z.number().nonnegative() }),
+    z.object({ name, text: z.string().max(MAX_CASE_BYTES) }),
+  ]),
   repeat: count,
   entries: z.array(variantSpec).min(1),
 });
@@ -56,7 +62,15 @@ export type Task = z.infer<typeof task>;
 const row = z.object({
   status: z.enum(STATUSES),
   score: z.number(),
-  ms: z.number().nonnegative().optional(),
+  exactScore: z
+    .string()
+    .regex(/^-?\d{1,400}$/)
+    .optional(),
+  ms: amount.optional(),
+  cpuMs: amount.optional(),
+  peakMb: amount.optional(),
+  isStarved: z.boolean().optional(),
+  rngSeed: count.optional(),
   // JSON writes a figure that is not finite as null.
   features: z.record(z.string(), z.union([z.number(), z.string(), z.null()])),
   measures: z.record(z.string(), z.number().nullable()),
@@ -64,6 +78,8 @@ const row = z.object({
   answer: z.string().max(MAX_ANSWER_BYTES),
   log: z.string(),
   reason: z.string().optional(),
+  trace: z.array(z.tuple([amount, z.number()])).optional(),
+  files: z.record(name, z.base64()).optional(),
 });
 export type Row = z.infer<typeof row>;
 
@@ -91,7 +107,13 @@ export function checked<Value>(schema: z.ZodType<Value>, what: string, value: un
   throw new Error(`${what} is unreadable: ${[path.join('.'), message].filter(Boolean).join(': ')}`);
 }
 
-export function specOf({ source, code, version, params, presets, watched, budgetMs, work }: Variant): VariantSpec {
+/** A program's `code` also covers what is installed on one machine, which its workers need not share. */
+export function portableCodeOf({ source, code }: Variant): string {
+  return source.kind === 'program' ? (source.portableCode ?? code) : code;
+}
+
+export function specOf(variant: Variant & { capMs?: number }): VariantSpec {
+  const { source, version, params, presets, watched, budgetMs, work, capMs } = variant;
   const isFile = (param: string): boolean => source.kind !== 'program' && Object.hasOwn(watched, `${params[param]}`);
   const byContent = (values: ParamValues): ParamValues =>
     Object.fromEntries(
@@ -103,17 +125,15 @@ export function specOf({ source, code, version, params, presets, watched, budget
   return {
     kind: source.kind,
     name: source.kind === 'file' ? basename(source.file) : source.name,
-    ...{ code, version, budgetMs, work },
+    ...{ code: portableCodeOf(variant), version, budgetMs, work, capMs },
     params: byContent(params),
     presets: presets?.map((preset) => ({ when: preset.when, params: byContent(preset.params) })),
   };
 }
 
-export function rowOf({
-  result: { status, score, ms, features, measures, input },
-  transcript: { answer, log, reason },
-}: JobResult): Row {
-  return { status, score, ms, features, measures, input, answer, log, reason };
+/** Reading it drops the fields that `row` does not name. */
+export function rowOf({ result, transcript }: JobResult): Row {
+  return { ...result, ...transcript };
 }
 
 function withoutNulls<Value>(values: Record<string, Value | null>): Record<string, Value> {
@@ -122,15 +142,16 @@ function withoutNulls<Value>(values: Record<string, Value | null>): Record<strin
 
 /** Which job a row belongs to is for the coordinator to say, not the worker. */
 export function jobResultOf(caseJobs: CaseJobs, variant: Variant, host: string, sent: Row): JobResult {
-  const { status, score, ms, features, measures, input, answer, log, reason } = sent;
+  const { features, measures, answer, log, reason, trace, files, ...figures } = sent;
   return {
     result: resultOf(variant, {
+      ...figures,
       case: caseJobs.case.name,
       features: withoutNulls(features),
       measures: withoutNulls(measures),
       repeat: caseJobs.repeat,
-      ...{ status, score, ms, host, input },
+      host,
     }),
-    transcript: { answer, log, reason },
+    transcript: { answer, log, reason, trace, files },
   };
 }

@@ -16,7 +16,15 @@ const MAX_FETCHED = 256;
 function runSpecOf({ manifest: { problem, strategies, storedOnly }, context }: RunFolder): RunSpec {
   const entries = strategies.filter((_, index) => !storedOnly?.includes(index)).map(specOf);
   const { choice, rngSeed } = context;
-  return { protocol: PROTOCOL, problem: problem.name, code: problem.code, choice, rngSeed, entries };
+  return {
+    protocol: PROTOCOL,
+    problem: problem.name,
+    code: problem.code,
+    memoryMb: problem.memoryMb,
+    choice,
+    rngSeed,
+    entries,
+  };
 }
 
 function readReport(text: string): Report | undefined {

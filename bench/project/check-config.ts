@@ -3,35 +3,23 @@ import type { Problem } from '../../problems/problem.ts';
 import { resolveParams } from '../../strategies/params.ts';
 import { registry } from '../../strategies/registry.ts';
 import { within } from '../core/text.ts';
-import { checkedProblem } from './checked-problem.ts';
 import type { Config, ProblemConfig } from './config.ts';
 import { check, configSchema, problemSchema } from './schema.ts';
 import { checkCommands, commandsSchema } from './tools/check-settings.ts';
-import { type CommandProblem, rulesOf } from './tools/command-problem.ts';
-import { ExternalTools } from './tools/external-tools.ts';
+import type { CommandProblem } from './tools/command-problem.ts';
 
-/** A config's entry, checked and ready to play. */
-export interface OwnProblem extends ProblemConfig {
-  /** Set if the problem is made of commands. */
-  tools?: ExternalTools;
-}
-
-function readProblem(problem: Problem, place: string, folder: string): Pick<OwnProblem, 'problem' | 'tools'> {
+function checkProblem(problem: Problem, place: string): void {
   const builtIn = registry.find((entry) => entry.problem.name === problem.name)?.problem;
-  if (problem === builtIn) return { problem };
+  if (problem === builtIn) return;
   // A built-in problem may be given other limits; with other cases, its strategies could not play it.
   if (builtIn && builtIn.parse !== problem.parse) {
     throw new InputError(`${problem.name} is the name of a built-in problem: choose another`);
   }
-  if (!('commands' in problem)) {
-    check(builtIn ? problemSchema.loose() : problemSchema, problem, place);
-    return { problem: checkedProblem(problem) };
-  }
-  const { commands } = problem as CommandProblem;
-  check(commandsSchema, commands, place);
-  within(problem.name, () => checkCommands(commands));
-  const tools = new ExternalTools(commands, folder);
-  return { problem: { ...problem, ...rulesOf(tools) }, tools };
+  if ('commands' in problem) {
+    const { commands } = problem as CommandProblem;
+    check(commandsSchema, commands, place);
+    within(problem.name, () => checkCommands(commands));
+  } else check(builtIn ? problemSchema.loose() : problemSchema, problem, place);
 }
 
 function repeated(names: string[]): string | undefined {
@@ -49,8 +37,8 @@ function checkStrategies({ problem, strategies = [], programs = {} }: ProblemCon
   if (twice !== undefined) throw new InputError(`two strategies or programs have the name "${twice}"`);
 }
 
-/** The problems of a config's default export. `folder` is where the config lies. */
-export function readConfig(exported: unknown, folder: string): OwnProblem[] {
+/** Throws the first fault of a config's default export. */
+export function checkConfig(exported: unknown): void {
   if (!(exported instanceof Object && 'problems' in exported)) {
     throw new InputError('it must `export default defineConfig({ problems: [{ problem, ... }] })`');
   }
@@ -61,11 +49,9 @@ export function readConfig(exported: unknown, folder: string): OwnProblem[] {
     );
   }
   check(configSchema, exported, '');
-  const entries = (exported as Config).problems.map(
-    (entry, index): OwnProblem => ({ ...entry, ...readProblem(entry.problem, `problems[${index}].problem`, folder) }),
-  );
+  const entries = (exported as Config).problems;
+  for (const [index, { problem }] of entries.entries()) checkProblem(problem, `problems[${index}].problem`);
   const twice = repeated(entries.map(({ problem }) => problem.name));
   if (twice !== undefined) throw new InputError(`two problems have the name "${twice}"`);
   for (const entry of entries) within(entry.problem.name, () => checkStrategies(entry));
-  return entries;
 }

@@ -1,0 +1,41 @@
+// What a TypeScript module's results depend on besides its bundle: our code, variables, and files that it reads.
+import { resolve } from 'node:path';
+import { shortHash } from '../../core/hash.ts';
+import { statsOf } from '../frozen/listing.ts';
+import { wordsFound } from '../frozen/references.ts';
+import { optionalVariables, recordVariables } from '../frozen/variables.ts';
+import { apiCodeOf } from './built-in.ts';
+import { hashFiles } from './watch.ts';
+
+function codeIn(bundle: string): string {
+  return bundle.slice(0, bundle.lastIndexOf('//# sourceMappingURL'));
+}
+
+/** A hash of a bundle, of the API's code that it uses, and of the variables that it names. */
+export function moduleCode(id: string, bundle: string): string {
+  const code = codeIn(bundle);
+  const names = /\benv\b/.test(code) ? wordsFound([code], optionalVariables()) : [];
+  return shortHash(`${id} ${apiCodeOf(code)} ${recordVariables(names).own}`);
+}
+
+export interface ModuleData {
+  /** The hashes of the files that it names, by absolute path. */
+  files: Record<string, string>;
+  /** Whether it writes none, so that a change during a run is someone else's. */
+  isReadOnly: boolean;
+}
+
+/** The files that a module may read as it runs: each of its texts that is a path from one of the folders. */
+export function moduleData(bundle: string, folders: readonly string[]): ModuleData {
+  const code = codeIn(bundle);
+  if (!/"(node:)?(fs|fs\/promises|child_process)"/.test(code)) return { files: {}, isReadOnly: true };
+  const texts = new Set([...code.matchAll(/(?<=["'`}])\/?[^"'`\s{}()]{1,200}(?=["'`])/g)].map(([text]) => text));
+  const paths = [...texts].flatMap((text) =>
+    folders.flatMap((folder) => [resolve(folder, text), resolve(folder, `./${text}`)]),
+  );
+  const files = [...new Set(paths)].filter((path) => !/^\/(dev|proc|sys)\//.test(path) && statsOf(path)?.isFile());
+  return {
+    files: hashFiles(files),
+    isReadOnly: !/(write|append)File|createWriteStream|openSync|child_process/.test(code),
+  };
+}

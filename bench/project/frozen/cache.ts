@@ -1,0 +1,130 @@
+// What is known about a project's files, so that an unchanged one is never read again. It may be deleted at any time.
+import { createHash, hash } from 'node:crypto';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  type Stats,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { replaceFile } from '../../core/replace-file.ts';
+import { MB } from '../../core/text.ts';
+import { temporaryFolder } from '../../process/private-folder.ts';
+
+const OWN_FOLDER = '.stratbench';
+const CACHE_FILE = 'files.json';
+const MAX_UNUSED = 5000;
+const MAX_FACTS = 200;
+const SETTLED_MS = 20;
+const SETTLED_WHOLE_SECONDS_MS = 2000;
+
+/** The project's .stratbench folder or, where that can't be written, a temporary one. */
+export function ownFolder(project: string): string {
+  const folder = join(project, OWN_FOLDER);
+  try {
+    if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, '.gitignore'), '*\n');
+    accessSync(folder, constants.W_OK);
+    return folder;
+  } catch {
+    return temporaryFolder();
+  }
+}
+
+export function contentHash(content: string | Buffer): string {
+  return hash('sha1', content);
+}
+
+function hashOfLargeFile(file: string): string {
+  const [digest, chunk, descriptor] = [createHash('sha1'), Buffer.allocUnsafe(MB), openSync(file, 'r')];
+  for (let read = readSync(descriptor, chunk); read > 0; read = readSync(descriptor, chunk)) {
+    digest.update(chunk.subarray(0, read));
+  }
+  closeSync(descriptor);
+  return digest.digest('hex');
+}
+
+/** It changes with every write, even one that sets the file's time back. */
+export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino} ${size} ${Math.round(mtimeMs * 100)} ${Math.round(ctimeMs * 100)}`;
+}
+
+/** A file system's clock is coarse: a file that was written just now could change again and keep its stamp. */
+export function isSettled({ ctimeMs }: Stats, now = Date.now()): boolean {
+  return now - ctimeMs > (ctimeMs % 1000 === 0 ? SETTLED_WHOLE_SECONDS_MS : SETTLED_MS);
+}
+
+export class FileCache {
+  private readonly used = new Set<string>();
+  private readonly unsettled = new Set<string>();
+  private readonly hashes: Map<string, string>;
+  private readonly facts: Map<string, unknown>;
+  /** The bytes behind new hashes, so that what is stored is what was hashed. */
+  private readonly contents = new Map<string, Buffer>();
+  private contentBytes = 0;
+  private isChanged = false;
+
+  constructor(project: string) {
+    try {
+      const { hashes, facts } = JSON.parse(readFileSync(join(project, OWN_FOLDER, CACHE_FILE), 'utf8'));
+      [this.hashes, this.facts] = [new Map(hashes), new Map(facts)];
+    } catch {
+      [this.hashes, this.facts] = [new Map(), new Map()];
+    }
+  }
+
+  hashOf(file: string, stats: Stats): string {
+    const stamp = stampOf(stats);
+    let found = this.hashes.get(stamp);
+    if (found === undefined) {
+      if (!isSettled(stats)) this.unsettled.add(stamp);
+      found = this.read(file, stats);
+      this.hashes.set(stamp, found);
+      this.isChanged = true;
+    }
+    this.used.add(stamp);
+    return found;
+  }
+
+  /** The content that a file had when it was hashed. */
+  contentOf(file: string, expected: string): Buffer {
+    const bytes = this.contents.get(expected) ?? readFileSync(file);
+    if (this.contents.has(expected) || contentHash(bytes) === expected) return bytes;
+    throw new Error(`${file} changed while it was being copied: start again`);
+  }
+
+  recall<Fact>(key: string): Fact | undefined {
+    return this.facts.get(key) as Fact | undefined;
+  }
+
+  remember<Fact>(key: string, fact: Fact): Fact {
+    this.facts.delete(key);
+    this.facts.set(key, fact);
+    this.isChanged = true;
+    return fact;
+  }
+
+  /** `folder` is the project's own. */
+  save(folder: string): void {
+    if (!this.isChanged) return;
+    const isFull = this.hashes.size > 2 * this.used.size + MAX_UNUSED;
+    const hashes = [...this.hashes].filter(
+      ([stamp]) => !this.unsettled.has(stamp) && (!isFull || this.used.has(stamp)),
+    );
+    replaceFile(join(folder, CACHE_FILE), JSON.stringify({ hashes, facts: [...this.facts].slice(-MAX_FACTS) }));
+    this.isChanged = false;
+  }
+
+  private read(file: string, { size }: Stats): string {
+    if (size > MB) return hashOfLargeFile(file);
+    const bytes = readFileSync(file);
+    const found = contentHash(bytes);
+    this.contentBytes += size;
+    if (this.contentBytes < 64 * MB) this.contents.set(found, bytes);
+    return found;
+  }
+}
