@@ -42,7 +42,7 @@ interface StoredIn {
  * A problem as the workbench meets it: the registry's entry together with what the user's config adds. The project is
  * frozen when something first needs it.
  */
-export class ProblemSetup {
+class Setup {
   problem: Problem;
   /** The strongest first. */
   readonly strategies: readonly Strategy[];
@@ -75,7 +75,7 @@ export class ProblemSetup {
     this.build = own?.build;
     if ('commands' in this.problem) {
       const { commands } = this.problem as CommandProblem;
-      this.tools = Object.assign(new ExternalTools(commands, this.folder), { code: this.toolCode() });
+      this.tools = new ExternalTools(commands, this.folder, this.toolCode() as never);
       this.problem = { ...this.problem, ...rulesOf(this.tools) };
     }
   }
@@ -175,6 +175,8 @@ export class ProblemSetup {
   }
 }
 
+export type ProblemSetup = { [Key in keyof Setup]: Setup[Key] };
+
 function entriesOf(config?: LoadedConfig): Config['problems'] {
   return (config?.exports.default as Config | undefined)?.problems ?? [];
 }
@@ -189,7 +191,7 @@ function hasBuiltInRules(problem: Problem): boolean {
 async function setupOf(name: string, config?: LoadedConfig, stored?: StoredIn): Promise<ProblemSetup> {
   const names = namesOf(config);
   if (!names.includes(name)) throw unknownName('problem', name, names);
-  const setup = new ProblemSetup(name, config, stored);
+  const setup = new Setup(name, config, stored);
   if (setup.tools === undefined && !hasBuiltInRules(setup.problem)) {
     setup.problem = (await import('./checked-problem.ts')).checkedProblem(setup.problem);
   }
