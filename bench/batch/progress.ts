@@ -4,11 +4,13 @@ import { keyOfVariant, variantKey } from '../core/variant.ts';
 import { ClearWinner } from '../stats/clear-winner.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 
+type Design = Pick<RunFolder, 'manifest' | 'cases'>;
+
 /** What a batch has recorded so far: which jobs are done, who is dropped, and whether the winner is clear. */
 export class Progress {
   /** The index of the variant that has clearly won, in a batch that stops then. */
   winner: number | undefined;
-  private readonly run: RunFolder;
+  private readonly run: Design;
   private readonly indices: Map<string, number>;
   /** One byte a job: by case, then by repeat, then by variant. */
   private readonly done: Uint8Array;
@@ -21,7 +23,7 @@ export class Progress {
   /** How many valid jobs of each variant ended after their budget, within the grace. */
   readonly late: number[];
 
-  constructor(run: RunFolder) {
+  constructor(run: Design) {
     const { strategies, repeats, stopWhenClear, problem } = run.manifest;
     this.run = run;
     this.indices = new Map(strategies.map((variant, index) => [keyOfVariant(variant), index]));
@@ -35,6 +37,11 @@ export class Progress {
 
   isDone(caseIndex: number, repeat: number, index: number): boolean {
     return this.done[this.slot(caseIndex, repeat, index)] === 1;
+  }
+
+  /** Whether every job of the variant is recorded. */
+  isComplete(index: number): boolean {
+    return this.counts[index] * this.counts.length === this.done.length;
   }
 
   isDropped(index: number): boolean {

@@ -16,6 +16,9 @@ export function jobKey(job: JobIdentity): string {
   return JSON.stringify([variantKey(job), job.case, job.repeat]);
 }
 
+/** A job's line. Format 1 has no score in it. */
+type Line = JobIdentity & Transcript & { score?: number };
+
 export function identityOfJob({ strategy, case: name, repeat, version, budget, work }: Result): JobIdentity {
   return { strategy, case: name, repeat, version, budget, work };
 }
@@ -28,29 +31,23 @@ export function packLines(values: readonly unknown[]): Buffer {
 export function packAnswers(jobs: readonly JobResult[]): Buffer {
   return packLines(
     jobs.map(({ result, transcript: { reason, trace, log, answer, files } }) =>
-      Object.assign(identityOfJob(result), { reason, trace, log, answer, files }),
+      Object.assign(identityOfJob(result), { score: result.score, reason, trace, log, answer, files }),
     ),
   );
 }
 
-function unpack(file: string, at: number, bytes: number): Map<string, Transcript> {
-  const lines = gunzipSync(readBytes(file, at, bytes))
+function unpack(file: string, at: number, bytes: number): Map<string, Line> {
+  const texts = gunzipSync(readBytes(file, at, bytes))
     .toString()
     .trimEnd()
     .split('\n');
-  return new Map(
-    lines.map((line) => {
-      const job: JobIdentity & Transcript = JSON.parse(line);
-      const { answer, log, reason, trace, files } = job;
-      return [jobKey(job), { answer, log, reason, trace, files }];
-    }),
-  );
+  return new Map(texts.map((text): Line => JSON.parse(text)).map((line) => [jobKey(line), line]));
 }
 
 /** Reads the answers and logs of a run. Asking in the order of results.csv unpacks each member once. */
 export class AnswerReader {
   private readonly file: string;
-  private member?: { at: number; transcripts: Map<string, Transcript> };
+  private member?: { at: number; lines: Map<string, Line> };
 
   constructor(runFolder: string) {
     this.file = join(runFolder, RUN_FILES.answers);
@@ -63,17 +60,22 @@ export class AnswerReader {
 
   /** Throws an `InputError` if the run does not hold this job's answer. */
   read(result: Result): Transcript {
+    const { answer, log, reason, trace, files } = this.readLine(result);
+    return { answer, log, reason, trace, files };
+  }
+
+  readLine(result: Result): Line {
     const { answerAt: at, answerBytes: bytes } = result;
     const missing = `${this.file} has no answer of ${result.strategy} for case ${result.case}`;
     if (bytes === 0) throw new InputError(`${missing}: a long study keeps them all only with --keep-answers`);
     if (at === undefined || bytes === undefined) throw new InputError(missing);
     try {
-      if (this.member?.at !== at) this.member = { at, transcripts: unpack(this.file, at, bytes) };
+      if (this.member?.at !== at) this.member = { at, lines: unpack(this.file, at, bytes) };
     } catch (error) {
       throw new InputError(`${missing}: ${messageOf(error)}`);
     }
-    const transcript = this.member.transcripts.get(jobKey(result));
-    if (transcript === undefined) throw new InputError(missing);
-    return transcript;
+    const line = this.member.lines.get(jobKey(result));
+    if (line === undefined) throw new InputError(missing);
+    return line;
   }
 }

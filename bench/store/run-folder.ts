@@ -31,6 +31,10 @@ export function storedCases(folder: string, { cases }: Manifest): CaseSet {
   );
 }
 
+export function contextOf(folder: string, { problem, rngSeed }: Manifest, { choice }: CaseSet): RunContext {
+  return { problem, choice, rngSeed, codeFolder: resolve(folder, RUN_FILES.code) };
+}
+
 /** Jobs that end close together are written together: within this time, and up to this much text. */
 const FLUSH_MS = 50;
 const FLUSH_CHARACTERS = MB;
@@ -72,8 +76,7 @@ export class RunFolder {
     this.manifest = manifest;
     this.cases = cases;
     this.unlock = unlock;
-    const { problem, rngSeed } = manifest;
-    this.context = { problem, choice: cases.choice, rngSeed, codeFolder: resolve(path, RUN_FILES.code) };
+    this.context = contextOf(path, manifest, cases);
   }
 
   static async create(path: string, manifest: Manifest, cases: CaseSet, code: Snapshot[]): Promise<RunFolder> {
