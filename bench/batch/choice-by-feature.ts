@@ -4,7 +4,7 @@ import type { Features } from '../../problems/problem.ts';
 import { testGap } from '../stats/gap.ts';
 import { groupFeatures } from '../stats/groups.ts';
 import { LEVEL } from '../stats/interval.ts';
-import { caseObjective } from '../stats/objective.ts';
+import { caseObjective, ruleOf } from '../stats/objective.ts';
 import { type History, leagueOf } from './history.ts';
 import type { Losses } from './losses.ts';
 
@@ -43,7 +43,7 @@ export function choiceByFeature(history: History, { entry, run, cases }: Losses,
   const objectives = cases.map(({ input }) =>
     caseObjective(
       rivals.map(({ cells }) => cells.get(input)?.scores),
-      run.manifest.problem,
+      ruleOf(run.manifest),
     ),
   );
   const totalsOn = (columns: number[]): number[] =>

@@ -53,17 +53,17 @@ test('versions on other seeds are ranked by the seeds that they share, also wher
 
 test('`previous` is the previous code, whatever was swept, and plays new seeds until the gap is settled', async () => {
   const { edit, ok, baselineScores, rows } = echoProject();
-  edit('echo $((100 / ${X:-1}))');
+  edit('echo $((100 / (X ? X : 1)))');
   await ok('run echo --seeds 1-2');
   await ok('run echo --seeds 1-2 --sweep X=5,10');
-  edit('echo $((50 / ${X:-1}))');
+  edit('echo $((50 / (X ? X : 1)))');
   await ok('run echo --seeds 1-2 --sweep X=5,10');
   const { text } = await ok('run echo --against previous --stop-when-clear --out runs/a');
   expect([baselineScores('runs/a'), text]).toEqual([[100], expect.stringContaining('main is worse than main@v1')]);
   expect(rows('runs/a').length).toBeGreaterThan(10);
   expect(rows('runs/a').length).toBeLessThan(1000);
 
-  edit('echo $((70 / ${X:-1}))');
+  edit('echo $((70 / (X ? X : 1)))');
   await ok('run echo --seeds 1-2 --sweep X=5,10');
   edit('echo 60');
   await ok('run echo --seeds 1-2 --against previous --out runs/b');
@@ -72,7 +72,7 @@ test('`previous` is the previous code, whatever was swept, and plays new seeds u
 
 test('a version is restored, compared, played by its name, and repeats its failure after an edit', async () => {
   const { edit, ok, run, read, write, rows } = echoProject();
-  write('lib/score.sh', 'echo $((s == 2 ? 0 : ${X:-7}))\n');
+  write('lib/score.sh', 'echo $((s == 2 ? 0 : X ? X : 7))\n');
   edit('. lib/score.sh');
   await ok('run echo --seeds 1-2 --out runs/a');
   write('lib/score.sh', 'echo 9\n');
@@ -96,7 +96,7 @@ test('a version is restored, compared, played by its name, and repeats its failu
   expect(read('lib/score.sh')).toBe('echo 9\n');
   await ok('restore echo v1 --out old');
   expect([read('old/lib/score.sh'), read('old/main.sh')]).toEqual([
-    'echo $((s == 2 ? 0 : ${X:-7}))\n',
+    'echo $((s == 2 ? 0 : X ? X : 7))\n',
     read('main.sh'),
   ]);
 });

@@ -4,6 +4,7 @@ import type { Direction } from '../../problems/problem.ts';
 import type { ProblemRecord } from '../core/manifest.ts';
 import { budgetColumns, identityOf, kindOf } from '../core/variant.ts';
 import { FULL_MARKS, gainOf, normalizeCase } from '../stats/normalize.ts';
+import { ruleOf } from '../stats/objective.ts';
 import { type KnownRun, knownRuns } from '../store/known-runs.ts';
 import { type IndexOptions, indexRuns, JOB, JOB_LENGTH, type RunIndex } from '../store/run-index.ts';
 import { runsOf, type Version, versionsIn } from '../store/versions.ts';
@@ -56,6 +57,8 @@ export interface BestEver {
   repeat: number;
   /** Whether it beat what earlier runs had. */
   isImprovement: boolean;
+  /** Whether any other entry has a score on the case. */
+  isContested: boolean;
 }
 
 export interface History {
@@ -117,12 +120,15 @@ class Gatherer {
       counts[variant]++;
       addJob(entry, input, score, jobs[at + JOB.ms]);
       const before = records.get(input);
-      if (Number.isNaN(score) || (before && gainOf(score, better) <= gainOf(before.score, better))) continue;
+      if (Number.isNaN(score)) continue;
+      if (before) before.isContested ||= before.entry !== entry;
+      if (before && gainOf(score, better) <= gainOf(before.score, better)) continue;
       records.set(input, {
         case: this.index.cases.name[jobs[at + JOB.case]],
         label: manifest.strategies[variant].label,
         repeat: jobs[at + JOB.repeat],
         isImprovement: before !== undefined && (before.folder !== folder || before.isImprovement),
+        isContested: before?.isContested ?? false,
         ...{ input, score, entry, folder },
       });
     }
@@ -185,12 +191,13 @@ export async function loadHistory(problem: string, options: IndexOptions = {}): 
   }
 
   const played = [...gatherer.entries.values()].filter(({ cells }) => cells.size > 0);
+  const scorings = new Map(batches.map(({ manifest: { problem } }) => [problem.code, problem.scoring]));
   for (const league of group(played, leagueOf).values()) {
     const { rules } = league[0];
-    const { better, scoring } = (batches.findLast(({ manifest }) => manifest.problem.code === rules) as KnownRun)
-      .manifest.problem;
-    for (const entry of league) sumUp(entry, gatherer.recordsUnder(rules), better);
-    rank(league, { better, scoring });
+    const { manifest } = league[0].runs.at(-1) as KnownRun;
+    const rule = { ...ruleOf(manifest), scoring: scorings.get(rules) };
+    for (const entry of league) sumUp(entry, gatherer.recordsUnder(rules), rule.better);
+    rank(league, rule);
   }
   const byVersion = group(played, ({ version }) => version);
   const latest = (batches.at(-1) ?? runs.at(-1))?.manifest.problem;

@@ -2,6 +2,7 @@ import { DropRule } from '../core/job.ts';
 import type { Result } from '../core/result.ts';
 import { keyOfVariant, variantKey } from '../core/variant.ts';
 import { ClearWinner } from '../stats/clear-winner.ts';
+import { ruleOf } from '../stats/objective.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 
 type Design = Pick<RunFolder, 'manifest' | 'cases'>;
@@ -24,15 +25,14 @@ export class Progress {
   readonly late: number[];
 
   constructor(run: Design) {
-    const { strategies, repeats, stopWhenClear, problem } = run.manifest;
+    const { strategies, repeats, stopWhenClear } = run.manifest;
     this.run = run;
     this.indices = new Map(strategies.map((variant, index) => [keyOfVariant(variant), index]));
     this.done = new Uint8Array(run.cases.count * repeats * strategies.length);
     this.counts = strategies.map(() => 0);
     this.late = strategies.map(() => 0);
     this.drops = strategies.map(() => new DropRule());
-    if (stopWhenClear)
-      this.test = new ClearWinner({ strategies: strategies.length, better: problem.better, scoring: problem.scoring });
+    if (stopWhenClear) this.test = new ClearWinner({ strategies: strategies.length, ...ruleOf(run.manifest) });
   }
 
   isDone(caseIndex: number, repeat: number, index: number): boolean {

@@ -12,9 +12,12 @@ export interface RunStanding {
   /** Such as `v7`. */
   name: string;
   isBaseline: boolean;
-  /** False if no earlier run has a score on any of these cases. */
+  /** False if no earlier run has a score of another version on these cases. */
   hasPast: boolean;
-  /** Its mean share of the best ever on this run's cases, from 0 to 1. */
+  /** How many cases it played in this run, and on how many of them it has a rival. */
+  ownCases: number;
+  cases: number;
+  /** Its mean share of the best ever on those, from 0 to 1. */
   relative: number;
   /** The cases on which it beat all earlier runs. */
   records: string[];
@@ -56,8 +59,13 @@ export function standingsOf(history: History, { folder: path, manifest }: KnownR
   return manifest.strategies.flatMap((variant, index) => {
     const entry = entryOf(history, code, variant);
     if (entry === undefined || jobs[index].length === 0) return [];
+    // Where it is the only one to have played, it holds the record for nothing.
+    const contested = jobs[index].filter(({ input }) => {
+      const best = records.get(input);
+      return best?.entry !== entry || best.isContested;
+    });
     const byCase = rollup(
-      jobs[index],
+      contested,
       (repeats) => ({ case: repeats[0].case, relative: mean(repeats, (job) => job.relative) as number }),
       (job) => job.case,
     );
@@ -66,10 +74,12 @@ export function standingsOf(history: History, { folder: path, manifest }: KnownR
     const ranked = history.entries.filter((other) => other.rank !== undefined && leagueOf(other) === league);
     return {
       label: plainLabelOf(variant),
-      hasPast,
+      hasPast: hasPast && contested.length > 0,
+      ownCases: new Set(jobs[index].map((job) => job.case)).size,
+      cases: shares.length,
       name: entry.version.name,
       isBaseline: index === manifest.against,
-      relative: mean(shares, (share) => share.relative) as number,
+      relative: mean(shares, (share) => share.relative) ?? 1,
       records: improved
         .filter((best) => best.entry === entry)
         .map((best) => best.case)

@@ -1,8 +1,8 @@
 // Checks a stored run from its folder alone, and writes nothing into it.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError, messageOf, ProblemFault } from '../../problems/input-error.ts';
-import type { Problem, Verdict } from '../../problems/problem.ts';
+import { InputError, messageOf } from '../../problems/input-error.ts';
+import { type Problem, ProblemFault, type Verdict } from '../../problems/problem.ts';
 import { type LoadedCase, loadCase } from '../core/case.ts';
 import type { CaseSet } from '../core/case-set.ts';
 import { shortHash } from '../core/hash.ts';

@@ -13,14 +13,16 @@ import { formatStudy } from '../tune/summary/format.ts';
 /** With more strategies than this, only the first are set against the history. */
 const STANDINGS_SHOWN = 3;
 
-function standingLine({ label, name, hasPast, relative, records, rank, rivals, leader }: RunStanding): string {
-  if (!hasPast) return `${label} is ${name}, and has no earlier score on these cases to beat.`;
+function standingLine(standing: RunStanding): string {
+  const { label, name, hasPast, cases, ownCases, relative, records, rank, rivals, leader } = standing;
+  if (!hasPast) return `${label} is ${name}, and no earlier version has played these cases.`;
+  const where = cases < ownCases ? ` on the ${counted(cases, 'case')} that others have played` : '';
   const won = records.length > 0 ? `, with ${counted(records.length, 'new record')} (${listed(records)})` : '';
   const place =
     rank === undefined
       ? 'has too few cases to be ranked'
       : `ranks ${rank} of ${rivals}${rank > 1 ? `, and ${leader} leads` : ''}`;
-  return `${name} (${label}) scores ${shareText(relative)} of the best ever${won}.${rivals > 1 || rank === undefined ? ` It ${place}.` : ''}`;
+  return `${name} (${label}) scores ${shareText(relative)} of the best ever${where}${won}.${rivals > 1 || rank === undefined ? ` It ${place}.` : ''}`;
 }
 
 function standingLines({ standings }: BatchOutcome): string[] {

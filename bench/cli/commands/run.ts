@@ -52,12 +52,10 @@ const verifyCommand = defineCommand({
   command: 'verify <run>',
   describe: "Judge a run's stored answers again and replay a sample, which runs the code in its folder",
   builder: (yargs) =>
-    yargs
-      .positional('run', { type: 'string', demandOption: true, describe: "The run's folder" })
-      .options({
-        sample: text('How many fixed-work jobs to play again (default: 10)'),
-        threads: SESSION_FLAGS.threads,
-      }),
+    yargs.positional('run', { type: 'string', demandOption: true, describe: "The run's folder" }).options({
+      sample: text('How many fixed-work jobs to play again (default: 10)'),
+      threads: SESSION_FLAGS.threads,
+    }),
   async handler({ run, sample, threads }) {
     await (await import('../print-verification.ts')).printVerification(run, { sample, threads });
   },
