@@ -45,7 +45,7 @@ it.each([
   for (const strategy of [greedy, monteCarlo, beam]) expect(play(strategy, 100, puzzle)).toBeGreaterThan(4000);
 });
 
-it('a fixed width plays the same game under any allowance that affords it', () => {
+it('a fixed width plays the same game under any budget that affords it', () => {
   expect(play(beam, 5000, PUZZLE, { width: 20 })).toBe(play(beam, 9000, PUZZLE, { width: 20 }));
 });
 
@@ -65,6 +65,28 @@ describe.each([
     expect(deadline.elapsedMs()).toBeGreaterThan(0.95 * 30_000);
     expect(deadline.elapsedMs()).toBeLessThan(30_000);
     expect(fillerIn(moves)).toBeLessThan(3);
+  });
+});
+
+describe('greedy', () => {
+  /** On a clock that moves with each look at it, which is once a move. */
+  function greedyIn(budgetMs, msPerMove) {
+    let [time, move] = [0, 0];
+    const deadline = new Deadline({ budgetMs }, () => (time += msPerMove(move++)));
+    return greedy.solve(PUZZLE, { ...contextFor(greedy, { budgetMs }), deadline });
+  }
+
+  it('plays one game under every budget that is enough, however slow its first moves are', () => {
+    const coldStart = (move) => (move < 50 ? 0.5 : 0.01);
+    const unhurried = greedy.solve(PUZZLE, contextFor(greedy, { budgetMs: 170_000, work: 1 }));
+    for (const budgetMs of [200, 300, 3000]) expect(greedyIn(budgetMs, coldStart)).toEqual(unhurried);
+  });
+
+  it('hurries when it is late', () => {
+    const [late, early] = [100, 3000].map((budgetMs) => greedyIn(budgetMs, () => 0.0095));
+    expect(late.slice(0, 15_000)).toEqual(early.slice(0, 15_000));
+    expect(late).not.toEqual(early);
+    expect(fillerIn(late)).toBeLessThan(3);
   });
 });
 
