@@ -69,17 +69,17 @@ class Model {
   }
 }
 
-export default function learn({ colors, leastN, greatestN, seed, rounds, width }: Lesson): Weights {
-  const random = new Random('square-remover training', seed, colors, leastN);
+export default function learn({ colors, minN, maxN, seed, rounds, width }: Lesson): Weights {
+  const random = new Random('square-remover training', seed, colors, minN);
   const model = new Model();
   const kernels = Array.from(
-    { length: greatestN - leastN + 1 },
-    (_, index) => new Kernel({ n: leastN + index, colors }, model.weights(), LAYERS_A_ROUND * width),
+    { length: maxN - minN + 1 },
+    (_, index) => new Kernel({ n: minN + index, colors }, model.weights(), LAYERS_A_ROUND * width),
   );
   let movesASquare = 1;
   for (let round = 0; round < rounds; round++) {
-    const n = leastN + (round % kernels.length);
-    const kernel = kernels[n - leastN];
+    const n = minN + (round % kernels.length);
+    const kernel = kernels[n - minN];
     const { moveCost, pieces } = model.weights();
     kernel.setPieces(pieces);
     if (Math.floor(round / kernels.length) % (LAYERS_A_GAME / LAYERS_A_ROUND) === 0) {
@@ -96,5 +96,5 @@ export default function learn({ colors, leastN, greatestN, seed, rounds, width }
     movesASquare += (pace - movesASquare) * Math.max(1 - DECAY, 1 / (round + 1));
   }
   const { moveCost, pieces } = model.weights();
-  return { colors, leastN, greatestN, moveCost, squareWorth: Math.round(moveCost * movesASquare), pieces };
+  return { colors, minN, maxN, moveCost, squareWorth: Math.round(moveCost * movesASquare), pieces };
 }

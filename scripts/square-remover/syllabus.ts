@@ -10,5 +10,5 @@ const SIZES = [
 ];
 
 export const SYLLABUS: BoardClass[] = [4, 5, 6].flatMap((colors) =>
-  SIZES.map(([leastN, greatestN]) => ({ colors, leastN, greatestN })),
+  SIZES.map(([minN, maxN]) => ({ colors, minN, maxN })),
 );

@@ -31,7 +31,7 @@ it('learns to play better, repeats exactly, resumes, and overwrites nothing', ()
   expect(trained.stderr).toContain('learned N 8 with 5 colours');
   expect(scoreWith(trained.out)).toBeGreaterThan(1.03 * scoreWith(untrained.out));
 
-  const lesson = { colors: 5, leastN: 8, greatestN: 8, seed: 1, rounds: 80, width: 50 };
+  const lesson = { colors: 5, minN: 8, maxN: 8, seed: 1, rounds: 80, width: 50 };
   expect(learn(lesson)).toEqual(loadWeights(PUZZLE, trained.out));
 
   const resumed = train('again.bin', '--rounds', '80');

@@ -80,12 +80,12 @@ async function learnOnce(lesson: Lesson): Promise<Weights> {
   const wasDone = existsSync(path);
   if (!wasDone) writeWhole(path, [await pool.run(lesson)]);
   console.error(`${wasDone ? 'kept' : 'learned'} ${describeClass(lesson)}`);
-  return loadWeights({ n: lesson.leastN, colors: lesson.colors }, path);
+  return loadWeights({ n: lesson.minN, colors: lesson.colors }, path);
 }
 
 const { n, colors, rounds, width, seed, out } = options;
 const lessons = SYLLABUS.filter((boards) => colors === undefined || boards.colors === colors)
-  .filter(({ leastN, greatestN }) => n === undefined || (leastN <= n && n <= greatestN))
+  .filter(({ minN, maxN }) => n === undefined || (minN <= n && n <= maxN))
   .map((boards) => ({ ...boards, rounds, width, seed }));
 writeWhole(out, await Promise.all(lessons.map(learnOnce)));
 await pool.destroy();

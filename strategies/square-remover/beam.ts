@@ -1,8 +1,9 @@
 import { squareRemover } from '../../problems/square-remover/index.ts';
+import { MOVE_COUNT } from '../../problems/square-remover/rules.ts';
 import { integer, real } from '../params.ts';
+import { Pacer } from '../search/pacer.ts';
 import { defineStrategy } from '../strategy.ts';
 import { Kernel, MAX_WIDTH } from './kernel.ts';
-import { Pacer } from './pacer.ts';
 import { weights } from './params.ts';
 import { toMoves } from './swaps.ts';
 import { loadWeights } from './weights.ts';
@@ -36,7 +37,7 @@ export const beam = defineStrategy(squareRemover, {
     }),
     margin: real(0, 2, {
       default: 0.65,
-      about: 'How far above the cut a board must be to try every two-swap square, in moves',
+      about: 'How much higher a board must stand to try a square by two swaps than by one, in moves',
     }),
     focus: real(0, 1, { default: 0.06, about: 'How much a layer narrows behind clear leaders' }),
     moveCost: real(0.5, 2, { default: 1, about: 'Cost of a move, as a multiple of the learned one' }),
@@ -55,7 +56,7 @@ export const beam = defineStrategy(squareRemover, {
       const work = advance(kernel, width);
       if (work === 0) break;
       widths += width * LAYERS_A_STEP;
-      affordable = pacer.next(width, work / WORK_A_UNIT, kernel.run.movesMade());
+      affordable = pacer.next(width, work / WORK_A_UNIT, kernel.run.movesMade(), MOVE_COUNT);
     }
     log(`mean width ${Math.round(widths / layers)}`);
     return toMoves(kernel.bestLine());

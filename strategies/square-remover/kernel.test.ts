@@ -60,6 +60,20 @@ function squaresAfter(puzzle, swap) {
   return game.tiles.filter(isSquare).length;
 }
 
+function contactsOf(game, square) {
+  const { n } = game.puzzle;
+  const [top, left] = [Math.floor(square / ROW_STEP), square % ROW_STEP];
+  const isInside = (row, column) => [0, 1].includes(row - top) && [0, 1].includes(column - left);
+  const touching = game.upcoming(4).flatMap((color, tile) =>
+    [...game.tiles].filter((other, at) => {
+      const [row, column] = [Math.floor(at / n), at % n];
+      const distance = Math.max(Math.abs(row - top - (tile >> 1)), Math.abs(column - left - (tile & 1)));
+      return other === color && distance === 1 && !isInside(row, column);
+    }),
+  );
+  return touching.length;
+}
+
 describe('a board', () => {
   it('follows the judge, and its worth a full recount', () => {
     const property = fc.property(puzzles, fc.array(fc.nat(), { minLength: 60, maxLength: 60 }), (puzzle, picks) => {
@@ -92,6 +106,22 @@ describe('a board', () => {
         expect(all).toContain(swap);
         expect(run.play(kernel.board(1), swap) + run.listSwaps(kernel.board(1), 1)).toBeGreaterThan(0);
       }
+    });
+    fc.assert(property, RUNS);
+  });
+
+  it('counts contacts as the rule says', () => {
+    const property = fc.property(puzzles, fc.integer({ min: 1, max: 8 }), (puzzle, least) => {
+      const { run, board } = start(puzzle);
+      const game = gameAfter(puzzle);
+      // This reads the refill.
+      run.listSteps(board, MOVE_COST);
+      const chosen = (contacts) => {
+        run.chooseSquares(board, contacts, contacts);
+        const cells = Array.from({ length: ROW_STEP ** 2 }, (_, cell) => cell);
+        return cells.filter((cell) => (run.chosenWord(cell & ~63) >> BigInt(cell & 63)) & 1n);
+      };
+      expect(chosen(least)).toEqual(chosen(0).filter((square) => contactsOf(game, square) >= least));
     });
     fc.assert(property, RUNS);
   });
@@ -163,6 +193,14 @@ describe('the beam', () => {
     });
     fc.assert(property, RUNS);
     expect(checked).toBeGreaterThan(100);
+  });
+
+  it('stays true through a whole game on the largest board, where plans misfit at the last row', () => {
+    const puzzle = caseOf(16, 6);
+    const { kernel, run, board } = start(puzzle, loadWeights(puzzle).pieces);
+    run.startBeam(board, MOVE_COST, 0, 0);
+    while (run.advance(50) > 0);
+    expect(gameAfter(puzzle, kernel.bestLine()).score).toBe(kernel.read(run.bestBoard(), FIELDS.score));
   });
 
   it('finishes a game on weights that overflow', () => {

@@ -11,8 +11,6 @@ export type Board = number;
 
 export const BOARD_BYTES = 240;
 export const MAX_WIDTH = 2 ** 17;
-/** What `bestSwap` costs with a reach of 1, as a share of its cost with a reach of 2. */
-export const QUICK_EFFORT = 0.2;
 /** Where the 32-bit fields of kernel/board.ts lie within a board. */
 export const FIELDS = { worth: 0, moves: 1, score: 2, tape: 3, parent: 5, value: 7 } as const;
 
@@ -24,6 +22,7 @@ interface Exports {
   SOURCES: WebAssembly.Global;
   WEIGHT_GRADIENT: WebAssembly.Global;
   SWAPS: WebAssembly.Global;
+  STEPS: WebAssembly.Global;
   ANSWER: WebAssembly.Global;
   layer: WebAssembly.Global;
   layerEnd: WebAssembly.Global;
@@ -40,6 +39,11 @@ interface Exports {
   listSwaps(board: Board, reach: number): number;
   listAllSwaps(): number;
   bestSwap(board: Board, reach: number, reward: number, noise: number): number;
+  chooseSquares(board: Board, readyContacts: number, nearContacts: number): void;
+  chosenWord(cell: number): bigint;
+  listSteps(board: Board, moveCost: number): number;
+  makeStep(board: Board, step: number): number;
+  hashBoard(board: Board): number;
   seedNoise(seed: number): void;
   startBeam(root: Board, moveCost: number, margin: number, focus: number): void;
   advance(width: number): number;
@@ -66,6 +70,7 @@ export class Kernel {
   /** For each of the kernel's weights, the number of the stored one that it equals. */
   readonly sources: Uint16Array;
   private readonly spare: number;
+  private readonly firstStep: number;
 
   /** The caller may use `board(0)` to `board(spareBoards - 1)`. */
   constructor({ n, colors }: Pick<Puzzle, 'n' | 'colors'>, weights: Pick<Weights, 'pieces'>, spareBoards = 1) {
@@ -75,6 +80,7 @@ export class Kernel {
     this.bytes = new Uint8Array(this.run.memory.buffer);
     this.words = new Int32Array(this.run.memory.buffer);
     this.spare = this.run.MEMORY_END.value;
+    this.firstStep = this.run.STEPS.value / Int32Array.BYTES_PER_ELEMENT;
     let count = 0;
     for (const { start, cells } of orientations()) {
       this.run.addShape(start);
@@ -115,6 +121,13 @@ export class Kernel {
   /** The swaps that the kernel listed last. */
   listed(count: number): Uint16Array {
     return new Uint16Array(this.bytes.buffer, this.run.SWAPS.value, count).slice();
+  }
+
+  /** The steps that the kernel listed last. */
+  listedSteps(count: number): number[] {
+    const steps: number[] = new Array(count);
+    for (let index = 0; index < count; index++) steps[index] = this.words[this.firstStep + index];
+    return steps;
   }
 
   /** The swaps that led to the beam's best board. */

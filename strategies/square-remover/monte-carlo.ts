@@ -1,15 +1,17 @@
 import { squareRemover } from '../../problems/square-remover/index.ts';
 import { MOVE_COUNT } from '../../problems/square-remover/rules.ts';
 import { integer, real } from '../params.ts';
+import { Pacer } from '../search/pacer.ts';
 import { defineStrategy } from '../strategy.ts';
-import { FIELDS, Kernel, QUICK_EFFORT } from './kernel.ts';
-import { Pacer } from './pacer.ts';
+import { FIELDS, Kernel } from './kernel.ts';
 import { reward, weights } from './params.ts';
 import { toMoves } from './swaps.ts';
 import { loadWeights, UNITS_A_NAT } from './weights.ts';
 
 /** The kernel tries about this many swaps in a millisecond. */
 const TRIALS_A_UNIT = 8000;
+/** What `bestSwap` costs with a reach of 1, as a share of its cost with a reach of 2. */
+const QUICK_EFFORT = 0.2;
 /** Effort counts in turns of `greedy`. Rollouts begin above this, as the plan itself must be replayed and extended. */
 const RESERVE_EFFORT = 2;
 
@@ -92,7 +94,7 @@ export const monteCarlo = defineStrategy(squareRemover, {
       swaps.push(best.swaps[0]);
       plan = best.swaps.slice(1);
       const effort = affordable >= 1 ? 1 + count * rolloutEffort : QUICK_EFFORT;
-      affordable = pacer.next(effort, kernel.run.takeTrials() / TRIALS_A_UNIT, swaps.length);
+      affordable = pacer.next(effort, kernel.run.takeTrials() / TRIALS_A_UNIT, swaps.length, MOVE_COUNT);
     }
     return toMoves(swaps);
   },

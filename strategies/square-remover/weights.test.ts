@@ -9,7 +9,7 @@ import { greedy } from './greedy.ts';
 import { encodeWeights, loadWeights, shippedWeightsFile } from './weights.ts';
 
 const FOLDER = mkdtempSync(join(tmpdir(), 'weights-'));
-const SET = { colors: 5, leastN: 9, greatestN: 10, moveCost: 250, squareWorth: 170, pieces: randomPieces() };
+const SET = { colors: 5, minN: 9, maxN: 10, moveCost: 250, squareWorth: 170, pieces: randomPieces() };
 const GOOD = encodeWeights([SET]);
 const PUZZLE = caseOf(10, 5);
 

@@ -13,8 +13,8 @@ export const UNITS_A_NAT = 64;
 /** The boards that one set of weights is for. */
 export interface BoardClass {
   colors: number;
-  leastN: number;
-  greatestN: number;
+  minN: number;
+  maxN: number;
 }
 
 export interface Weights extends BoardClass {
@@ -29,21 +29,21 @@ const SIGNATURE = Buffer.from('stratbench sq 2\n');
 const HEADER_NUMBERS = 5;
 const SET_NUMBERS = HEADER_NUMBERS + STORED_WEIGHTS;
 const SET_BYTES = SET_NUMBERS * Int16Array.BYTES_PER_ELEMENT;
-const MOST_PRICE = 32 * UNITS_A_NAT;
-const MOST_SETS = 27;
-const MOST_BYTES = SIGNATURE.length + MOST_SETS * SET_BYTES;
+const MAX_PRICE = 32 * UNITS_A_NAT;
+const MAX_SETS = 27;
+const MAX_BYTES = SIGNATURE.length + MAX_SETS * SET_BYTES;
 
 export function shippedWeightsFile(): string {
   return packageFile('strategies', 'square-remover', 'weights.bin');
 }
 
-export function describeClass({ colors, leastN, greatestN }: BoardClass): string {
-  return `N ${leastN === greatestN ? leastN : `${leastN} to ${greatestN}`} with ${colors} colours`;
+export function describeClass({ colors, minN, maxN }: BoardClass): string {
+  return `N ${minN === maxN ? minN : `${minN} to ${maxN}`} with ${colors} colours`;
 }
 
 export function encodeWeights(sets: readonly Weights[]): Buffer {
   const numbers = sets.map((set) =>
-    Int16Array.from([set.colors, set.leastN, set.greatestN, set.moveCost, set.squareWorth, ...set.pieces]),
+    Int16Array.from([set.colors, set.minN, set.maxN, set.moveCost, set.squareWorth, ...set.pieces]),
   );
   return Buffer.concat([SIGNATURE, ...numbers.map(({ buffer }) => new Uint8Array(buffer))]);
 }
@@ -51,7 +51,7 @@ export function encodeWeights(sets: readonly Weights[]): Buffer {
 function readBytes(path: string): Buffer {
   const stats = statSync(path);
   if (!stats.isFile()) throw new Error('it is not a file');
-  if (stats.size > MOST_BYTES) throw new Error(`weights take at most ${MOST_BYTES} bytes, got ${stats.size}`);
+  if (stats.size > MAX_BYTES) throw new Error(`weights take at most ${MAX_BYTES} bytes, got ${stats.size}`);
   return readFileSync(path);
 }
 
@@ -65,11 +65,11 @@ function decodeWeights(bytes: Buffer): Weights[] {
   }
   return Array.from({ length: body.length / SET_BYTES }, (_, index) => {
     const numbers = new Int16Array(body.buffer, index * SET_BYTES, SET_NUMBERS);
-    const [colors, leastN, greatestN, moveCost, squareWorth] = numbers;
+    const [colors, minN, maxN, moveCost, squareWorth] = numbers;
     for (const [name, price] of Object.entries({ 'cost of a move': moveCost, 'worth of a square': squareWorth })) {
-      if (price < 1 || price > MOST_PRICE) throw new Error(`the ${name} must be 1 to ${MOST_PRICE}, got ${price}`);
+      if (price < 1 || price > MAX_PRICE) throw new Error(`the ${name} must be 1 to ${MAX_PRICE}, got ${price}`);
     }
-    return { colors, leastN, greatestN, moveCost, squareWorth, pieces: numbers.subarray(HEADER_NUMBERS) };
+    return { colors, minN, maxN, moveCost, squareWorth, pieces: numbers.subarray(HEADER_NUMBERS) };
   });
 }
 
@@ -78,7 +78,7 @@ export function loadWeights({ n, colors }: { n: number; colors: number }, path =
   const file = path === '' ? shippedWeightsFile() : path;
   try {
     const sets = decodeWeights(readBytes(file));
-    const found = sets.find((set) => set.colors === colors && set.leastN <= n && n <= set.greatestN);
+    const found = sets.find((set) => set.colors === colors && set.minN <= n && n <= set.maxN);
     if (found !== undefined) return found;
     throw new Error(`it has none for N ${n} with ${colors} colours, only for ${sets.map(describeClass).join('; ')}`);
   } catch (error) {

@@ -1,27 +1,28 @@
 // Beam search with one layer for each square removed. All boards of a layer have used the same tiles of the tape, so
 // luck on the tape cannot pass for merit; they differ in the moves spent. A board's value is its worth less their cost.
 // A step is a recipe of one or two swaps, or of none where a square is complete: a cascade takes several layers.
-import { Board, colors, firstSquare, NO_SQUARE, readTape, size } from './board';
+import { Board, colors, firstSquare, NO_SQUARE, readTape, ROW_STEP, size } from './board';
 import { best, candidateCount, clearCandidates, cut, keepBest } from './candidates';
+import { MAX_CONTACTS } from './contacts';
 import { clearHistory, makeRoom, record, ROOT, withSwap } from './history';
 import { boardAt, buildLayer, keepOnly, layer, layerEnd } from './layers';
-import { BATCH, BOARD_BYTES, CANDIDATES_A_BOARD, MOVE_COUNT } from './layout';
-import { addChosen, addOption, prepareOptions, rateOptions } from './options';
+import { BATCH, BOARD_BYTES, CANDIDATES_A_BOARD, CELLS, MOVE_COUNT } from './layout';
+import { prepareMarks } from './marks';
+import { addOptions, OPTIONS, prepareOptions, rateOptions } from './options';
 import { bestSwap, play, settle } from './play';
 import { preparePreviews } from './preview';
-import { chooseSquares, NEAR, prepareProspects } from './prospects';
+import { chooseSquares, chosenWord, WORD_CELLS } from './prospects';
 import { refreshAll } from './windows';
 
 /** Below every value, with room to subtract. */
 const LOWEST = i32.MIN_VALUE >> 1;
-/** A board must lie this far above the cut to try the ready squares that start no cascade: half a nat. */
-const READY_MARGIN = 32;
-/** Boards this near to the best try all ready squares, or all near ones, in any case. It matters in a narrow beam. */
-const READY_LEAD = 192;
-const NEAR_LEAD = 96;
+/** A board this far above the cut, which is 4 nats, tries all its ready squares. Lower ones ask for contacts. */
+const READY_MARGIN = 256;
+/** A contact makes up for this much height, times the number of colours: the rarer it is, the more it tells. */
+const CONTACT_WORTH = 7;
 /** What these take, in nanoseconds, roughly. Fixed work is counted by them. */
 const LAYER_WORK = 1000;
-const BOARD_WORK = 90;
+const BOARD_WORK = 85;
 const STEP_ASIDE_WORK = 10000;
 
 let moveCost = 0;
@@ -36,7 +37,7 @@ function valueOf(board: Board): i32 {
   return board.worth - moveCost * board.moves;
 }
 
-/** Boards that lie `doublesMargin` above a layer's cut try all doubles. For `massWeight`, see `keepBest`. */
+/** A board must lie `doublesMargin` higher to try a double than a single. For `massWeight`, see `keepBest`. */
 export function startBeam(root: Board, cost: i32, doublesMargin: i32, massWeight: f32): void {
   moveCost = cost;
   margin = doublesMargin;
@@ -70,30 +71,37 @@ export function bestBoard(): Board {
   return found;
 }
 
-/** Adds the options of a settled board: the higher it stands, the less promising the squares that it tries. */
+/** The contacts that a square needs when its board lies `shortfall` below those that try every square. */
 @inline
-function addOptions(count: i32, board: Board, index: i32, readyFrom: i32, nearFrom: i32): i32 {
-  chooseSquares(board, <i32>(board.value >= readyFrom) + <i32>(board.value >= nearFrom), NEAR);
-  count = addChosen(addChosen(count, index, 0), index, 1);
-  // A word holds four rows of squares.
-  if (size > 9) count = addChosen(count, index, 2);
-  return size > 13 ? addChosen(count, index, 3) : count;
+function contactsFor(shortfall: i32): i32 {
+  return min(max(0, shortfall) / (colors * CONTACT_WORTH), MAX_CONTACTS);
 }
 
 /** Leaves the best moves of the layer's boards as candidates, and returns the work done. */
-function expand(width: i32, readyFrom: i32, nearFrom: i32): i32 {
+function expand(width: i32, readyFrom: i32): i32 {
   clearCandidates();
   let work = 0;
   let count = 0;
-  for (let address = layer, index = 0; address < layerEnd; index++) {
+  let end = OPTIONS;
+  for (let address = layer, firstId = 0; address < layerEnd; firstId += CELLS) {
     const board = changetype<Board>(address);
     board.value = valueOf(board);
-    if (board.square !== NO_SQUARE) count = addOption(count, index, board.square);
-    else if (board.moves < MOVE_COUNT) count = addOptions(count, board, index, readyFrom, nearFrom);
+    if (board.square !== NO_SQUARE) {
+      end = addOptions(end, firstId + board.square, 1);
+      count++;
+    } else if (board.moves < MOVE_COUNT) {
+      // The higher a board stands, the less promising the squares that it tries.
+      chooseSquares(board, contactsFor(readyFrom - board.value), contactsFor(readyFrom + margin - board.value));
+      for (let cell = 0; cell < (size - 1) * ROW_STEP; cell += WORD_CELLS) {
+        end = addOptions(end, firstId + cell, chosenWord(cell));
+        count += <i32>popcnt(chosenWord(cell));
+      }
+    }
     address += BOARD_BYTES;
     if (count < BATCH && address < layerEnd) continue;
-    work += rateOptions(count, moveCost);
+    work += rateOptions(end, moveCost);
     count = 0;
+    end = OPTIONS;
     if (candidateCount() >= width * CANDIDATES_A_BOARD) keepBest(width, focus);
   }
   keepBest(width, focus);
@@ -115,22 +123,17 @@ function stepAside(): bool {
   return true;
 }
 
-/** Ready squares number about N² / colours³ times a constant. Where they are few, even a narrow beam needs doubles. */
-function hasFewSingles(): bool {
-  return size * size <= colors * colors * colors;
-}
-
 /** Advances by a layer of at most `width` boards. Returns the work done, or 0 when the game is over. */
 export function advance(width: i32): i32 {
   width = makeRoom(layer, layerEnd, width);
   if (width < 1) return 0;
   const tape = readTape(boardAt(0).tape);
   preparePreviews();
-  prepareProspects();
+  prepareMarks();
   prepareOptions(width);
-  const nearFrom = hasFewSingles() ? min(threshold + margin, lead - NEAR_LEAD) : threshold + margin;
-  let work = expand(width, min(threshold + READY_MARGIN, lead - READY_LEAD), nearFrom);
-  if (candidateCount() === 0) work += expand(width, LOWEST, LOWEST);
+  // The leader tries all its ready squares in any case, which matters in a narrow beam.
+  let work = expand(width, min(threshold + READY_MARGIN, lead));
+  if (candidateCount() === 0) work += expand(width, LOWEST);
   threshold = max(cut, LOWEST);
   lead = best;
   if (buildLayer(tape)) return work + LAYER_WORK + candidateCount() * BOARD_WORK;

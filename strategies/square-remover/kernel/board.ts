@@ -15,6 +15,8 @@ export const ROW_BYTES = 2;
 export const WINDOWS_OFFSET = 3 * PLANE_BYTES;
 export const FIRST_CODE = 2;
 export const ROW_STEP = 16;
+/** From a square's top left cell to its bottom right. */
+export const DIAGONAL = ROW_STEP + 1;
 export const NO_SQUARE = -1;
 
 /** The bits of a 2×2 square in two neighbouring rows that are read as one number. */
@@ -33,7 +35,7 @@ export class Board {
   score: i32;
   /** The tape's number for the next tile. */
   tape: u32;
-  /** The rest serves the beam: the last step of the board's history, and its parent's place in the layer before. */
+  /** The rest serves the beam: the last step of the board's history, and its parent's index in the layer before. */
   node: i32;
   parent: i32;
   /** The complete square that goes next, or `NO_SQUARE`. */
@@ -76,8 +78,19 @@ export function columnOf(cell: i32): i32 {
 
 /** The top left of the smallest box around two cells. */
 @inline
-export function cornerOf(first: i32, second: i32): i32 {
+export function topLeftOf(first: i32, second: i32): i32 {
   return min(first & ~15, second & ~15) | min(columnOf(first), columnOf(second));
+}
+
+@inline
+export function bottomRightOf(first: i32, second: i32): i32 {
+  return first + second - topLeftOf(first, second);
+}
+
+/** A swap's cell is the top left of its two, and this is the other. */
+@inline
+export function partnerOf(swap: i32): i32 {
+  return (swap >> 1) + 1 + (swap & 1) * (ROW_STEP - 1);
 }
 
 @inline

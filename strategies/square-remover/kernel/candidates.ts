@@ -4,7 +4,7 @@ import { CANDIDATES } from './layout';
 @unmanaged
 export class Candidate {
   value: i32;
-  /** The board's place in its layer × 2¹⁵ + recipe × 256 + square. */
+  /** The board's index in its layer × 2¹⁵ + recipe × 256 + square. */
   move: u32;
 }
 
@@ -32,12 +32,8 @@ export function candidateCount(): i32 {
   return <i32>((candidatesEnd - CANDIDATES) / CANDIDATE_BYTES);
 }
 
-/** Takes the candidates that have been written up to `end`. */
-export function acceptCandidates(end: usize): void {
-  let top = best;
-  for (let address = candidatesEnd; address < end; address += CANDIDATE_BYTES) {
-    top = max(top, changetype<Candidate>(address).value);
-  }
+/** Takes the candidates that have been written up to `end`. `top` is the best value so far. */
+export function acceptCandidates(end: usize, top: i32): void {
   best = top;
   candidatesEnd = end;
 }

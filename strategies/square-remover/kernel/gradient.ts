@@ -1,6 +1,6 @@
 // For training: how the difference in worth between two boards depends on each weight.
 import { at, Board, colors, FIRST_CODE, PLANE_BYTES, ROW_BYTES, WINDOWS_OFFSET } from './board';
-import { WINDOW_MASKS, PLACES, TABLE_GRADIENT, TABLES, WEIGHT_COUNT, WEIGHT_GRADIENT } from './layout';
+import { WINDOW_MASKS, PLACES, TABLE_BYTES, TABLE_GRADIENT, TABLES, WEIGHT_COUNT, WEIGHT_GRADIENT } from './layout';
 import { ABSENT, pieceMask, PIECES, pieceStart } from './tables';
 import { WINDOW_ROW_BYTES, WINDOW_TABLES, windowsASide } from './windows';
 
@@ -65,17 +65,32 @@ function addToPiece(piece: i32, index: i32, amount: f32): void {
   if (start !== ABSENT) add(WEIGHT_GRADIENT + ((start + pieceMask(index, piece)) << 2), amount);
 }
 
+@inline
+function addToPair(piece: i32, index: i32, amount: f32): void {
+  addToPiece(piece, index, amount);
+  addToPiece(piece + 1, index, amount);
+}
+
+@inline
+function moveToPieces(table: usize, index: i32): void {
+  const amount = load<f32>(table + (index << 2));
+  store<f32>(table + (index << 2), 0);
+  // Unrolled, so that each piece's shifts are constants.
+  addToPair(0, index, amount);
+  addToPair(2, index, amount);
+  addToPair(4, index, amount);
+  addToPair(6, index, amount);
+}
+
 /** Moves what `addDifference` has gathered from the tables' entries to the weights that they are summed from. */
 export function collectGradient(): void {
   memory.fill(WEIGHT_GRADIENT, 0, WEIGHT_COUNT * 4);
   for (let place = 0; place < PLACES; place++) {
     for (let piece = 0; piece < PIECES; piece++) store<i32>(STARTS + piece * 4, pieceStart(place, piece));
-    const table = TABLE_GRADIENT + place * WINDOW_MASKS * 4;
-    for (let index = 0; index < WINDOW_MASKS; index++) {
-      const amount = load<f32>(table + (index << 2));
-      if (amount === 0) continue;
-      store<f32>(table + (index << 2), 0);
-      for (let piece = 0; piece < PIECES; piece++) addToPiece(piece, index, amount);
+    const table = TABLE_GRADIENT + 2 * place * TABLE_BYTES;
+    for (let first = 0; first < WINDOW_MASKS; first += 4) {
+      const used = i32x4.bitmask(f32x4.ne(v128.load(table + (first << 2)), f32x4.splat(0)));
+      for (let rest = used; rest !== 0; rest &= rest - 1) moveToPieces(table, first + ctz(rest));
     }
   }
 }

@@ -24,10 +24,3 @@ export function hashRows(plane0: v128, plane1: v128, plane2: v128, half: i32): v
 export function mix(bits: u64): u64 {
   return bits * GOLDEN;
 }
-
-/** Leaves the sum of all four lanes in the first. */
-@inline
-export function addLanes(sums: v128): v128 {
-  const pairs = i32x4.add(sums, i32x4.shuffle(sums, sums, 2, 3, 0, 1));
-  return i32x4.add(pairs, i32x4.shuffle(pairs, pairs, 1, 0, 3, 2));
-}

@@ -1,5 +1,6 @@
 // The SquareRemover kernel, in AssemblyScript. layout.ts draws its memory, and ../kernel.ts loads it.
 import { setShape } from './board';
+import { prepareContacts } from './contacts';
 import { prepareHashes } from './hash';
 import { MEMORY_END, PAGE_BYTES, TABLES } from './layout';
 import { prepareBits } from './preview';
@@ -11,9 +12,11 @@ export { advance, bestBoard, movesMade, revalueLayer, startBeam } from './beam';
 export { colorAt, putTile } from './board';
 export { addDifference, collectGradient } from './gradient';
 export { writeAnswer } from './history';
-export { layer, layerEnd } from './layers';
+export { hashBoard, layer, layerEnd } from './layers';
 export { ANSWER, MEMORY_END, SOURCES, STORED, WEIGHT_GRADIENT } from './layout';
 export { bestSwap, listAllSwaps, listSwaps, play, seedNoise, settle, SWAPS, takeTrials, tryOut } from './play';
+export { chooseSquares, chosenWord } from './prospects';
+export { listSteps, makeStep, STEPS } from './steps';
 export { addCell, addShape, buildTables } from './tables';
 export { refreshAll } from './windows';
 
@@ -25,6 +28,7 @@ export function setUp(n: i32, colors: i32, spareBytes: usize): void {
   prepareWindows();
   prepareHashes();
   prepareBits();
+  prepareContacts();
   buildRecipes();
   prepareSurroundings();
 }

@@ -5,26 +5,30 @@
 import {
   at,
   Board,
+  bottomRightOf,
   colors,
   copyBoard,
-  cornerOf,
+  DIAGONAL,
   firstSquare,
   NO_SQUARE,
+  partnerOf,
   PLANE_BYTES,
   removeSquare,
   swapTiles,
+  topLeftOf,
 } from './board';
 import { Candidate, CANDIDATE_BYTES, candidatesEnd, MOVE_BITS } from './candidates';
 import { hashRows, mix } from './hash';
 import { record, withSwap } from './history';
 import { BOARD_BYTES, CANDIDATES, LAYER_BYTES, LAYERS, MOVE_COUNT, VECTOR_BYTES } from './layout';
 import { recipeAt } from './recipes';
-import { gather, gatheredWorth, INDICES_BYTES, originFor, readPatch, recordedWorth, refresh } from './windows';
+import { gather, INDICES_BYTES, patchGain, patchOver, readPatch, refresh } from './windows';
 
 /** As many as a 32-bit word has bits, to mark the boards that are dropped. */
 const CHUNK = 32;
-/** For each board of a chunk: a cell that has changed, and later the origin of the patch around it. */
-const CHANGES = memory.data(CHUNK);
+/** For each board of a chunk: its last swap, or else one within its square, and the patch that has changed. */
+const LAST_SWAPS = memory.data(CHUNK * 2, 2);
+const PATCHES = memory.data(CHUNK);
 const GATHERED = memory.data(CHUNK * INDICES_BYTES, 16);
 
 /** Equal boards are close relatives, which lie side by side in a layer, so a small table finds nearly all of them. */
@@ -57,7 +61,7 @@ export function keepOnly(board: Board): Board {
 function prepareSquare(board: Board, swap: i32): bool {
   swapTiles(board, swap, true);
   if (firstSquare(board) !== NO_SQUARE) return false;
-  refresh(board, swap >> 1);
+  refresh(board, swap >> 1, partnerOf(swap));
   return true;
 }
 
@@ -85,7 +89,7 @@ function makeSwaps(candidates: usize, end: usize, chunk: usize, tape: u32): i32 
     board.tape = tape;
     board.parent = move >> MOVE_BITS;
     board.value = changetype<Candidate>(candidates).value;
-    store<u8>(count++, select<i32>(lastSwap >> 1, parent.square, isSettled), CHANGES);
+    store<u16>(count++ << 1, select<i32>(lastSwap, 2 * parent.square, isSettled), LAST_SWAPS);
   }
   return count;
 }
@@ -96,9 +100,14 @@ function removeSquares(chunk: usize, count: i32): u32 {
   for (let index = 0; index < count; index++) {
     const board = boardIn(chunk, index);
     const square = firstSquare(board);
-    if (square === NO_SQUARE) failed |= 1 << index;
-    else removeSquare(board, square);
-    store<u8>(index, originFor(cornerOf(square & 0xff, load<u8>(index, CHANGES))), CHANGES);
+    if (square === NO_SQUARE) {
+      failed |= 1 << index;
+      continue;
+    }
+    removeSquare(board, square);
+    const swap = <i32>load<u16>(index << 1, LAST_SWAPS);
+    const patch = patchOver(topLeftOf(square, swap >> 1), bottomRightOf(square + DIAGONAL, partnerOf(swap)));
+    store<u8>(index, patch, PATCHES);
   }
   return failed;
 }
@@ -109,11 +118,21 @@ function hashHalf(board: Board, half: i32): v128 {
   return hashRows(v128.load(rows), v128.load(rows, PLANE_BYTES), v128.load(rows, 2 * PLANE_BYTES), half);
 }
 
+/** A hash of the tiles and the tape. */
+@inline
+function hashOf(board: Board): u64 {
+  const sums = i32x4.add(hashHalf(board, 0), hashHalf(board, VECTOR_BYTES));
+  return mix(mix(i64x2.extract_lane(sums, 0) + <i64>board.tape) + i64x2.extract_lane(sums, 1));
+}
+
+export function hashBoard(board: Board): i32 {
+  return <i32>(hashOf(board) >> 32);
+}
+
 /** Whether the layer has these tiles already, for no more moves. Left in, such twins multiply and fill the beam. */
 @inline
 function isRepeat(board: Board): bool {
-  const sums = i32x4.add(hashHalf(board, 0), hashHalf(board, VECTOR_BYTES));
-  const hash = mix(mix(i64x2.extract_lane(sums, 0) + <i64>board.tape) + i64x2.extract_lane(sums, 1));
+  const hash = hashOf(board);
   const slot = (<usize>(hash >> (64 - SEEN_BITS))) << 3;
   const entry = (hash & ~MOVES_MASK) | <u64>board.moves;
   // Equal hashes leave the difference of the moves, which wraps around if the earlier board took more.
@@ -127,20 +146,19 @@ function gatherChanges(chunk: usize, count: i32): u32 {
   let repeats: u32 = 0;
   for (let index = 0; index < count; index++) {
     const board = boardIn(chunk, index);
-    const origin = <i32>load<u8>(index, CHANGES);
-    gather(GATHERED + index * INDICES_BYTES, readPatch(board, origin, 0, 0), readPatch(board, origin, 1, 2));
-    board.worth -= recordedWorth(board, origin);
+    const patch = <i32>load<u8>(index, PATCHES);
+    gather(GATHERED + index * INDICES_BYTES, readPatch(board, patch, 0, 0), readPatch(board, patch, 1, 2));
     if (isRepeat(board)) repeats |= 1 << index;
   }
   return repeats;
 }
 
-@inline
-function finishBoards(chunk: usize, count: i32, colorCount: i32): void {
+function finishBoards(chunk: usize, count: i32): void {
+  const colorCount = colors;
   for (let index = 0; index < count; index++) {
     const board = boardIn(chunk, index);
     board.square = firstSquare(board);
-    board.worth += gatheredWorth(GATHERED + index * INDICES_BYTES, board, load<u8>(index, CHANGES), colorCount, true);
+    board.worth += patchGain(GATHERED + index * INDICES_BYTES, board, load<u8>(index, PATCHES), colorCount, true);
   }
 }
 
@@ -149,9 +167,7 @@ function buildChunk(candidates: usize, end: usize, chunk: usize, tape: u32): i32
   let count = makeSwaps(candidates, end, chunk, tape);
   let dropped = removeSquares(chunk, count);
   dropped |= gatherChanges(chunk, count);
-  if (colors === 4) finishBoards(chunk, count, 4);
-  else if (colors === 5) finishBoards(chunk, count, 5);
-  else finishBoards(chunk, count, 6);
+  finishBoards(chunk, count);
   while (dropped !== 0) {
     const index = 31 - clz(dropped);
     dropped ^= 1 << index;

@@ -1,33 +1,44 @@
-// An option is a square that a board of the layer might remove next: board × 256 + square. The boards of a layer are
-// close relatives and face the same refill, so one plan serves all options with the same surroundings; in a wide beam
-// on a large board, nine in ten find theirs already made.
+// An option is a square that a board of the layer might remove next. The boards of a layer are close relatives and face
+// the same refill, so one plan serves all options with the same 4×4 tiles around the same square; in a wide beam on a
+// large board, nine in ten find theirs already made.
 //
-// MEMO maps a hash of the surroundings to 16 more bits of it and the plan's number. A plan that does not fit does no
-// harm: it names its own square, and layers.ts makes its swaps by the rules.
-import { acceptCandidates, Candidate, CANDIDATE_BYTES, candidatesEnd, cut, MOVE_BITS } from './candidates';
+// MEMO maps a hash of those tiles to 16 more bits of it and the plan's number. A plan that does not fit does no harm:
+// it names its own square, and layers.ts makes its swaps by the rules.
+import { size } from './board';
+import { acceptCandidates, best, Candidate, CANDIDATE_BYTES, candidatesEnd, cut, MOVE_BITS } from './candidates';
 import { mix } from './hash';
 import { boardIn, layer } from './layers';
-import { LARGEST_BATCH, MEMO, PLAN_BITS, PLANS } from './layout';
-import { GAIN_SHIFT, makePlans, NO_PLAN } from './plans';
-import { CHOSEN } from './prospects';
-import { hashSurroundings } from './surroundings';
+import { LARGEST_BATCH, MEMO, PLAN_BITS, PLAN_BYTES, PLANS } from './layout';
+import { GAIN_SHIFT, makePlans, NO_RECIPE } from './plans';
+import { innerTiles } from './surroundings';
 
-const PLAN_MASK = (1 << PLAN_BITS) - 1;
-/** About 64 slots for each board of a layer's width: a narrow beam keeps its memo in the nearest cache. */
-const SLOT_BITS_A_BOARD = 6;
+@unmanaged
+class Option {
+  /** Until `splitOptions`, a record stands for several options: a bit for each, counted from `id`. */
+  squares: u64;
+  /** The board's index in its layer × 256 + square. */
+  id: u32;
+  /** Its hash, and then its plan's number × 2, plus 1 if it is the first to need that plan. */
+  key: u32;
+}
+
+const OPTION_BYTES = 16;
+export const OPTIONS = memory.data((LARGEST_BATCH + 1) * OPTION_BYTES, 16);
+const UNPLANNED = memory.data(LARGEST_BATCH * 4, 16);
+
+const PLAN_MASK: u32 = (1 << PLAN_BITS) - 1;
+/** About 32 slots for each board of a layer's width: a narrow beam keeps its memo in the nearest cache. */
+const SLOT_BITS_A_BOARD = 5;
+/** On larger boards a square's second recipe only adds a near twin of the first, which crowds the beam. */
+const MAX_SIZE_FOR_RUNNER_UP = 8;
 /** What the passes take for each item, in nanoseconds, roughly. Fixed work is counted by these. */
 const OPTION_WORK = 6;
-const PLAN_WORK = 11;
-const PREVIEW_WORK = 32;
-
-const OPTIONS = memory.data(LARGEST_BATCH * 4, 16);
-/** For each option its hash, and then its entry of MEMO. */
-const ENTRIES = memory.data(LARGEST_BATCH * 4, 16);
-const UNPLANNED = memory.data(LARGEST_BATCH * 4, 16);
+const PLAN_WORK = 9;
+const PREVIEW_WORK = 28;
 
 /** Sets the hashes of each round of plans apart from all earlier ones, so that MEMO is never cleared. */
 let salt: u64 = 0;
-let slotMask: u32 = 0;
+let slotBits = 0;
 let planCount = 0;
 
 function forgetPlans(): void {
@@ -37,90 +48,100 @@ function forgetPlans(): void {
 
 /** Call before each layer. */
 export function prepareOptions(width: i32): void {
-  slotMask = ((1 << min(PLAN_BITS, 32 - clz(width) + SLOT_BITS_A_BOARD)) - 1) << 2;
+  slotBits = min(PLAN_BITS, 32 - clz(width) + SLOT_BITS_A_BOARD);
   forgetPlans();
 }
 
-/** Appends one option to the `count` of the batch, and returns the new count. */
+/** Appends an option for each bit of `squares` to the batch that ends at `end`, and returns its new end. */
 @inline
-export function addOption(count: i32, board: i32, square: i32): i32 {
-  store<u32>(count << 2, (board << 8) | square, OPTIONS);
-  return count + 1;
+export function addOptions(end: usize, firstId: u32, squares: u64): usize {
+  changetype<Option>(end).squares = squares;
+  changetype<Option>(end).id = firstId;
+  return end + <i32>(squares !== 0) * OPTION_BYTES;
 }
 
-@inline
-function addTwo(offset: i32, first: i32, squares: u64): u64 {
-  store<u32>(offset, first + <i32>ctz(squares), OPTIONS);
-  squares &= squares - 1;
-  store<u32>(offset, first + <i32>ctz(squares), OPTIONS + 4);
-  return squares & (squares - 1);
+/** Leaves each record its first option, and queues the rest again. A loop over the bits would be mispredicted. */
+function splitOptions(end: usize): usize {
+  for (let address = OPTIONS; address < end; address += OPTION_BYTES) {
+    const option = changetype<Option>(address);
+    const squares = option.squares;
+    const id = option.id;
+    end = addOptions(end, id, squares & (squares - 1));
+    option.id = id + <u32>ctz(squares);
+  }
+  return end;
 }
 
-/** Appends the squares of one word of `CHOSEN`. It writes eight at a time, so that the loop seldom turns twice. */
-@inline
-export function addChosen(count: i32, board: i32, word: i32): i32 {
-  const first = (board << 8) + (word << 6);
-  let squares = load<u64>(CHOSEN + (word << 3));
-  let offset = count << 2;
-  count += <i32>popcnt(squares);
-  do {
-    squares = addTwo(offset + 8, first, addTwo(offset, first, squares));
-    squares = addTwo(offset + 24, first, addTwo(offset + 16, first, squares));
-    offset += 32;
-  } while (squares !== 0);
+function hashOptions(end: usize): void {
+  const boards = layer;
+  const seed = salt;
+  for (let address = OPTIONS; address < end; address += OPTION_BYTES) {
+    const option = changetype<Option>(address);
+    const square = option.id & 0xff;
+    option.key = <u32>(mix(innerTiles(boardIn(boards, option.id >> 8), square) + seed * (square + 1)) >> 32);
+  }
+}
+
+/** Gives each option a plan's number, a new one if `MEMO` has none. */
+function recall(end: usize): void {
+  const shift = 32 - slotBits;
+  let nextPlan = planCount;
+  for (let address = OPTIONS; address < end; address += OPTION_BYTES) {
+    const option = changetype<Option>(address);
+    const slot = (option.key >> shift) << 2;
+    const fresh = (option.key << PLAN_BITS) + nextPlan;
+    const known = load<u32>(slot, MEMO);
+    const isNew = (known ^ fresh) > PLAN_MASK;
+    const entry = select<u32>(fresh, known, isNew);
+    store<u32>(slot, entry, MEMO);
+    option.key = 2 * (entry & PLAN_MASK) + <u32>isNew;
+    nextPlan += <i32>isNew;
+  }
+}
+
+/** Within `recall`, this would make each look at `MEMO` wait for the one before. Returns the number listed. */
+function listUnplanned(end: usize): i32 {
+  let count = 0;
+  for (let address = OPTIONS; address < end; address += OPTION_BYTES) {
+    const option = changetype<Option>(address);
+    const isNew = option.key & 1;
+    store<u32>(count << 2, option.id, UNPLANNED);
+    count += isNew;
+  }
   return count;
 }
 
-function hashOptions(count: i32): void {
+/** Makes a candidate of each option's best recipe, or with `rank` 1 of its runner-up. */
+function offerRecipes(optionsEnd: usize, rank: i32): void {
   const boards = layer;
-  for (let offset = 0; offset < count << 2; offset += 4) {
-    const option = load<u32>(offset, OPTIONS);
-    v128.store32_lane(ENTRIES + offset, hashSurroundings(boardIn(boards, option >> 8), option & 0xff), 0);
-  }
-}
-
-/** Gives each option a plan's number. Lists those that take a new one in `UNPLANNED`, and returns how many they are. */
-function recall(count: i32): i32 {
-  const slots = slotMask;
-  const seed = salt;
-  const firstPlan = planCount;
-  let unplanned = 0;
-  for (let offset = 0; offset < count << 2; offset += 4) {
-    const option = load<u32>(offset, OPTIONS);
-    const hash = <u32>(mix(seed + ((<u64>load<u32>(offset, ENTRIES)) << 8) + (option & 0xff)) >> 32);
-    const known = load<u32>(hash & slots, MEMO);
-    const isNew = (known ^ hash) > <u32>PLAN_MASK;
-    const entry = select<u32>((hash & ~PLAN_MASK) | (firstPlan + unplanned), known, isNew);
-    store<u32>(hash & slots, entry, MEMO);
-    store<u32>(offset, entry, ENTRIES);
-    store<u32>(unplanned << 2, option, UNPLANNED);
-    unplanned += <i32>isNew;
-  }
-  return unplanned;
-}
-
-function offerPlans(count: i32): void {
-  const boards = layer;
+  const plans = PLANS + 4 * rank;
   const least = cut;
+  let top = best;
   let end = candidatesEnd;
-  for (let offset = 0; offset < count << 2; offset += 4) {
-    const board = load<u32>(offset, OPTIONS) >> 8;
-    const plan = load<i32>((<i32>load<u16>(offset, ENTRIES)) << 2, PLANS);
-    const value = boardIn(boards, board).value + (plan >> GAIN_SHIFT);
+  for (let address = OPTIONS; address < optionsEnd; address += OPTION_BYTES) {
+    const option = changetype<Option>(address);
+    const board = option.id >> 8;
+    const rated = load<i32>(plans + (option.key >> 1) * PLAN_BYTES);
+    const value = boardIn(boards, board).value + (rated >> GAIN_SHIFT);
     changetype<Candidate>(end).value = value;
-    changetype<Candidate>(end).move = (board << MOVE_BITS) | <u16>plan;
-    end += (<i32>(value >= least) & <i32>(plan !== NO_PLAN)) * CANDIDATE_BYTES;
+    changetype<Candidate>(end).move = (board << MOVE_BITS) | <u16>rated;
+    top = max(top, value);
+    end += (<i32>(value >= least) & <i32>(rated !== NO_RECIPE)) * CANDIDATE_BYTES;
   }
-  acceptCandidates(end);
+  acceptCandidates(end, top);
 }
 
-/** Rates the `count` options of the batch and adds them to the candidates. Returns the work done. */
-export function rateOptions(count: i32, moveCost: i32): i32 {
-  if (planCount + count > PLAN_MASK) forgetPlans();
-  hashOptions(count);
-  const unplanned = recall(count);
+/** Rates the options of the batch and adds them to the candidates. Returns the work done. */
+export function rateOptions(batchEnd: usize, moveCost: i32): i32 {
+  const end = splitOptions(batchEnd);
+  const count = <i32>((end - OPTIONS) / OPTION_BYTES);
+  if (planCount + count > <i32>PLAN_MASK) forgetPlans();
+  hashOptions(end);
+  recall(end);
+  const unplanned = listUnplanned(end);
   const previews = makePlans(UNPLANNED, UNPLANNED + (unplanned << 2), planCount, moveCost);
   planCount += unplanned;
-  offerPlans(count);
+  offerRecipes(end, 0);
+  if (size <= MAX_SIZE_FOR_RUNNER_UP) offerRecipes(end, 1);
   return count * OPTION_WORK + unplanned * PLAN_WORK + previews * PREVIEW_WORK;
 }

@@ -1,18 +1,18 @@
-// Makes plans: for a square and its surroundings, the best of the shortest recipes.
+// Makes plans: for a square and its surroundings, the two best of the shortest recipes.
 //
 // A mispredicted branch costs as much as a third of a preview, so the work goes in passes that have almost none. Each
 // writes its next record always, and moves on past it only if it is wanted.
 import { Board, colors } from './board';
-import { boardAt } from './layers';
-import { LARGEST_BATCH, PLANS } from './layout';
+import { boardIn, layer } from './layers';
+import { LARGEST_BATCH, PLAN_BYTES, PLANS } from './layout';
 import { gatherPreview } from './preview';
 import { FIRST_DOUBLE, recipeAt } from './recipes';
-import { fittingRecipes } from './surroundings';
-import { gatheredWorth, INDICES_BYTES, originFor, recordedWorth } from './windows';
+import { fittingDoubles, fittingSingles } from './surroundings';
+import { INDICES_BYTES, patchGain, patchOver } from './windows';
 
-/** A plan is one number, so that the greater is the better: gain × 2¹⁶ + recipe × 256 + square. */
+/** A plan is two rated recipes, the better first. Each is one number: gain × 2¹⁶ + recipe × 256 + square. */
 export const GAIN_SHIFT = 16;
-export const NO_PLAN = i32.MIN_VALUE;
+export const NO_RECIPE = i32.MIN_VALUE;
 
 /** The previews that a plan still needs. */
 @unmanaged
@@ -28,38 +28,40 @@ class Job {
 /** A job's first recipe, gathered and waiting for its lookups. Its patch's indices follow it. */
 @unmanaged
 class Preview {
-  /** The plan that it would be, before the new worth of the patch is added to its gain. */
+  /** The rated recipe, before the gain of its patch is added. */
   draft: i32;
-  origin: i32;
+  patch: i32;
+  board: Board;
+  plan: usize;
 }
 
 const JOB_BYTES = 16;
 /** Three tiles in the square leave ten doubles at most, and two pairs eight. */
-const MOST_RECIPES_A_SQUARE = 10;
-const JOBS = memory.data((LARGEST_BATCH * MOST_RECIPES_A_SQUARE + 1) * JOB_BYTES, 16);
+const MAX_RECIPES_A_SQUARE = 10;
+const JOBS = memory.data((LARGEST_BATCH * MAX_RECIPES_A_SQUARE + 1) * JOB_BYTES, 16);
 const PREVIEW_HEADER = 16;
 const PREVIEW_BYTES = PREVIEW_HEADER + INDICES_BYTES;
 /** Previews go in chunks that stay in the nearest cache. */
-const CHUNK = 16;
+const CHUNK = 32;
 const PREVIEWS = memory.data(CHUNK * PREVIEW_BYTES, 16);
 
 /** Writes a job for each option that has a recipe, and returns the end of the jobs. */
 function matchRecipes(options: usize, optionsEnd: usize, plan: i32): usize {
+  const boards = layer;
   let end = JOBS;
   for (; options < optionsEnd; options += 4, plan++) {
     const option = load<u32>(options);
-    const board = boardAt(option >> 8);
-    const fitting = fittingRecipes(board, option & 0xff);
-    const singles = i64x2.extract_lane(fitting, 0);
-    const noSingle = -(<i64>(singles === 0));
-    const recipes = singles | (i64x2.extract_lane(fitting, 1) & noSingle);
-    store<i32>(plan << 2, NO_PLAN, PLANS);
+    const board = boardIn(boards, option >> 8);
+    const singles = fittingSingles(board, option & 0xff);
+    const recipes = singles !== 0 ? singles : fittingDoubles(board, option & 0xff);
+    store<i32>(plan * PLAN_BYTES, NO_RECIPE, PLANS);
+    store<i32>(plan * PLAN_BYTES, NO_RECIPE, PLANS + 4);
     const job = changetype<Job>(end);
     job.recipes = recipes;
     job.board = board;
     job.plan = <u16>plan;
     job.square = <u8>option;
-    job.firstRecipe = <u8>(FIRST_DOUBLE & <i32>noSingle);
+    job.firstRecipe = <u8>(singles !== 0 ? 0 : FIRST_DOUBLE);
     end += <i32>(recipes !== 0) * JOB_BYTES;
   }
   return end;
@@ -84,22 +86,26 @@ function gatherPreviews(jobs: usize, end: usize, moveCost: i32): void {
     const square = <i32>job.square;
     const index = <i32>job.firstRecipe + <i32>ctz(job.recipes);
     const recipe = recipeAt(index);
-    const origin = originFor(square + recipe.corner);
-    const loss = recordedWorth(board, origin) + moveCost * recipe.swapCount;
-    changetype<Preview>(address).draft = (index << 8) + square - (loss << GAIN_SHIFT);
-    changetype<Preview>(address).origin = origin;
-    gatherPreview(address + PREVIEW_HEADER, board, origin, square, recipe);
+    const patch = patchOver(square + recipe.topLeft, square + recipe.bottomRight);
+    const preview = changetype<Preview>(address);
+    preview.draft = (index << 8) + square - ((moveCost * recipe.swapCount) << GAIN_SHIFT);
+    preview.patch = patch;
+    preview.board = board;
+    preview.plan = PLANS + <i32>job.plan * PLAN_BYTES;
+    gatherPreview(address + PREVIEW_HEADER, board, patch, square, recipe);
   }
 }
 
-@inline
-function finishPreviews(jobs: usize, end: usize, colorCount: i32): void {
-  for (let address = PREVIEWS; jobs < end; jobs += JOB_BYTES, address += PREVIEW_BYTES) {
-    const job = changetype<Job>(jobs);
+function finishPreviews(count: i32): void {
+  const colorCount = colors;
+  for (let address = PREVIEWS; address < PREVIEWS + count * PREVIEW_BYTES; address += PREVIEW_BYTES) {
     const preview = changetype<Preview>(address);
-    const worth = gatheredWorth(address + PREVIEW_HEADER, job.board, preview.origin, colorCount, false);
-    const plan = (<i32>job.plan) << 2;
-    store<i32>(plan, max(load<i32>(plan, PLANS), preview.draft + (worth << GAIN_SHIFT)), PLANS);
+    const gain = patchGain(address + PREVIEW_HEADER, preview.board, preview.patch, colorCount, false);
+    const rated = preview.draft + (gain << GAIN_SHIFT);
+    const plan = preview.plan;
+    const leader = load<i32>(plan);
+    store<i32>(plan, max(leader, rated));
+    store<i32>(plan, max(load<i32>(plan, 4), min(leader, rated)), 4);
   }
 }
 
@@ -109,10 +115,7 @@ export function makePlans(options: usize, optionsEnd: usize, firstPlan: i32, mov
   for (let chunk = JOBS; chunk < end; chunk += CHUNK * JOB_BYTES) {
     const chunkEnd = min(end, chunk + CHUNK * JOB_BYTES);
     gatherPreviews(chunk, chunkEnd, moveCost);
-    // Each number of colours gets its own unrolled loop.
-    if (colors === 4) finishPreviews(chunk, chunkEnd, 4);
-    else if (colors === 5) finishPreviews(chunk, chunkEnd, 5);
-    else finishPreviews(chunk, chunkEnd, 6);
+    finishPreviews(<i32>(chunkEnd - chunk) / JOB_BYTES);
   }
   return <i32>(end - JOBS) / JOB_BYTES;
 }

@@ -1,9 +1,21 @@
 // Plays one board a swap at a time, for the greedy and Monte Carlo strategies and for users' own.
-import { Board, copyBoard, firstSquare, NO_SQUARE, readTape, removeSquare, ROW_STEP, size, swapTiles } from './board';
-import { BOARD_BYTES } from './layout';
-import { CHOSEN, chooseSquares, NEAR, NONE, READY } from './prospects';
+import {
+  Board,
+  copyBoard,
+  DIAGONAL,
+  firstSquare,
+  NO_SQUARE,
+  partnerOf,
+  readTape,
+  removeSquare,
+  ROW_STEP,
+  size,
+  swapTiles,
+} from './board';
+import { BOARD_BYTES, CELLS } from './layout';
+import { chooseSquares, chosenWord, RARE_CONTACTS, WORD_CELLS } from './prospects';
 import { FIRST_DOUBLE, recipeAt } from './recipes';
-import { fittingRecipes } from './surroundings';
+import { fittingDoubles, fittingSingles } from './surroundings';
 import { refresh } from './windows';
 
 const SWAP_CODES = 512;
@@ -17,7 +29,7 @@ const TRIAL = memory.data(BOARD_BYTES, 16);
 const NOISE_MULTIPLIER: u32 = 1664525;
 const NOISE_INCREMENT: u32 = 1013904223;
 const NOISE_AN_IDLE_TURN = 32;
-const MOST_IDLE_TURNS = 100;
+const MAX_IDLE_TURNS = 100;
 
 /** Turns in a row on which no square was within two swaps. */
 let idleTurns = 0;
@@ -46,7 +58,7 @@ export function settle(board: Board): void {
   for (let square = firstSquare(board); square !== NO_SQUARE; square = firstSquare(board)) {
     board.tape = readTape(board.tape);
     removeSquare(board, square);
-    refresh(board, square);
+    refresh(board, square, square + DIAGONAL);
   }
 }
 
@@ -54,7 +66,7 @@ export function settle(board: Board): void {
 export function play(board: Board, swap: i32): i32 {
   const before = board.score;
   swapTiles(board, swap, true);
-  refresh(board, swap >> 1);
+  refresh(board, swap >> 1, partnerOf(swap));
   board.moves++;
   settle(board);
   return board.score - before;
@@ -76,15 +88,14 @@ function listFirstSwaps(square: i32, recipes: u64, firstRecipe: i32, count: i32)
 /** Lists in `SWAPS` those that score, and with `reach` 2 those that begin a double elsewhere. Returns their number. */
 export function listSwaps(board: Board, reach: i32): i32 {
   for (let offset = 0; offset < SWAP_CODES / 8; offset += 8) store<u64>(offset, 0, LISTED);
-  chooseSquares(board, reach === 1 ? READY : NEAR, NONE);
+  chooseSquares(board, 0, reach === 1 ? RARE_CONTACTS : 0);
   let count = 0;
-  for (let word = 0; word < 4; word++) {
-    for (let squares = load<u64>(word << 3, CHOSEN); squares !== 0; squares &= squares - 1) {
-      const square = (word << 6) + <i32>ctz(squares);
-      const fitting = fittingRecipes(board, square);
-      const singles = i64x2.extract_lane(fitting, 0);
+  for (let cell = 0; cell < CELLS; cell += WORD_CELLS) {
+    for (let squares = chosenWord(cell); squares !== 0; squares &= squares - 1) {
+      const square = cell + <i32>ctz(squares);
+      const singles = fittingSingles(board, square);
       if (singles !== 0) count = listFirstSwaps(square, singles, 0, count);
-      else count = listFirstSwaps(square, i64x2.extract_lane(fitting, 1), FIRST_DOUBLE, count);
+      else count = listFirstSwaps(square, fittingDoubles(board, square), FIRST_DOUBLE, count);
     }
   }
   return count;
@@ -118,7 +129,7 @@ export function tryOut(board: Board, swap: i32, reward: i32): i32 {
 export function bestSwap(board: Board, reach: i32, reward: i32, noise: i32): i32 {
   let count = listSwaps(board, reach);
   if (count === 0 && reach === 1) count = listSwaps(board, 2);
-  idleTurns = count === 0 ? min(idleTurns + 1, MOST_IDLE_TURNS) : 0;
+  idleTurns = count === 0 ? min(idleTurns + 1, MAX_IDLE_TURNS) : 0;
   if (count === 0) count = listAllSwaps();
   noise += idleTurns * NOISE_AN_IDLE_TURN;
   let best = 0;

@@ -1,7 +1,7 @@
 // What a patch would look like after a recipe and its refill, without making the move.
 import { Board, columnOf, REFILL, rowOf } from './board';
 import { Recipe } from './recipes';
-import { gather, PATCH_ROW_STEP, readPatch } from './windows';
+import { gather, originOf, PATCH_ROW_STEP, readPatch } from './windows';
 
 const SQUARE_IN_PATCH: u64 = 0x0303;
 /** `REFILL` as the top left of a patch: planes 0, 0, 1 and 2. */
@@ -22,8 +22,8 @@ export function preparePreviews(): void {
 }
 
 @inline
-function bitAt(bit: i32): v128 {
-  return v128.load64_splat(BITS + (bit << 3));
+function bitAt(bits: usize, bit: i32): v128 {
+  return v128.load64_splat(bits + (bit << 3));
 }
 
 /** The bit `to` where `old` has the bit `from`. */
@@ -32,17 +32,18 @@ function carried(old: v128, from: v128, to: v128): v128 {
   return v128.and(i64x2.eq(v128.and(old, from), from), to);
 }
 
-/** Gathers the patch at `origin`. Two swaps may also move a tile in a window beside it, which the preview misses. */
+/** Gathers a patch as it would be after a recipe for `square`. */
 @inline
-export function gatherPreview(indices: usize, board: Board, origin: i32, square: i32, recipe: Recipe): void {
-  const bit = rowOf(square - origin) * PATCH_ROW_STEP + columnOf(square - origin);
-  const from0 = bitAt(bit + recipe.from0);
-  const to0 = bitAt(bit + recipe.to0);
-  const from1 = bitAt(bit + recipe.from1);
-  const to1 = bitAt(bit + recipe.to1);
+export function gatherPreview(indices: usize, board: Board, patch: i32, square: i32, recipe: Recipe): void {
+  const bit = rowOf(square - originOf(patch)) * PATCH_ROW_STEP + columnOf(square - originOf(patch));
+  const bits = BITS + (bit << 3);
+  const from0 = bitAt(bits, recipe.from0);
+  const to0 = bitAt(bits, recipe.to0);
+  const from1 = bitAt(bits, recipe.from1);
+  const to1 = bitAt(bits, recipe.to1);
   const changed = v128.or(i64x2.splat(SQUARE_IN_PATCH << bit), v128.or(to0, to1));
-  const low = readPatch(board, origin, 0, 0);
-  const high = readPatch(board, origin, 1, 2);
+  const low = readPatch(board, patch, 0, 0);
+  const high = readPatch(board, patch, 1, 2);
   const newLow = v128.or(
     i64x2.shl(v128.load(PATCH_REFILL), bit),
     v128.or(carried(low, from0, to0), carried(low, from1, to1)),

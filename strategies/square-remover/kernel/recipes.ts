@@ -1,5 +1,5 @@
 // Recipes: the 73 ways to complete a square with up to two swaps, found by taking a full square apart.
-import { columnOf, ROW_STEP, rowOf } from './board';
+import { bottomRightOf, columnOf, DIAGONAL, partnerOf, rowOf, topLeftOf } from './board';
 import { bitOf, CENTER, FRAME_END, isSurrounding, MARGIN, SQUARE } from './frame';
 import { PATCH_ROW_STEP } from './windows';
 
@@ -12,33 +12,30 @@ export const RECIPE_COUNT = FIRST_DOUBLE + 64;
 export class Recipe {
   /** Where the four tiles stand, as bits of the frame (frame.ts). */
   tiles: u64;
-  swapCount: i8;
+  swapCount: i32;
   /** To be added to twice the square's cell. A single has the same swap twice. */
-  firstSwap: i8;
-  lastSwap: i8;
-  /** The cell that chooses the patch for a preview. */
-  corner: i8;
+  firstSwap: i32;
+  lastSwap: i32;
+  /** The box around the cells that it changes. */
+  topLeft: i32;
+  bottomRight: i32;
   /** The two tiles, or twice the one, that end up outside the square: from where to where, in bits of a patch. */
-  from0: i8;
-  to0: i8;
-  from1: i8;
-  to1: i8;
+  from0: i32;
+  to0: i32;
+  from1: i32;
+  to1: i32;
 }
 
 /** One more than needed, for the recipe on trial. */
-const RECIPES = memory.data((RECIPE_COUNT + 1) * 16, 16);
+const RECIPES = memory.data((RECIPE_COUNT + 1) * 48, 16);
 
 @inline
 export function recipeAt(index: i32): Recipe {
-  return changetype<Recipe>(RECIPES + (index << 4));
+  return changetype<Recipe>(RECIPES + index * 48);
 }
 
-function inPatch(cell: i32): i8 {
-  return <i8>((rowOf(cell) - MARGIN) * PATCH_ROW_STEP + columnOf(cell) - MARGIN);
-}
-
-function partnerOf(swap: i32): i32 {
-  return (swap >> 1) + (swap & 1 ? ROW_STEP : 1);
+function inPatch(cell: i32): i32 {
+  return ((rowOf(cell) - MARGIN) * PATCH_ROW_STEP + columnOf(cell) - MARGIN);
 }
 
 /** Where the tile that a swap leaves at `cell` was before it. */
@@ -48,7 +45,8 @@ function beforeSwap(cell: i32, swap: i32): i32 {
 
 /** Notes which other tiles a recipe's swaps displace. */
 function trace(recipe: Recipe): void {
-  let corner = CENTER;
+  let topLeft = CENTER;
+  let bottomRight = CENTER + DIAGONAL;
   let isFirst = true;
   for (let cell = 0; cell < FRAME_END; cell++) {
     let source = beforeSwap(cell, 2 * CENTER + recipe.lastSwap);
@@ -59,10 +57,11 @@ function trace(recipe: Recipe): void {
     if (isFirst) recipe.from0 = recipe.from1;
     if (isFirst) recipe.to0 = recipe.to1;
     isFirst = false;
-    if (rowOf(cell) < MARGIN) corner = (MARGIN - 1) * ROW_STEP + columnOf(corner);
-    if (columnOf(cell) < MARGIN) corner = rowOf(corner) * ROW_STEP + MARGIN - 1;
+    topLeft = topLeftOf(topLeft, cell);
+    bottomRight = bottomRightOf(bottomRight, cell);
   }
-  recipe.corner = <i8>(corner - CENTER);
+  recipe.topLeft = (topLeft - CENTER);
+  recipe.bottomRight = (bottomRight - CENTER);
 }
 
 /** Writes recipe `index` as `swap` followed by `rest`. Returns whether it is a recipe, and a new one. */
@@ -72,7 +71,7 @@ function tryRecipe(index: i32, swap: i32, rest: Recipe): bool {
   recipe.tiles = rest.tiles ^ bitOf(swap >> 1) ^ bitOf(partnerOf(swap));
   if (popcnt(recipe.tiles) !== 4) return false;
   recipe.swapCount = rest.swapCount + 1;
-  recipe.firstSwap = <i8>(swap - 2 * CENTER);
+  recipe.firstSwap = (swap - 2 * CENTER);
   recipe.lastSwap = rest.swapCount === 0 ? recipe.firstSwap : rest.lastSwap;
   trace(recipe);
   for (let earlier = 0; earlier < index; earlier++) {
@@ -86,6 +85,7 @@ function tryRecipe(index: i32, swap: i32, rest: Recipe): bool {
 export function buildRecipes(): void {
   const full = recipeAt(0);
   full.tiles = SQUARE;
+  full.bottomRight = DIAGONAL;
   // It displaces nothing: a cell beside the square keeps its own tile.
   full.from0 = full.to0 = full.from1 = full.to1 = -1;
   let count = 1;

@@ -16,6 +16,7 @@ import {
   STORED,
   STRIP_MASKS,
   WEIGHT_COUNT,
+  TABLE_BYTES,
   TABLES,
   WEIGHTS,
 } from './layout';
@@ -95,7 +96,7 @@ function addPiece(table: usize, weights: usize, piece: i32): void {
 
 @inline
 export function tableOf(place: i32): usize {
-  return TABLES + place * WINDOW_MASKS * 2;
+  return TABLES + place * TABLE_BYTES;
 }
 
 let shapeStart = 0;
@@ -120,7 +121,7 @@ export function buildTables(): void {
   for (let index = 0; index < WEIGHT_COUNT; index++) {
     store<i16>(index << 1, load<i16>((<i32>load<u16>(index << 1, SOURCES)) << 1, STORED), WEIGHTS);
   }
-  memory.fill(TABLES, 0, PLACES * WINDOW_MASKS * 2);
+  memory.fill(TABLES, 0, PLACES * TABLE_BYTES);
   for (let place = 0; place < PLACES; place++) {
     for (let piece = 0; piece < PIECES; piece++) {
       const start = pieceStart(place, piece);

@@ -1,8 +1,8 @@
 // What a board is worth: for each colour and each 4×4 window at an even row and column, a table entry by its mask.
 //
-// A swap and the square that it removes lie within 3×3 windows, which together cover 8×8 cells: a patch. One plane of
-// a patch fits 64 bits, a byte a row, so a vector holds the masks of two colours. Gathering turns a mask into the
-// table indices of the nine windows:
+// A swap and the square that it removes touch two or three windows along each axis: a patch. It lies within 8×8 cells,
+// so one plane of it fits 64 bits, a byte a row, and a vector holds the masks of two colours. Gathering turns a mask
+// into the table indices of 3×3 windows:
 //
 //   mask          row 1 row 0 | row 3 row 2 | row 5 row 4 | row 7 row 6      four 16-bit lanes
 //   & nibbles       . 1   . 0 |   . 3   . 2 |   . 5   . 4 |   . 7   . 6      one column of windows
@@ -13,16 +13,20 @@ import { tableOf } from './tables';
 
 export const PATCH_ROW_STEP = 8;
 export const WINDOW_ROW_BYTES = 16;
-const MOST_WINDOWS_A_SIDE = 7;
+const MAX_WINDOWS_A_SIDE = 7;
 const TABLE_ROW_BYTES = 2 * WINDOW_ROW_BYTES;
-const PATCH_COLUMNS = MOST_WINDOWS_A_SIDE - 2;
 
-/** For each cell, the top left cell of the patch that holds all windows over the 3×3 cells from there. */
-const ORIGINS = memory.data(CELLS);
+/** A patch is its top left cell, at an even row and column, plus these bits for a third row or column of windows. */
+export const TALL = ROW_STEP;
+export const WIDE = 1;
+
+/** For each cell, the top left cells of the first and the last window that a patch over it must have. */
+const FIRST_WINDOWS = memory.data(CELLS);
+const LAST_WINDOWS = memory.data(CELLS);
 /** Each window's table, laid out like a board's windows but in 32 bits. */
-export const WINDOW_TABLES = memory.data(MOST_WINDOWS_A_SIDE * TABLE_ROW_BYTES, 16);
-/** By a patch's column / 2, the factor that moves its eight columns to the high byte of a row. */
-const LIFTS = memory.data(PATCH_COLUMNS * VECTOR_BYTES, 16);
+export const WINDOW_TABLES = memory.data(MAX_WINDOWS_A_SIDE * TABLE_ROW_BYTES, 16);
+/** By a patch's column within a byte, halved: the factor that moves eight columns from there to the high byte. */
+const LIFTS = memory.data(4 * VECTOR_BYTES, 16);
 /** A patch's table indices, 16 bits each: [window column][colour][window row, and one unused]. */
 const COLOR_BYTES = 8;
 const COLUMN_BYTES = 6 * COLOR_BYTES;
@@ -46,46 +50,51 @@ function placeOfWindow(row: i32, column: i32): i32 {
   return wallOfWindow(row) * 3 + wallOfWindow(column);
 }
 
-function originOnAxis(line: i32): i32 {
-  return 2 * max(0, min((line >> 1) - 1, windowsASide() - 3));
+/** The top left cell of a window, kept within the board and `spare` windows from its far walls. */
+function windowCell(row: i32, column: i32, spare: i32): i32 {
+  const last = windowsASide() - 1 - spare;
+  return 2 * (max(0, min(row, last)) * ROW_STEP + max(0, min(column, last)));
 }
 
 export function prepareWindows(): void {
   for (let cell = 0; cell < CELLS; cell++) {
-    store<u8>(ORIGINS + cell, originOnAxis(rowOf(cell)) * ROW_STEP + originOnAxis(columnOf(cell)));
+    store<u8>(FIRST_WINDOWS + cell, windowCell((rowOf(cell) >> 1) - 1, (columnOf(cell) >> 1) - 1, 1));
+    store<u8>(LAST_WINDOWS + cell, windowCell(rowOf(cell) >> 1, columnOf(cell) >> 1, 0));
   }
   for (let row = 0; row < windowsASide(); row++) {
     for (let column = 0; column < windowsASide(); column++) {
       store<u32>(WINDOW_TABLES + row * TABLE_ROW_BYTES + column * 4, tableOf(placeOfWindow(row, column)));
     }
   }
-  for (let step = 0; step < PATCH_COLUMNS; step++) {
+  for (let step = 0; step < 4; step++) {
     v128.store(LIFTS + step * VECTOR_BYTES, i16x8.splat(<i16>((<i32>1) << (8 - 2 * step))));
   }
 }
 
+/** The patch over a box of cells. Of four windows in a line, which only two swaps can touch, it leaves out the last. */
 @inline
-export function originFor(cell: i32): i32 {
-  return load<u8>(cell, ORIGINS);
-}
-
-/** Where a patch's first window lies among a board's windows, in bytes. */
-@inline
-function firstWindow(origin: i32): usize {
-  return (rowOf(origin) << 3) + columnOf(origin);
+export function patchOver(topLeft: i32, bottomRight: i32): i32 {
+  const first = <i32>load<u8>(topLeft, FIRST_WINDOWS);
+  return first | (((<i32>load<u8>(bottomRight, LAST_WINDOWS) - first) >> 2) & (TALL | WIDE));
 }
 
 @inline
-function patchRows(board: Board, origin: i32, plane: i32): v128 {
-  const rows = v128.load(at(board, rowOf(origin) * ROW_BYTES) + plane * PLANE_BYTES);
-  return i16x8.shr_u(i16x8.mul(rows, v128.load(columnOf(origin) << 3, LIFTS)), 8);
+export function originOf(patch: i32): i32 {
+  return patch & ~(TALL | WIDE);
+}
+
+@inline
+function patchRows(board: Board, patch: i32, plane: i32): v128 {
+  // A patch in the right half of the board is read from the second byte of its rows.
+  const rows = v128.load(at(board, originOf(patch) >> 3) + plane * PLANE_BYTES);
+  return i16x8.shr_u(i16x8.mul(rows, v128.load((patch & 6) << 3, LIFTS)), 8);
 }
 
 /** Two planes of a patch. */
 @inline
-export function readPatch(board: Board, origin: i32, first: i32, second: i32): v128 {
-  const rows = patchRows(board, origin, first);
-  return i8x16.narrow_i16x8_u(rows, first === second ? rows : patchRows(board, origin, second));
+export function readPatch(board: Board, patch: i32, first: i32, second: i32): v128 {
+  const rows = patchRows(board, patch, first);
+  return i8x16.narrow_i16x8_u(rows, first === second ? rows : patchRows(board, patch, second));
 }
 
 @inline
@@ -115,64 +124,64 @@ function lookUp(table: usize, indices: usize, first: i32, color: i32): i32 {
   return load<i16>(table + ((<usize>load<u16>(indices + (first + color * COLOR_BYTES))) << 1));
 }
 
+/** How much more a window is worth than the board has on record. */
 @inline
-function windowWorth(indices: usize, tables: usize, row: i32, column: i32, colorCount: i32, record: bool): i32 {
+function windowGain(
+  indices: usize,
+  tables: usize,
+  windows: usize,
+  row: i32,
+  column: i32,
+  colorCount: i32,
+  record: bool,
+): i32 {
   const table = load<u32>(tables + (row * TABLE_ROW_BYTES + column * 4));
   const first = column * COLUMN_BYTES + row * 2;
   let worth = lookUp(table, indices, first, 0) + lookUp(table, indices, first, 1);
   worth += lookUp(table, indices, first, 2) + lookUp(table, indices, first, 3);
-  if (colorCount > 4) worth += lookUp(table, indices, first, 4);
-  if (colorCount > 5) worth += lookUp(table, indices, first, 5);
-  // A board records 16 bits of it, which only absurd weights exceed.
-  return record ? <i32>(<i16>worth) : worth;
-}
-
-@inline
-function rowWorth(indices: usize, tables: usize, row: i32, colorCount: i32, windows: usize, record: bool): i32 {
-  const left = windowWorth(indices, tables, row, 0, colorCount, record);
-  const middle = windowWorth(indices, tables, row, 1, colorCount, record);
-  const right = windowWorth(indices, tables, row, 2, colorCount, record);
-  if (record) {
-    store<i16>(windows + (WINDOWS_OFFSET + row * WINDOW_ROW_BYTES), left);
-    store<i16>(windows + (WINDOWS_OFFSET + row * WINDOW_ROW_BYTES), middle, 2);
-    store<i16>(windows + (WINDOWS_OFFSET + row * WINDOW_ROW_BYTES), right, 4);
+  if (colorCount > 4) {
+    worth += lookUp(table, indices, first, 4);
+    if (colorCount > 5) worth += lookUp(table, indices, first, 5);
   }
-  return left + middle + right;
+  const window = windows + (row * WINDOW_ROW_BYTES + column * 2);
+  const before = <i32>load<i16>(window);
+  if (!record) return worth - before;
+  // A board records 16 bits of it, which only absurd weights exceed.
+  store<i16>(window, worth);
+  return <i32>(<i16>worth) - before;
 }
 
-/** The worth of a gathered patch; `record` writes each window's to the board. A constant `colorCount` unrolls it. */
+/** How much more a gathered patch is worth than the board has on record; `record` writes each window's worth. */
 @inline
-export function gatheredWorth(indices: usize, board: Board, origin: i32, colorCount: i32, record: bool): i32 {
-  const tables = WINDOW_TABLES + (firstWindow(origin) << 1);
-  const windows = at(board, firstWindow(origin));
-  const upper =
-    rowWorth(indices, tables, 0, colorCount, windows, record) +
-    rowWorth(indices, tables, 1, colorCount, windows, record);
-  return upper + rowWorth(indices, tables, 2, colorCount, windows, record);
+export function patchGain(indices: usize, board: Board, patch: i32, colorCount: i32, record: bool): i32 {
+  const offset = (rowOf(originOf(patch)) << 3) + columnOf(originOf(patch));
+  const tables = WINDOW_TABLES + (offset << 1);
+  const windows = at(board, WINDOWS_OFFSET + offset);
+  let gain = windowGain(indices, tables, windows, 0, 0, colorCount, record);
+  gain += windowGain(indices, tables, windows, 0, 1, colorCount, record);
+  gain += windowGain(indices, tables, windows, 1, 0, colorCount, record);
+  gain += windowGain(indices, tables, windows, 1, 1, colorCount, record);
+  if (patch & WIDE) {
+    gain += windowGain(indices, tables, windows, 0, 2, colorCount, record);
+    gain += windowGain(indices, tables, windows, 1, 2, colorCount, record);
+  }
+  if (patch & TALL) {
+    gain += windowGain(indices, tables, windows, 2, 0, colorCount, record);
+    gain += windowGain(indices, tables, windows, 2, 1, colorCount, record);
+    if (patch & WIDE) gain += windowGain(indices, tables, windows, 2, 2, colorCount, record);
+  }
+  return gain;
 }
 
-/** The worth that the board has on record for a patch. */
-@inline
-export function recordedWorth(board: Board, origin: i32): i32 {
-  const windows = at(board, firstWindow(origin));
-  const upper = i32x4.add(
-    v128.load16x4_s(windows, WINDOWS_OFFSET),
-    v128.load16x4_s(windows, WINDOWS_OFFSET + WINDOW_ROW_BYTES),
-  );
-  const columns = i32x4.add(upper, v128.load16x4_s(windows, WINDOWS_OFFSET + 2 * WINDOW_ROW_BYTES));
-  return i32x4.extract_lane(columns, 0) + i32x4.extract_lane(columns, 1) + i32x4.extract_lane(columns, 2);
-}
-
-/** Brings the worth up to date after changes within the 3×3 cells whose top left is `cell`. */
-export function refresh(board: Board, cell: i32): void {
-  const origin = originFor(cell);
-  const before = recordedWorth(board, origin);
-  gather(INDICES, readPatch(board, origin, 0, 0), readPatch(board, origin, 1, 2));
-  board.worth += gatheredWorth(INDICES, board, origin, colors, true) - before;
+/** Brings the worth up to date after changes within a box of at most 3×3 cells. */
+export function refresh(board: Board, topLeft: i32, bottomRight: i32): void {
+  const patch = patchOver(topLeft, bottomRight);
+  gather(INDICES, readPatch(board, patch, 0, 0), readPatch(board, patch, 1, 2));
+  board.worth += patchGain(INDICES, board, patch, colors, true);
 }
 
 export function refreshAll(board: Board): void {
   for (let row = 0; row < size; row += 4) {
-    for (let column = 0; column < size; column += 4) refresh(board, row * ROW_STEP + column);
+    for (let cell = row * ROW_STEP; cell < row * ROW_STEP + size; cell += 4) refresh(board, cell, cell);
   }
 }
