@@ -6,3 +6,4 @@ export type {
 } from '../../problems/square-remover/rules.ts';
 export { playIt } from './play-it.ts';
 export { SquareRemoverState } from './state.ts';
+export { SquareRemoverStepState } from './step-state.ts';

@@ -22,7 +22,9 @@ it('copies go their own ways, each as the judge would', () => {
       playOn(game, move);
       expect(state.evaluate()).toBeCloseTo(foreseen, 9);
     }
-    for (const { state, game } of pairs) expect([state.score, tilesOf(state)]).toEqual([game.score, game.tiles]);
+    for (const { state, game } of pairs) {
+      expect([state.score, tilesOf(state), state.tape(9)]).toEqual([game.score, game.tiles, game.upcoming(9)]);
+    }
   });
   fc.assert(property, { seed: 1, numRuns: 25 });
 });
@@ -38,10 +40,26 @@ it('a whole game ends with the score that the judge gives its answer', () => {
   expect(() => state.apply(all[0])).toThrow('all 10000 moves are made');
 });
 
+it('hashes equal boards alike, however they came about', () => {
+  const start = new SquareRemoverState(caseOf(16, 6));
+  const scoring = start.usefulMoves(1);
+  const hashes = new Map();
+  for (const move of start.moves().filter((each) => !scoring.includes(each))) {
+    const state = start.copy();
+    state.apply(move);
+    hashes.set(tilesOf(state).join(''), state.hash());
+    state.apply(move);
+    expect(state.hash()).toBe(start.hash());
+  }
+  expect(new Set(hashes.values()).size).toBe(hashes.size);
+});
+
 it('refuses what is no move, and gives a valid answer before the end', () => {
   const puzzle = caseOf(8, 5);
   const state = new SquareRemoverState(puzzle);
-  for (const move of [14, -1, 0.5, 999, undefined]) expect(() => state.apply(move)).toThrow('must be one of moves()');
+  for (const move of [14, 17, 225, -1, 0.5, 999, undefined])
+    expect(() => state.apply(move)).toThrow('must be one of moves()');
+  expect(() => state.tape(-1)).toThrow('count must be a whole number, got -1');
   expect(() => state.colorAt(8, 0)).toThrow('must be 0 to 7');
   expect(scoreOf(puzzle, state.answer())).toBeGreaterThanOrEqual(state.score);
 });

@@ -9,6 +9,12 @@ export function describeSwap(swap: number): Swap {
   return { row: Math.floor(cell / ROW_STEP), column: cell % ROW_STEP, direction: RIGHT + (swap & 1) };
 }
 
+/** Whether a number is a swap of two cells on a board of size `n`. */
+export function isSwap(swap: number, n: number): boolean {
+  const { row, column } = describeSwap(swap);
+  return swap === swap >>> 0 && swap < 2 * ROW_STEP * n && (swap & 1 ? row + 1 < n && column < n : column + 1 < n);
+}
+
 /** The contest's 30,000 integers. A line that is too short is filled up with swaps in the top left corner. */
 export function toMoves(swaps: ArrayLike<number>): Uint8Array {
   const moves = new Uint8Array(3 * MOVE_COUNT);
