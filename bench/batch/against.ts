@@ -3,9 +3,10 @@ import { descending, greatest, group } from 'd3-array';
 import { InputError } from '../../problems/input-error.ts';
 import { budgetColumns, type Variant, versioned } from '../core/variant.ts';
 import type { Snapshot } from '../project/code/snapshot.ts';
+import { revive } from '../project/stored.ts';
 import { makeVariant, type ProgramSource, parseSpec } from '../project/strategies.ts';
 import type { Plan } from '../session/plan.ts';
-import { resolveAny, revive, storedVariant, versionFor } from '../session/stored-strategy.ts';
+import { resolveAny, storedVariant, versionFor } from '../session/stored-strategy.ts';
 import { isSubject, lineageOf, plainLabelOf, runsOf, type Version, versionsIn } from '../store/versions.ts';
 import { type Entry, lastPlayed, leagueOf, loadHistory } from './history.ts';
 import { casesToRank } from './ranking.ts';
@@ -20,6 +21,8 @@ export interface Baseline {
   snapshots: Snapshot[];
   /** Why only its stored results can be used. */
   obstacle?: string;
+  /** Whether another judge gave those. */
+  hasOtherRules?: boolean;
 }
 
 function labelled(variant: Variant, label: string): Variant {
@@ -27,10 +30,12 @@ function labelled(variant: Variant, label: string): Variant {
 }
 
 function baselineOf({ setup, variants: [{ budgetMs, work }] }: Plan, version: Version): Baseline {
+  const { code, isFormat1 } = version.manifest.problem;
   const { variant, ...rest } = revive(setup, storedVariant(version));
   return {
     ...rest,
     name: version.name,
+    hasOtherRules: code !== setup.record.code && !isFormat1,
     variant: labelled({ ...variant, budgetMs, work }, plainLabelOf(version.variant)),
   };
 }

@@ -5,7 +5,7 @@ import { testGap } from '../stats/gap.ts';
 import { groupFeatures } from '../stats/groups.ts';
 import { LEVEL } from '../stats/interval.ts';
 import { caseObjective, ruleOf } from '../stats/objective.ts';
-import { type History, leagueOf } from './history.ts';
+import { type Cell, type History, leagueOf, scoresOf } from './history.ts';
 import type { Losses } from './losses.ts';
 
 /** A feature with more values than this is tried in these numbers of bins. */
@@ -42,7 +42,7 @@ export function choiceByFeature(history: History, { entry, run, cases }: Losses,
   if (rivals.length < 2 || cases.length === 0) return undefined;
   const objectives = cases.map(({ input }) =>
     caseObjective(
-      rivals.map(({ cells }) => cells.get(input)?.scores),
+      rivals.map(({ cells }) => scoresOf(cells.get(input) as Cell)),
       ruleOf(run.manifest),
     ),
   );

@@ -10,13 +10,22 @@ import { type IndexOptions, indexRuns, JOB, JOB_LENGTH, type RunIndex } from '..
 import { runsOf, type Version, versionsIn } from '../store/versions.ts';
 import { rank } from './ranking.ts';
 
-/** The jobs of one version on one case. A job that a later run reused counts once. */
-export interface Cell {
+interface Job {
   /** NaN for a failure. */
-  scores: number[];
-  times: number[];
+  score: number;
+  ms: number;
+}
+
+/** The jobs of one version on one case. A job that a later run reused counts once. */
+export interface Cell extends Job {
+  /** Its jobs after the first. Most cells have none, and are cheap without the list. */
+  more: Job[] | undefined;
   /** Its mean share of the best ever, from 0 to 1. */
   relative: number;
+}
+
+export function scoresOf(cell: Cell): number[] {
+  return cell.more === undefined ? [cell.score] : [cell, ...cell.more].map(({ score }) => score);
 }
 
 /** One version under one budget. */
@@ -76,13 +85,11 @@ export interface History {
   notes: string[];
 }
 
-const pair = new Float64Array(2);
-
 /** A score's share of the best, from 0 (as for NaN, a failure) to 1. */
 export function shareOfBest(score: number, best: number | undefined, better: Direction): number {
-  pair[0] = score;
-  pair[1] = best ?? Number.NaN;
-  return normalizeCase(pair, { better }, pair)[0] / FULL_MARKS;
+  if (score > 0 && best !== undefined && best > 0)
+    return Math.min(1, better === 'higher' ? score / best : best / score);
+  return normalizeCase([score, best], { better })[0] / FULL_MARKS;
 }
 
 export function leagueOf({ rules, budget, work }: Pick<Entry, 'rules' | 'budget' | 'work'>): string {
@@ -151,24 +158,30 @@ class Gatherer {
   }
 }
 
+function isJob(job: Job, score: number, ms: number): boolean {
+  return job.ms === ms && Object.is(job.score, score);
+}
+
 function addJob(entry: Entry, input: string, score: number, ms: number): void {
   const cell = entry.cells.get(input);
   entry.maxMs = Math.max(entry.maxMs, ms);
-  if (cell === undefined) entry.cells.set(input, { scores: [score], times: [ms], relative: 0 });
-  else if (!cell.times.some((time, job) => time === ms && Object.is(cell.scores[job], score))) {
-    cell.scores.push(score);
-    cell.times.push(ms);
+  if (cell === undefined) entry.cells.set(input, { score, ms, more: undefined, relative: 0 });
+  else if (!isJob(cell, score, ms) && !cell.more?.some((job) => isJob(job, score, ms))) {
+    cell.more ??= [];
+    cell.more.push({ score, ms });
   }
 }
 
 function sumUp(entry: Entry, records: Map<string, BestEver>, better: Direction): void {
   let [total, solved] = [0, 0];
   entry.cells.forEach((cell, input) => {
-    const { scores } = cell;
     const best = records.get(input)?.score;
-    for (const score of scores) cell.relative += shareOfBest(score, best, better) / scores.length;
-    if (scores.some(Number.isNaN)) entry.failures++;
-    const score = scores.length > 1 ? (mean(scores) ?? Number.NaN) : scores[0];
+    const scores = cell.more && scoresOf(cell);
+    const score = scores ? (mean(scores) ?? Number.NaN) : cell.score;
+    cell.relative = scores
+      ? (mean(scores, (one) => shareOfBest(one, best, better)) as number)
+      : shareOfBest(score, best, better);
+    if (scores ? scores.some(Number.isNaN) : Number.isNaN(score)) entry.failures++;
     if (Number.isNaN(score)) return;
     total += score;
     solved++;

@@ -3,7 +3,7 @@ import { descending, greatest, max, sum } from 'd3-array';
 import type { ScoreRule } from '../stats/normalize.ts';
 import { CaseScorer } from '../stats/objective.ts';
 import { adjustedMeans, type CaseValues } from './additive-fit.ts';
-import type { Cell, Entry } from './history.ts';
+import { type Cell, type Entry, scoresOf } from './history.ts';
 
 /** A version is ranked once it shares this many cases with ranked ones, or half as many as any version played. */
 const ENOUGH_CASES = 10;
@@ -59,7 +59,7 @@ function objectivesOf(columns: Column[], rule: ScoreRule): CaseValues[] {
     const scorer = scorers[cells.length];
     scorer.clear();
     for (let index = 0; index < cells.length; index++)
-      for (const score of cells[index].scores) scorer.add(index, score);
+      for (const score of scoresOf(cells[index])) scorer.add(index, score);
     return { versions, values: Array.from(scorer.finish().objective) };
   });
 }

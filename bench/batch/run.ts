@@ -70,6 +70,11 @@ async function addBaseline(plan: Plan, against: string, options: RunOptions): Pr
   details.against = variants.push(baseline.variant) - 1;
   snapshots.push(...baseline.snapshots);
   if (baseline.obstacle === undefined) return;
+  if (baseline.hasOtherRules) {
+    throw new InputError(
+      `${baseline.name} was scored by another judge, and can't be played again: ${baseline.obstacle}`,
+    );
+  }
   details.storedOnly = [details.against];
   reporter.message(`${baseline.name} can't be played again (${baseline.obstacle}): only its stored results count.`);
 }

@@ -2,7 +2,9 @@
 import { isUtf8 } from 'node:buffer';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { InputError } from '../../problems/input-error.ts';
-import { type SourceFile, sourcesOf, storedVariant } from '../session/stored-strategy.ts';
+import type { SourceFile } from '../project/frozen/tree.ts';
+import { sourcesOf } from '../project/stored.ts';
+import { storedVariant } from '../session/stored-strategy.ts';
 import type { Version } from '../store/versions.ts';
 import { writeFiles } from '../store/write-files.ts';
 

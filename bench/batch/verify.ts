@@ -14,6 +14,7 @@ import { keyOfVariant, variantKey } from '../core/variant.ts';
 import { counted, whole } from '../core/wording.ts';
 import { isSameValue } from '../load/case-index.ts';
 import { setupOfRun } from '../project/setup.ts';
+import type { CommandProblem } from '../project/tools/command-problem.ts';
 import { Pool } from '../runners/local/pool.ts';
 import { chooseThreads } from '../runners/runner.ts';
 import type { SessionOptions } from '../session/session.ts';
@@ -123,7 +124,7 @@ class Rejudge {
 
 /** Whether an answer can be scored without playing its job. */
 function hasJudge(problem: Problem): boolean {
-  return problem.tester === undefined;
+  return !problem.tester && (problem as Partial<CommandProblem>).commands?.scoredBy === undefined;
 }
 
 /** Plays the jobs again, and describes each that ends otherwise. */

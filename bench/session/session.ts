@@ -8,6 +8,7 @@ import type { Variant } from '../core/variant.ts';
 import { counted } from '../core/wording.ts';
 import { commandLine } from '../process/shell.ts';
 import { Watch } from '../project/code/watch.ts';
+import { requirePlayable } from '../project/stored.ts';
 import { Pool } from '../runners/local/pool.ts';
 import { chosenQueue, NO_QUEUE, parseAddress } from '../runners/queue/address.ts';
 import { chooseThreads, type Runner } from '../runners/runner.ts';
@@ -18,7 +19,13 @@ const BUSY_MACHINE = 'The machine is busy: jobs wait for a core, and score less 
 /** Where a run's jobs are played. */
 async function openRunner(run: RunFolder, options: SessionOptions): Promise<Runner> {
   const queue = chosenQueue(options.queue, run.manifest);
-  if (queue === undefined) return new Pool(await chooseThreads(options.threads, run.manifest.threads));
+  if (queue === undefined) {
+    const { strategies, storedOnly } = run.manifest;
+    for (const [index, variant] of strategies.entries()) {
+      if (!storedOnly?.includes(index)) await requirePlayable(run.context, variant);
+    }
+    return new Pool(await chooseThreads(options.threads, run.manifest.threads));
+  }
   const { QueueRunner } = await import('../runners/queue/queue-runner.ts');
   try {
     return await QueueRunner.open(run, parseAddress(queue), options.reporter ?? SILENT);

@@ -12,9 +12,6 @@ import {
 } from '../project/strategies.ts';
 import { looksLikeVersion, plainLabelOf, requireVersion, type Version, versionsOf } from '../store/versions.ts';
 
-export type { SourceFile } from '../project/frozen/tree.ts';
-export { revive, sourcesOf } from '../project/stored.ts';
-
 export function storedVariant({ folder, manifest, variant }: Version): StoredVariant {
   return { codeFolder: join(folder, RUN_FILES.code), problem: manifest.problem, variant };
 }

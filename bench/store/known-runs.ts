@@ -1,7 +1,8 @@
 // The runs that were started from the current folder, wherever `--out` put them.
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import type { Manifest } from '../core/manifest.ts';
+import { ownFolder } from '../project/frozen/cache.ts';
 import { readManifest } from './manifest.ts';
 
 export const RUNS_FOLDER = 'runs';
@@ -17,7 +18,7 @@ export interface KnownRun {
 /** Lets `write` put a file into `OWN_FOLDER`, if it can: a run started from a read-only folder works without. */
 export function writeOwnFile(write: () => void): void {
   try {
-    if (mkdirSync(OWN_FOLDER, { recursive: true })) writeFileSync(join(OWN_FOLDER, '.gitignore'), '*\n');
+    ownFolder('.');
     write();
   } catch {}
 }

@@ -4,13 +4,6 @@ import type { Manifest } from '../core/manifest.ts';
 import type { Source, Variant } from '../core/variant.ts';
 import { type KnownRun, knownRuns } from './known-runs.ts';
 
-declare module '../core/manifest.ts' {
-  interface Manifest {
-    shortNames?: Record<string, string>;
-    keepAnswers?: boolean;
-  }
-}
-
 /** One version of a strategy, as the first run that had it knows it. */
 export interface Version extends KnownRun {
   /** Such as `v7`. */
