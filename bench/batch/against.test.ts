@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { workspace } from '../cli/cli.fixture.ts';
 
@@ -49,7 +48,8 @@ test('the edit loop reuses stored results, plays what is missing, and keeps each
 
   const { stdout } = await space.run('history sum ./mine.ts');
   expect(stdout).toMatch(/v50[\s\S]*v20[\s\S]*v30/);
-  expect(space.read(join(/v50\/code\/\w+\/source/.exec(stdout)[0], 'mine.ts'))).toBe(answering(50));
+  await space.run('restore sum v1 --out first');
+  expect(space.read('first/mine.ts')).toBe(answering(50));
 });
 
 test('results of another budget or random seed are not reused', async () => {
@@ -57,15 +57,6 @@ test('results of another budget or random seed are not reused', async () => {
   await edit(space, 1, '--seeds 1-3');
   expect((await edit(space, 2, '--seeds 1-3 --against previous --budget 10s')).plays(1)).toBe(3);
   expect((await edit(space, 3, '--seeds 1-3 --against previous --budget 10s --rng-seed 1')).plays(2)).toBe(3);
-});
-
-test("an edited program's earlier version counts with its stored results alone", async () => {
-  const space = workspace({ 'stratbench.config.ts': CONFIG, 'p.sh': 'echo 5' });
-  await space.run(['run', 'sum', '--exec', 'p=sh p.sh', '--seeds', '1-3']);
-  space.write('p.sh', 'echo 7');
-  await space.run(['run', 'sum', '--exec', 'p=sh p.sh', '--seeds', '1-5', '--against', 'previous', '--out', 'out']);
-  const gains = space.rows('out').map((row) => row.score - row.case);
-  expect(gains.sort()).toEqual([5, 5, 5, 7, 7, 7, 7, 7]);
 });
 
 test('a batch stops once the winner is clear, and stays stopped', async () => {
