@@ -199,7 +199,7 @@ export class Collector {
     };
     this.tallies.set(key, tally);
     tally.files++;
-    tally.shortName ??= (manifest as { shortNames?: Record<string, string> })?.shortNames?.[identity.version ?? ''];
+    tally.shortName ??= manifest?.shortNames?.[identity.version ?? ''];
     const variant = manifest?.strategies.find(
       (one) => one.work !== undefined && keyOfVariant(one) === variantKey(identity),
     );

@@ -177,3 +177,13 @@ test.each([
   const set = await load(runFiles('a', [job({ score: 1 }), job({ case: 2, score: undefined })], plan), ['a']);
   expect(leaderboard(set).rows[0].objective).toBeCloseTo(objective);
 });
+
+test("runs under different rules are shown together only with a note, and the problem's best-known values apply", async () => {
+  const run = (code, more) =>
+    runFiles(code, [job({ version: code })], { formatVersion: 2, problem: { code, ...more } });
+  const set = await load({ ...run('old'), ...run('new', { bestKnown: { 1: 20 } }) }, ['old', 'new']);
+  expect(leaderboard(set)).toMatchObject({
+    rows: [{ gap: 50 }, { gap: 50 }],
+    notes: [expect.stringContaining('if the judge changed')],
+  });
+});

@@ -82,9 +82,7 @@ async function addBestKnown(set: ResultSet, sources: ResultsFile[], file: string
     const manifests = sources
       .flatMap(({ run }) => run?.manifest ?? [])
       .sort((one, other) => one.startedAt.localeCompare(other.startedAt));
-    const recorded = manifests
-      .map(({ problem }) => (problem as { bestKnown?: Record<string, number> }).bestKnown)
-      .filter(Boolean);
+    const recorded = manifests.map(({ problem }) => problem.bestKnown).filter(Boolean);
     const known = recorded.length === 0 ? set : withBestKnown(set, Object.assign({}, ...recorded));
     return known.cases.best?.some((best) => best !== null) ? known : set;
   }

@@ -52,9 +52,9 @@ async function problemWith(features: string[]): Promise<Problem | undefined> {
   return [exact, fitting].find((found) => found.length === 1)?.[0].problem;
 }
 
-/** Format 1 hashed some strategies' code along with the problem's, so its hashes tell nothing here. */
+/** Format 1 hashed a problem in another way, so its hashes tell nothing here. */
 function changedRules(runs: readonly { folder: string; manifest: Manifest }[]): string[] {
-  const [first, ...others] = runs.filter(({ manifest }) => manifest.formatVersion > 1);
+  const [first, ...others] = runs.filter(({ manifest }) => !manifest.problem.isFormat1);
   const other = others.find(({ manifest }) => manifest.problem.code !== first.manifest.problem.code);
   if (other === undefined) return [];
   return [

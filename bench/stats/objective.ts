@@ -16,7 +16,7 @@ export type CaseScores = ArrayLike<JobScore | readonly JobScore[]>;
 
 /** The rule of a run. Where the score is CPU time, any failure costs the seconds that a timeout does (PAR-k). */
 export function ruleOf({ problem, strategies }: Pick<Manifest, 'problem' | 'strategies'>): ScoreRule {
-  const { better, scoring, penalty } = problem as Manifest['problem'] & { penalty?: number };
+  const { better, scoring, penalty } = problem;
   const longestMs = strategies.reduce((longest, { budgetMs }) => Math.max(longest, budgetMs), 0);
   return { better, scoring, failureScore: penalty && (penalty * longestMs) / 1000 };
 }
