@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { loadResults } from '../load/load.ts';
+import { batch, example } from '../project/examples.fixture.ts';
+import { convergence } from '../stats/convergence.ts';
 import { rowsOf, runFiles } from '../stats/results.fixture.ts';
 import { knightStrategy, workspace } from './cli.fixture.ts';
 
@@ -14,6 +17,8 @@ test('show prints what run wrote to leaderboard.csv, and finds the run by itself
   await space.run('run red-knight bfs direct --seeds 1-12 --threads 1 --out here');
   expect((await space.run('show --format csv')).stdout).toBe(space.read('here/leaderboard.csv'));
   expect((await space.run('compare here')).stdout).toMatch(/are tied on all 12 cases\.\n$/);
+  expect(space.read('here/results.csv')).toMatch(/^strategy,.*,cpu_ms,peak_mb,rng_seed,starved\n/);
+  expect(JSON.parse((await space.run('show v2 --format json')).stdout).rows).toMatchObject([{ name: 'direct' }]);
 });
 
 test('show takes the newest run, or several with filters, groups and a baseline', async () => {
@@ -56,4 +61,28 @@ test('show prints the summary of a study, which has no place in a comparison', a
   expect([tuned.code, shown.code]).toEqual([0, 0]);
   expect(shown.stdout).toContain('weight');
   expect(await space.run('compare study')).toMatchObject({ code: 2, stderr: expect.stringContaining('best.json') });
+});
+
+test("the paper's example gives its tables from one run", async () => {
+  const space = example('paper');
+  const cases = 'grids/grid{36,48}.txt';
+  const { rows, board, out, stderr } = await batch(
+    space,
+    `grids restart anneal --cases ${cases} --repeats 2 --budget 1s`,
+  );
+  expect(stderr).toContain('no gap can reach significance');
+  // Other load may make a job late, but never wrong.
+  for (const row of rows.filter(({ status }) => status !== 'timeout'))
+    expect(row.score / row.n).toBeGreaterThanOrEqual(10);
+  expect(Object.keys(board[0])).toEqual(expect.arrayContaining(['gap', 'hits']));
+  space.write('other.csv', 'case,best\ngrid36,350\n');
+  const table = await space.run(`show ${out} --per-case --best-known other.csv --format latex`);
+  expect(table.stdout).toMatch(/^grid36\.txt & 350 & /m);
+  const tests = await space.run(`compare ${out} --per-case --format csv`);
+  expect(tests.stdout.trim().split('\n')).toHaveLength(3);
+  expect(tests.stderr).toContain('With 2 repeats no single case can reach significance');
+  expect(convergence(await loadResults(space.path(out), { traces: true }))).toMatchObject({
+    reference: 'best known',
+    curves: { length: 2 },
+  });
 });

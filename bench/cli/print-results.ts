@@ -1,4 +1,5 @@
 // The work of the `show` and `compare` commands.
+import { existsSync } from 'node:fs';
 import { InputError } from '../../problems/input-error.ts';
 import { printable } from '../core/printable.ts';
 import { formatCaseTests } from '../format/case-tests.ts';
@@ -7,7 +8,7 @@ import type { Format } from '../format/formats.ts';
 import { formatInstances } from '../format/instances.ts';
 import { formatLeaderboard } from '../format/leaderboard.ts';
 import { loadResults } from '../load/load.ts';
-import { chosenRuns, studyAt, withoutStudies } from '../load/sources.ts';
+import { chosenRuns, chosenVersions, studyAt, withoutStudies } from '../load/sources.ts';
 import { type CompareOptions, compare } from '../stats/compare.ts';
 import { instanceTable } from '../stats/instances.ts';
 import { type LeaderboardOptions, leaderboard } from '../stats/leaderboard.ts';
@@ -16,8 +17,10 @@ import type { ResultsArguments } from './results-flags.ts';
 
 type ShowArguments = ResultsArguments & LeaderboardOptions & { 'per-case'?: boolean };
 
-const load = (runs: string[], args: ResultsArguments): Promise<ResultSet> =>
-  loadResults(withoutStudies(runs), { ...args, traces: true });
+function load(runs: string[], args: ResultsArguments): Promise<ResultSet> {
+  const named = chosenVersions(runs);
+  return loadResults(named?.runs ?? withoutStudies(runs), { ...args, versions: named?.versions, traces: true });
+}
 
 /** CSV keeps every character for the program that reads it, unless that is a terminal; its remarks go to stderr. */
 function print(text: string, format: Format, remarks: string[]): void {
@@ -38,7 +41,7 @@ async function printStudy(folder: string, args: ShowArguments): Promise<void> {
 
 export async function printLeaderboard(args: ShowArguments): Promise<void> {
   const runs = chosenRuns(args);
-  const study = runs.length === 1 ? studyAt(runs[0]) : undefined;
+  const study = runs.length === 1 && existsSync(runs[0]) ? studyAt(runs[0]) : undefined;
   if (study !== undefined) return printStudy(study, args);
   const set = await load(runs, args);
   if (args['per-case']) {

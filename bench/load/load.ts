@@ -4,6 +4,7 @@ import type { Result } from '../core/result.ts';
 import { listed } from '../core/wording.ts';
 import { withBestKnown } from '../stats/best-known.ts';
 import type { ResultSet, RunRecord } from '../stats/result-set.ts';
+import { keepJobs } from '../stats/select.ts';
 import { filterResults } from '../stats/where.ts';
 import { jobKey } from '../store/answers.ts';
 import { readBestKnown } from '../store/read-best-known.ts';
@@ -21,6 +22,8 @@ export interface LoadOptions extends RuleOptions {
   where?: string | readonly string[];
   /** A CSV file with the columns `case` and `best`. Default: the values that the runs' problem gave. */
   bestKnown?: string;
+  /** Keeps only the versions with these hashes. */
+  versions?: readonly string[];
   /** Set to load the jobs' traces too. */
   traces?: boolean;
   /** Set by a batch that has played its last job, but has yet to write its leaderboard. */
@@ -104,5 +107,7 @@ export async function loadResults(paths: string | readonly string[], options: Lo
   const sources = openSources([paths].flat());
   checkRuns(sources, options);
   const set = await addBestKnown(await gather(sources, options), sources, options.bestKnown);
-  return filterResults(set, options.where ?? [], true);
+  const isNamed = set.strategies.map(({ version }) => options.versions?.includes(version ?? '') ?? true);
+  const named = isNamed.every(Boolean) ? set : keepJobs(set, (job) => isNamed[set.jobs.strategy[job]], true);
+  return filterResults(named, options.where ?? [], true);
 }

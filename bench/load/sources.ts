@@ -7,6 +7,7 @@ import { RUN_FILES } from '../core/result.ts';
 import { listed } from '../core/wording.ts';
 import { knownRuns, RUNS_FOLDER } from '../store/known-runs.ts';
 import { readManifest } from '../store/manifest.ts';
+import { looksLikeVersion, requireVersion, versionsOf } from '../store/versions.ts';
 
 /** A file of results, with the run that it belongs to, if any. */
 export interface ResultsFile {
@@ -34,6 +35,20 @@ export function chosenRuns({ runs }: { runs?: string[] }): string[] {
     throw new InputError(`there is no run under ./${RUNS_FOLDER}: name a run's folder or a results.csv`);
   console.error(`Newest run: ${printable(folder)}`);
   return [folder];
+}
+
+/** If all names are versions such as `v7`: their hashes and their batches, of the newest run's problem. */
+export function chosenVersions(names: readonly string[] = []): { runs: string[]; versions: string[] } | undefined {
+  const isVersion = (name: string): boolean => looksLikeVersion(name) && !existsSync(name);
+  const problem = names.some(isVersion) ? knownRuns()[0]?.manifest.problem.name : undefined;
+  if (problem === undefined) return undefined;
+  if (!names.every(isVersion)) throw new InputError(`name either versions or runs, got ${names.join(' ')}`);
+  const all = versionsOf(problem);
+  const named = names.map((name) => requireVersion(all, name));
+  const batches = named.flatMap(({ runs }) => runs.filter(({ manifest }) => manifest.kind === 'batch'));
+  const unplayed = named.find(({ runs }) => !runs.some((run) => batches.includes(run)));
+  if (unplayed !== undefined) throw new InputError(`${unplayed.name} was only tuned: \`run\` it to compare it`);
+  return { runs: batches.map(({ folder }) => folder), versions: named.map(({ variant }) => variant.version) };
 }
 
 /** The runs' folders that lie directly in `folder`. */

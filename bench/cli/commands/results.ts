@@ -43,7 +43,8 @@ const compareCommand = defineCommand({
         type: 'boolean',
         describe: 'Test each case by itself, over its repeats, with an effect size',
       })
-      .example('$0 compare runs/monday runs/tuesday', 'The strategies of two runs, on the cases that they share'),
+      .example('$0 compare runs/monday runs/tuesday', 'The strategies of two runs, on the cases that they share')
+      .example('$0 compare v6 v7', 'Two versions, from all the runs that have them'),
   async handler(args) {
     const { printComparison } = await import('../print-results.ts');
     await printComparison(args);
