@@ -65,15 +65,18 @@ test('show prints the summary of a study, which has no place in a comparison', a
 
 test("the paper's example gives its tables from one run", async () => {
   const space = example('paper');
-  const cases = 'grids/grid{36,48}.txt';
+  // The solver spends what it is told, so it is told less than the budget.
+  const programs = ['restart', 'anneal'].flatMap((method) => [
+    '--exec',
+    `brief-${method}=node solver.mjs ${method} {case} {seed} 50`,
+  ]);
   const { rows, board, out, stderr } = await batch(
     space,
-    `grids restart anneal --cases ${cases} --repeats 2 --budget 1s`,
+    'grids --cases grids/grid{36,48}.txt --repeats 2 --budget 60s',
+    ...programs,
   );
   expect(stderr).toContain('no gap can reach significance');
-  // Other load may make a job late, but never wrong.
-  for (const row of rows.filter(({ status }) => status !== 'timeout'))
-    expect(row.score / row.n).toBeGreaterThanOrEqual(10);
+  for (const row of rows) expect(row.score / row.n).toBeGreaterThanOrEqual(10);
   expect(Object.keys(board[0])).toEqual(expect.arrayContaining(['gap', 'hits']));
   space.write('other.csv', 'case,best\ngrid36,350\n');
   const table = await space.run(`show ${out} --per-case --best-known other.csv --format latex`);
