@@ -75,7 +75,7 @@ class Setup {
     this.build = own?.build;
     if ('commands' in this.problem) {
       const { commands } = this.problem as CommandProblem;
-      this.tools = new ExternalTools(commands, this.folder, this.toolCode() as never);
+      this.tools = new ExternalTools(commands, this.folder, this.toolCode());
       this.problem = { ...this.problem, ...rulesOf(this.tools) };
     }
   }
@@ -162,7 +162,7 @@ class Setup {
     const source = config && { file: config.file, bundle: config.id };
     if (this.tools) {
       const { code, ...tools } = this.frozenTools;
-      const { scoredBy, penalty = 10 } = this.tools.settings as { scoredBy?: string; penalty?: number };
+      const { scoredBy, penalty = 10 } = this.tools.settings;
       return { ...record, code, tools, config: source, penalty: scoredBy === 'cpuTime' ? penalty : undefined };
     }
     const builtIn = builtInHashes().problems[name];

@@ -55,7 +55,7 @@ const loaded = new Map<string, Strategy>();
 
 /** The strategy behind a variant that is no program. It may be one of an earlier config. */
 export async function strategyOf(setup: ProblemSetup, source: Source, codeFolder: string): Promise<Strategy> {
-  const key = `${setup.problem.name} ${setup.config?.id} ${JSON.stringify(source)}`;
+  const key = `${setup.problem.name} ${setup.config?.id} ${source.kind === 'file' ? source.file : source.name} ${snapshotOf(source)}`;
   if (!loaded.has(key)) loaded.set(key, (await loadStrategy(setup, source, codeFolder)) as Strategy);
   return loaded.get(key) as Strategy;
 }

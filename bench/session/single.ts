@@ -75,14 +75,23 @@ export async function chooseVariant(request: VariantRequest): Promise<Chosen> {
   const budget = parseBudget(problem, request);
   const rngSeed = parseRngSeed(request.rngSeed);
   const isRegistered = strategies.some(({ name }) => name === parseSpec(spec).name);
-  if (setup.tools || !isRegistered) await build(setup);
+  if (setup.tools || !isRegistered) await build(setup, given);
   const resolved = await resolveAny(setup, spec, given);
   return { setup, resolved, variant: makeVariant(setup, resolved, budget), rngSeed };
 }
 
 export function jobOf({ setup, resolved, variant, rngSeed }: Chosen, caseName: string, loaded: LoadedCase): Job {
   const seed = jobSeed(loaded, rngSeed);
-  return { setup, codeFolder: '', variant, strategy: resolved.strategy, caseName, loaded, choice: ANY_CASE, seed };
+  return {
+    setup,
+    codeFolder: resolved.strategy ? '' : setup.codeFolder,
+    variant,
+    strategy: resolved.strategy,
+    caseName,
+    loaded,
+    choice: ANY_CASE,
+    seed,
+  };
 }
 
 /** As a submission, a program has no limits but the contest's own, and no tester. */

@@ -48,7 +48,7 @@ function ruleCommands({ generator, judge, tester, watch = [] }: CommandSettings)
 }
 
 export function toolCommands(settings: CommandSettings): string[] {
-  const { visualizer, cases } = settings as CommandSettings & { visualizer?: string };
+  const { visualizer, cases } = settings;
   const others = [visualizer, cases?.startsWith('..') && commandLine([cases])];
   return [...ruleCommands(settings), ...others.filter((command): command is string => Boolean(command))];
 }

@@ -4,7 +4,8 @@ import { type Nesting, runCommand } from '../../process/command.ts';
 import type { PrivateFolder } from '../../process/private-folder.ts';
 import type { TempFiles } from '../../process/temp-files.ts';
 import { fillIn, type Placeholders, withPipedOutput } from '../../process/template.ts';
-import { foldersOfToday, hiddenVariables, type ToolCode, toolFiles, toolVersion } from './live.ts';
+import { foldersOfToday, type ToolCode } from '../frozen/play.ts';
+import { hiddenVariables } from '../frozen/variables.ts';
 import { lastWords, type ToolOutput } from './output.ts';
 import type { CommandSettings, Role } from './settings.ts';
 
@@ -22,7 +23,7 @@ export class ExternalTools {
   readonly settings: CommandSettings;
   /** The config's. */
   readonly folder: string;
-  code?: ToolCode;
+  readonly code?: ToolCode;
   /** Set once a score has been read, which proves the wording right. */
   hasScored = false;
   /** Set once the tester has printed a valid score on stderr. Its stdout is then only the solver's. */
@@ -33,17 +34,6 @@ export class ExternalTools {
     this.settings = settings;
     this.folder = folder;
     this.code = code;
-  }
-
-  takeVersion(): string {
-    const { generator, judge, tester } = this.settings;
-    const folders = foldersOfToday(this.folder, [generator ?? '', judge ?? '', tester ?? '']);
-    this.code = { folders, id: toolVersion(this.settings, this.folder) };
-    return this.code.id;
-  }
-
-  files(): string[] {
-    return toolFiles(this.settings, this.folder);
   }
 
   /** The inherited variables that the tools don't get. */

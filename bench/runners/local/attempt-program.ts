@@ -11,9 +11,10 @@ import { caseFileName, programPlaceholders, programVariables } from '../../proce
 import { SolverLog } from '../../process/solver-log.ts';
 import { type TempFiles, withTempFiles } from '../../process/temp-files.ts';
 import { fillIn } from '../../process/template.ts';
+import { programFolders } from '../../project/frozen/play.ts';
+import { hiddenVariables } from '../../project/frozen/variables.ts';
 import type { ProgramSource } from '../../project/strategies.ts';
 import { NOT_STARTED } from '../../project/tools/external-tools.ts';
-import { hiddenVariables, programFolders } from '../../project/tools/live.ts';
 import { acceptsExit } from '../../project/tools/settings.ts';
 import { playThroughTester, type TesterEnding } from '../../project/tools/tester-run.ts';
 import { reportOf, verdictOf } from '../../project/tools/verdict.ts';
@@ -94,7 +95,7 @@ function run(job: Job, folder: string, files: TempFiles, log: SolverLog, watchin
   const launch: Launch & { input: string } = {
     command: watching?.wrap?.(command, files) ?? command,
     folder,
-    hidden: hiddenVariables(undefined),
+    hidden: hiddenVariables(source.variables),
     env: programVariables(variant, params, seed),
     stackMb: tools?.settings.stackMb,
     needsExactCpu: tools?.settings.scoredBy === 'cpuTime',

@@ -12,9 +12,8 @@ import { paramsFor } from '../../core/variant.ts';
 import type { Usage } from '../../process/command.ts';
 import type { JobState } from '../../process/job-state.ts';
 import type { WaitClock } from '../../process/usage.ts';
-import { importSaved } from '../../project/code/snapshot.ts';
 import type { ProblemSetup } from '../../project/setup.ts';
-import { exportedStrategy } from '../../project/strategies.ts';
+import { strategyOf } from '../../project/stored.ts';
 import { OUT_OF_MEMORY } from './protocol.ts';
 
 export interface Job {
@@ -38,16 +37,6 @@ export interface Attempt {
   /** A program's `[DATA]` lines. */
   data?: string;
   files?: Transcript['files'];
-}
-
-const imported = new Map<string, Strategy>();
-
-async function strategyOf({ setup, codeFolder, variant: { source } }: Job): Promise<Strategy> {
-  if (source.kind !== 'file') return setup.strategies.find(({ name }) => name === source.name) as Strategy;
-  const strategy =
-    imported.get(source.bundle) ?? exportedStrategy(await importSaved(codeFolder, source.bundle), source.file);
-  imported.set(source.bundle, strategy);
-  return strategy;
 }
 
 /** Why a strategy threw. The stack goes to the log. */
@@ -79,7 +68,7 @@ export async function attemptInProcess(
   const { deadline } = context;
   let returned: unknown;
   try {
-    returned = await (job.strategy ?? (await strategyOf(job))).solve(puzzle, context);
+    returned = await (job.strategy ?? (await strategyOf(setup, variant.source, job.codeFolder))).solve(puzzle, context);
   } catch (error) {
     if (isMachineFault(error)) throw error;
     return { answer: '', usage: state.usage(deadline.elapsedMs(), waits), failure: failureOf(error, state) };

@@ -3,7 +3,7 @@
 import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import type { ParamValues } from '../../../strategies/params.ts';
-import { type JobResult, resultOf } from '../../core/job.ts';
+import { type CappedVariant, type JobResult, resultOf } from '../../core/job.ts';
 import { STATUSES } from '../../core/result.ts';
 import { MAX_ANSWER_BYTES, MAX_CASE_BYTES } from '../../core/text.ts';
 import type { Variant } from '../../core/variant.ts';
@@ -112,7 +112,7 @@ export function portableCodeOf({ source, code }: Variant): string {
   return source.kind === 'program' ? (source.portableCode ?? code) : code;
 }
 
-export function specOf(variant: Variant & { capMs?: number }): VariantSpec {
+export function specOf(variant: CappedVariant): VariantSpec {
   const { source, version, params, presets, watched, budgetMs, work, capMs } = variant;
   const isFile = (param: string): boolean => source.kind !== 'program' && Object.hasOwn(watched, `${params[param]}`);
   const byContent = (values: ParamValues): ParamValues =>
