@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { InputError } from '../../problems/input-error.ts';
 import { defineProblem, ProblemFault } from '../../problems/problem.ts';
 import { defineStrategy, integer, redKnight } from '../../strategies/api.ts';
-import { readConfig } from './read-config.ts';
+import { checkConfig } from './check-config.ts';
+import { checkedProblem } from './checked-problem.ts';
 import { commandProblem } from './tools/command-problem.ts';
 
 const own = (changes) =>
@@ -15,7 +16,7 @@ const own = (changes) =>
   });
 const commands = (changes) => commandProblem({ name: 'p', better: 'lower', judge: './vis {answer}', ...changes });
 const strategy = (problem, changes) => defineStrategy(problem, { name: 's', solve: () => 1, ...changes });
-const read = (...problems) => readConfig({ problems }, '/');
+const read = (...problems) => checkConfig({ problems });
 
 test.each([
   [() => [own()], 'problems[0] must be { problem: defineProblem'],
@@ -59,7 +60,7 @@ test.each([
 });
 
 test('a config must be exported', () => {
-  expect(() => readConfig(undefined, '/')).toThrow('export default defineConfig');
+  expect(() => checkConfig(undefined)).toThrow('export default defineConfig');
 });
 
 test.each([

@@ -82,7 +82,7 @@ export class Freezer {
     const rest: Omit<Tree, 'packs'> = { folders: sources ? [] : listing.folders, links: {}, pins: {} };
     const isCrowded = listing.isCrowded && !sources;
     let doubt = isCrowded ? `${root} holds too much besides it` : undefined;
-    if (isCrowded) this.linkCrowd(root, files, rest.links);
+    if (isCrowded) this.linkCrowd(root, files, references, rest);
     for (const path of linked) rest.links[path] = hashOfFolder(join(root, path), this.cache);
 
     const identities = new Map<string, string>();
@@ -181,10 +181,12 @@ export class Freezer {
     return { files, linked: [...linked] };
   }
 
-  /** Links whatever lies beside the files that are copied, and beside the folders above them. */
-  private linkCrowd(root: string, files: Map<string, Stats>, links: Tree['links']): void {
+  /** Links whatever lies beside the files that are copied, and in the folders that the code names. */
+  private linkCrowd(root: string, files: Map<string, Stats>, references: References, rest: Omit<Tree, 'packs'>): void {
+    const { links } = rest;
     const above = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
-    const opened = new Set([...files.keys()].flatMap(above));
+    const opened = new Set([...[...files.keys()].flatMap(above), ...references.linked]);
+    rest.folders = [...opened];
     const { files: top, linked } = this.listing(root);
     const inside = [...opened].flatMap((folder) =>
       globSync('*', { cwd: join(root, folder), dot: true, onlyFiles: false, expandDirectories: false }).map((name) =>

@@ -1,5 +1,5 @@
 // From a stored tree to the private folders in which it plays.
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ProblemFault } from '../../../problems/problem.ts';
 import type { ProgramSource, Variables } from '../../core/variant.ts';
@@ -7,11 +7,14 @@ import { type FolderEntry, FolderPool, temporaryFolder } from '../../process/pri
 import { FileCache } from './cache.ts';
 import { Freezer } from './freezer.ts';
 import { hashOfFolder, sizeAndTime, statsOf } from './listing.ts';
+import { isExecutable } from './references.ts';
 import { filesOfTree, readTree, type Tree } from './tree.ts';
 
 /** Checks of what lies outside a copy take at most this share of the time, once they are slow enough to matter. */
 const CHECK_SHARE = 0.02;
 const SLOW_CHECK_MS = 1;
+const MAX_LIVE_BYTES = 64 * 1024;
+const MAX_LIVE_FILES = 500;
 
 /** The frozen copy that a problem's tools run in. */
 export interface ToolCode {
@@ -60,6 +63,14 @@ function unchangedCheck(tree: Tree, root: string): () => void {
   };
 }
 
+function readable(file: string): Buffer | undefined {
+  try {
+    return readFileSync(file);
+  } catch {
+    return undefined;
+  }
+}
+
 const pools = new Map<string, FolderPool>();
 
 /** `root` is where the project lies now. */
@@ -69,7 +80,17 @@ export function foldersOf(codeFolder: string, id: string, root: string): FolderP
   if (known) return known;
   const tree = readTree(codeFolder, id);
   const entries = new Map<string, FolderEntry>(tree.folders.map((path) => [path, { kind: 'folder' }]));
-  for (const path of Object.keys(tree.links)) entries.set(path, { kind: 'link', target: resolve(root, path) });
+  let copies = 0;
+  for (const path of Object.keys(tree.links)) {
+    const target = resolve(root, path);
+    const stats = statsOf(target);
+    // A small file is only kept out of the run's folder. A write to a link would reach the user's own.
+    const bytes = stats?.isFile() && stats.size <= MAX_LIVE_BYTES && ++copies <= MAX_LIVE_FILES && readable(target);
+    entries.set(
+      path,
+      bytes ? { kind: 'file', isExecutable: isExecutable(stats), read: () => bytes } : { kind: 'link', target },
+    );
+  }
   for (const [path, { bytes, isExecutable }] of filesOfTree(codeFolder, id)) {
     entries.set(path, { kind: 'file', isExecutable, read: () => bytes });
   }

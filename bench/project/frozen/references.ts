@@ -84,6 +84,7 @@ class Follower {
   readCommand(command: string): void {
     const { words, folders } = wordsOf(command);
     for (const folder of folders) this.folders.add(folder);
+    this.noteWrittenFolders(command);
     for (const word of words) {
       const isFound = folders.map((folder) => this.tryPath(word, folder, true)).includes(true);
       const program = isFound ? undefined : onPath(word);
@@ -106,6 +107,7 @@ class Follower {
   readScript(text: string, path: string): void {
     const words = (part: string): Set<string> =>
       new Set([...part.matchAll(WORD)].flatMap(([, written, word]) => (written || !/\p{L}/u.test(word) ? [] : word)));
+    this.noteWrittenFolders(text);
     for (const word of words(text)) {
       const isFound = [...new Set([...this.folders, dirname(path)])].some((folder) =>
         this.tryPath(word, folder, false),
@@ -118,6 +120,12 @@ class Follower {
     }
     const imports = /\.(class|java)$/.test(path) ? text : (text.match(IMPORT_LINE) ?? []).join('\n');
     for (const word of words(imports)) this.tryModule(word, MODULE_ENDINGS, false);
+  }
+
+  private noteWrittenFolders(text: string): void {
+    for (const [, folder] of text.matchAll(/>\s*["']?(?:\.\/)?([^\s/"']+)\//g)) {
+      if (this.listing.linked.includes(folder)) this.found.linked.add(folder);
+    }
   }
 
   private tryModule(word: string, endings: string[], isNamed: boolean): void {
@@ -143,11 +151,10 @@ class Follower {
     if (isAbsolute(path) || path.startsWith('../') || path === '..') return this.tryOutside(path, isNamed);
     const isWithin = (above: string): boolean => path === above || path.startsWith(`${above}/`);
     const linked = this.listing.linked.find(isWithin);
-    if (linked && !this.listing.isCrowded) this.found.linked.add(linked);
-    else if (this.listing.files.has(path) || isNamed || linked || this.listing.caches.some(isWithin)) {
-      return this.add(path, isNamed);
-    }
-    return linked !== undefined;
+    if (linked && (path !== linked || !this.listing.isCrowded)) this.found.linked.add(linked);
+    if (linked && !this.listing.isCrowded) return true;
+    const mayExist = this.listing.files.has(path) || isNamed || linked || this.listing.caches.some(isWithin);
+    return Boolean(mayExist) && this.add(path, isNamed);
   }
 
   private tryOutside(path: string, isNamed: boolean): boolean {

@@ -229,7 +229,7 @@ test('code that lies outside the project is never merged, and a change to it sto
   expect(second.version).not.toBe(first.version);
   write('runs/1/results.csv', cutToOneRow(path('runs/1/results.csv')));
   space.write('solver', '#!/bin/sh\necho 20');
-  expect((await run('resume runs/1')).stderr).toContain('solver has changed since the run began');
+  expect((await run('resume runs/1')).stderr).toMatch(/solver .*has changed since the run began/);
 });
 
 test('in a crowded folder only what the command leads to is copied, and nothing is merged', async () => {

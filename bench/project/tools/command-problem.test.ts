@@ -5,13 +5,13 @@ import { describe, expect, test } from 'vitest';
 import { ANY_CASE, ProblemFault } from '../../../problems/problem.ts';
 import { isAlive, until, workspace } from '../../cli/cli.fixture.ts';
 import { fillIn } from '../../process/template.ts';
-import { readConfig } from '../read-config.ts';
-import { commandProblem } from './command-problem.ts';
+import { commandProblem, rulesOf } from './command-problem.ts';
+import { ExternalTools } from './external-tools.ts';
 import { dataIn, linesOf, scoreIn } from './output.ts';
 
 function problemIn(folder, settings) {
   const problem = commandProblem({ name: 'p', better: 'higher', judge: 'sh {answer}', ...settings });
-  return readConfig({ problems: [{ problem }] }, folder)[0].problem;
+  return { ...problem, ...rulesOf(new ExternalTools(problem.commands, folder)) };
 }
 
 /** The verdict of a judge that runs `script`. */
