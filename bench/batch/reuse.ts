@@ -62,10 +62,12 @@ export async function reuseResults(run: RunFolder, progress: Progress, isQueued:
   };
 
   const before = progress.recorded;
+  const isWanted = (stored: string): boolean =>
+    kinds.some((kind, index) => kind === stored && !progress.isComplete(index));
   for (const known of knownRuns()) {
     const isUseful =
       known.manifest.problem.memoryMb === record.memoryMb &&
-      known.manifest.strategies.some((variant) => kinds.includes(kindOf(identityOf(variant))));
+      known.manifest.strategies.some((variant) => isWanted(kindOf(identityOf(variant))));
     if (!isUseful || resolve(known.folder) === resolve(run.path) || progress.recorded === progress.planned) continue;
     // What a damaged run can't supply is played.
     await copyFrom(known).catch((error) => {

@@ -71,7 +71,7 @@ test.each([
   [{ features: () => ({ n: [1] }) }, 'features().n must be a finite number or a text, got [ 1 ]'],
   [{ generate: async () => 1 }, 'generate() must return the case, got a promise'],
 ])("what a problem's functions return is checked: %#", (changes, message) => {
-  const [{ problem }] = read({ problem: own(changes) });
+  const problem = checkedProblem(own(changes));
   const play = () => [problem.features(problem.generate(1)), problem.judge([1], '')];
   expect(play).toThrow(ProblemFault);
   expect(play).toThrow(message);

@@ -6,16 +6,17 @@ import { EXIT_BAD_INPUT, InputError, messageOf } from '../../../problems/input-e
 import { packageFile } from '../../../strategies/package-file.ts';
 import { shortHash } from '../../core/hash.ts';
 import { replaceFile } from '../../core/replace-file.ts';
-import { temporaryFolder } from '../../process/private-folder.ts';
 import { isSettled, ownFolder, stampOf } from '../frozen/cache.ts';
 import { statsOf } from '../frozen/listing.ts';
+import { prune } from '../frozen/tree.ts';
 import { CODE_HASHES_FILE } from './built-in.ts';
 import type { Bundled } from './bundle.ts';
-import { BUNDLE_FILE, type Exports, importSaved, type ModuleSnapshot, saveSnapshot, sourceFiles } from './snapshot.ts';
+import { BUNDLE_FILE, type Exports, importSaved, type ModuleSnapshot, sourceFiles } from './snapshot.ts';
 
 /** A module's top level may compute this long, and wait some times as long. */
 const TOP_LEVEL_CPU_MS = 10_000;
 const TOP_LEVEL_MS = 60_000;
+const MODULES = 'modules';
 const LOOK_MS = 100;
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
@@ -87,21 +88,19 @@ function readKept(keptFile: string, file: string): Bundled | undefined {
   }
 }
 
-let codeFolder: string | undefined;
-
 async function load(file: string, project: string): Promise<LoadedModule> {
-  const keptFile = join(ownFolder(project), 'modules', `${shortHash(file)}.json`);
+  const folder = join(ownFolder(project), MODULES);
+  const keptFile = join(folder, `${shortHash(file)}.json`);
   const [kept, start] = [readKept(keptFile, file), Date.now()];
   const { id, bundle, inputs } = kept ?? (await (await import('./bundle.ts')).bundleModule(file));
   const own = inputs.filter((path) => !path.includes('node_modules', dirname(file).length));
   const snapshot = { id, files: { [BUNDLE_FILE]: bundle, ...sourceFiles(own, project) } };
-  codeFolder ??= temporaryFolder();
-  const folder = codeFolder;
-  if (!existsSync(join(folder, id))) saveSnapshot(folder, { id, files: { [BUNDLE_FILE]: bundle } });
-  if (kept === undefined) {
+  if (kept === undefined || !existsSync(join(folder, id, BUNDLE_FILE))) {
+    mkdirSync(join(folder, id), { recursive: true });
+    prune(folder);
+    replaceFile(join(folder, id, BUNDLE_FILE), bundle);
     await requireEnding(folder, id, file);
     const stamps = stampsOf(file, inputs, start);
-    mkdirSync(dirname(keptFile), { recursive: true });
     if (stamps !== undefined) replaceFile(keptFile, JSON.stringify({ id, bundle, inputs, stamps }));
   }
   return { snapshot, bundle, exports: await withoutStdout(() => importSaved(folder, id, file)) };
@@ -126,7 +125,7 @@ export async function loadModule(file: string, project = process.cwd()): Promise
 
 /** Calls `check`, unless it has passed before on the same description of the config `file`. */
 export async function checkOnce(file: string, description: string, check: () => Promise<void>): Promise<void> {
-  const mark = join(ownFolder(dirname(file)), 'modules', `${shortHash(file)}.checked`);
+  const mark = join(ownFolder(dirname(file)), MODULES, `${shortHash(file)}.checked`);
   const passed = shortHash(`${description} ${stampsOf(file, [])}`);
   if (existsSync(mark) && readFileSync(mark, 'utf8') === passed) return;
   await check();

@@ -23,6 +23,8 @@ const MAX_FACTS = 200;
 const SETTLED_MS = 20;
 const SETTLED_WHOLE_SECONDS_MS = 2000;
 
+let standIn: string | undefined;
+
 /** The project's .stratbench folder or, where that can't be written, a temporary one. */
 export function ownFolder(project: string): string {
   const folder = join(project, OWN_FOLDER);
@@ -31,7 +33,8 @@ export function ownFolder(project: string): string {
     accessSync(folder, constants.W_OK);
     return folder;
   } catch {
-    return temporaryFolder();
+    standIn ??= temporaryFolder();
+    return standIn;
   }
 }
 

@@ -88,7 +88,9 @@ export function foldersOf(codeFolder: string, id: string, root: string): FolderP
     const bytes = stats?.isFile() && stats.size <= MAX_LIVE_BYTES && ++copies <= MAX_LIVE_FILES && readable(target);
     entries.set(
       path,
-      bytes ? { kind: 'file', isExecutable: isExecutable(stats), read: () => bytes } : { kind: 'link', target },
+      stats && bytes
+        ? { kind: 'file', isExecutable: isExecutable(stats), read: () => bytes }
+        : { kind: 'link', target },
     );
   }
   for (const [path, { bytes, isExecutable }] of filesOfTree(codeFolder, id)) {

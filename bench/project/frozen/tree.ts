@@ -58,8 +58,8 @@ function write(file: string, content: string | Buffer): void {
   replaceFileBy(file, (draft) => writeFileSync(draft, content, { mode: 0o444 }));
 }
 
-/** Removes the packs and trees that no run has linked to for a day. */
-function prune(codeFolder: string): void {
+/** Removes from one of the project's own folders the files that are a day old and that no run links to. */
+export function prune(codeFolder: string): void {
   const mark = join(codeFolder, 'pruned');
   const isOld = (ms = 0): boolean => Date.now() - ms > UNUSED_MS;
   if (!isOld(statSync(mark, { throwIfNoEntry: false })?.mtimeMs)) return;
