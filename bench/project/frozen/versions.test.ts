@@ -156,14 +156,14 @@ test('two builds never run at once', async () => {
 
 test('an exported variable is part of the version, without its value, and no other reaches a job', async () => {
   const { play, write, path, run } = project("programs: { main: 'sh main.sh' }", {
-    'main.sh': 'echo $((${WIDTH:-10} + $(printenv "$(echo HID)DEN" || echo 0)))',
+    'main.sh': 'echo $((10 + WIDTH + $(printenv "$(echo HID)DEN" || echo 0)))',
   });
   const env = { WIDTH: '500123', HIDDEN: '7' };
   const clean = await play();
   expect((await play('', { env: { HIDDEN: '7' } })).version).toBe(clean.version);
   const wide = await play(`main --against ${clean.version} --seeds 3-4`, { env });
   expect([wide.scores, wide.old.scores]).toEqual([
-    [500123, 500123],
+    [500133, 500133],
     [10, 10],
   ]);
   expect(wide.version).not.toBe(clean.version);
@@ -248,7 +248,7 @@ test('in a crowded folder only what the command leads to is copied, and nothing 
 
 test('a renamed project, a run copied alone and a moved best.json all work', async () => {
   const { play, write, move, path, run, rows, space } = project("programs: { main: 'sh main.sh' }", {
-    'main.sh': 'echo $((10 + ${X:-0}))',
+    'main.sh': 'echo $((10 + X))',
   });
   const first = await play();
   expect(
@@ -260,7 +260,7 @@ test('a renamed project, a run copied alone and a moved best.json all work', asy
   move('renamed');
   expect((await run('resume runs/1')).code).toBe(0);
   expect((await play()).version).toBe(first.version);
-  write('main.sh', 'echo $((20 + ${X:-0}))');
+  write('main.sh', 'echo $((20 + X))');
   expect((await play('main --against previous')).old).toEqual({ version: first.version, scores: [10, 10] });
 
   renameSync(path('runs/study'), space.path('study'));
