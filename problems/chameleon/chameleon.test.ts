@@ -1,8 +1,9 @@
+import { hash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../input-error.ts';
 import { ANY_CASE } from '../problem.ts';
-import { FAMILIES } from './families.ts';
+import { FAMILIES, PLAIN_FAMILIES } from './families.ts';
 import { chameleon } from './index.ts';
 import { draw, points } from './judge.ts';
 import { lowerBound } from './lower-bound.ts';
@@ -66,10 +67,29 @@ describe('generate', () => {
     );
   });
 
-  test('covers every family at sides 8 to 16 by default', () => {
+  test('covers every plain family at sides 8 to 16 by default', () => {
     const pictures = Array.from({ length: 200 }, (_, seed) => chameleon.generate(seed, ANY_CASE));
-    expect(new Set(pictures.map(({ family }) => family))).toEqual(new Set(Object.keys(FAMILIES)));
+    expect(new Set(pictures.map(({ family }) => family))).toEqual(new Set(Object.keys(PLAIN_FAMILIES)));
     expect(pictures.every((picture) => picture.n >= 8 && picture.n <= 16 && isDrawable(picture))).toBe(true);
+  });
+
+  test('gives each seed the case that stored runs made from it', () => {
+    const texts = [ANY_CASE, { ranges: { n: [5, 30], density: [0.2, 0.6] }, choices: {} }].flatMap((choice) =>
+      Array.from({ length: 100 }, (_, seed) => chameleon.format(chameleon.generate(seed, choice))),
+    );
+    expect(hash('sha1', texts.join(''))).toBe('cc0aad3700b302ca4bd126565f8174f0adbab0da');
+  });
+
+  test('mixed pictures have areas of very different texture', () => {
+    const contrasts = Array.from({ length: 10 }, (_, seed) => {
+      const { cells } = chameleon.generate(seed, { ranges: { n: [60, 60] }, choices: { family: ['mixed'] } });
+      const edges = Array(36).fill(0);
+      for (let cell = 1; cell < cells.length; cell++) {
+        edges[6 * Math.floor(cell / 600) + Math.floor((cell % 60) / 10)] += cells[cell] ^ cells[cell - 1];
+      }
+      return Math.max(...edges) - Math.min(...edges);
+    });
+    expect(contrasts.filter((contrast) => contrast > 30).length).toBeGreaterThanOrEqual(7);
   });
 
   test.each(['noise', 'blobs', 'strokes', 'dither'])('%s comes near the density asked for', (family) => {

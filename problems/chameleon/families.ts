@@ -147,7 +147,8 @@ function nearCheckerboard(n: number, _density: number, random: Random): Uint8Arr
   return cells;
 }
 
-export const FAMILIES: Record<string, Family> = {
+/** Those that a seed chooses among when no family is asked for. A change to this list changes every seed's case. */
+export const PLAIN_FAMILIES: Record<string, Family> = {
   noise: { densities: [0.05, 0.95], paint: (n, density, random) => fill(n, () => random.real() < density) },
   blobs: { densities: [0.15, 0.75], paint: blobs },
   strokes: { densities: [0.04, 0.3], paint: strokes },
@@ -157,3 +158,25 @@ export const FAMILIES: Record<string, Family> = {
   maze: { paint: maze },
   'near-checkerboard': { paint: nearCheckerboard },
 };
+
+/** A collage: one to three rectangles of other families, each at a density of its own, pasted over a first. */
+function mixed(n: number, _density: number, random: Random): Uint8Array {
+  const unused = Object.values(PLAIN_FAMILIES);
+  const paintAnother = (): Uint8Array => {
+    const [{ densities: [low, high] = [0, 0], paint }] = unused.splice(random.below(unused.length), 1);
+    return paint(n, low + (high - low) * random.real(), random);
+  };
+  const anySpan = (): Range => {
+    const length = random.between(Math.ceil(n / 8), Math.ceil((2 * n) / 3));
+    const start = random.between(0, n - length);
+    return [start, start + length];
+  };
+  const cells = paintAnother();
+  for (let patches = random.between(1, 3); patches > 0; patches--) {
+    const [patch, [top, bottom], [left, right]] = [paintAnother(), anySpan(), anySpan()];
+    for (let row = top; row < bottom; row++) cells.set(patch.subarray(row * n + left, row * n + right), row * n + left);
+  }
+  return cells;
+}
+
+export const FAMILIES: Record<string, Family> = { ...PLAIN_FAMILIES, mixed: { paint: mixed } };

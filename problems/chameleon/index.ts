@@ -1,7 +1,7 @@
 import { type CaseChoice, defineProblem, type Range } from '../problem.ts';
 import { Random } from '../random.ts';
 import { quote, Words } from '../words.ts';
-import { FAMILIES } from './families.ts';
+import { FAMILIES, PLAIN_FAMILIES } from './families.ts';
 import { judge } from './judge.ts';
 import { BLACK, isDrawable, MAX_N, MIN_N, type Picture } from './rules.ts';
 
@@ -16,7 +16,7 @@ function measureDensity(cells: Uint8Array): number {
 function generate(seed: number, { ranges, choices }: CaseChoice): Picture {
   const random = new Random('chameleon', seed);
   const n = random.between(...(ranges.n ?? DEFAULT_SIDES));
-  const fitting = Object.keys(FAMILIES).filter((name) => !ranges.density || FAMILIES[name].densities);
+  const fitting = Object.keys(PLAIN_FAMILIES).filter((name) => !ranges.density || FAMILIES[name].densities);
   const family = random.pick(choices.family ?? fitting);
   const { densities, paint } = FAMILIES[family];
   const [low, high] = ranges.density ?? densities ?? [0, 0];
@@ -70,12 +70,12 @@ export const chameleon = defineProblem<Picture, string>({
   memoryMb: 1024,
   options: {
     n: { kind: 'integer', min: MIN_N, max: MAX_N, about: `Side of the field (default ${DEFAULT_SIDES.join('..')})` },
-    family: { kind: 'choice', values: Object.keys(FAMILIES), about: 'Kind of picture' },
+    family: { kind: 'choice', values: Object.keys(FAMILIES), about: 'Kind of picture (default: any but mixed)' },
     density: {
       kind: 'real',
       min: 0,
       max: 1,
-      about: 'Share of black cells; text, maze and near-checkerboard keep their own',
+      about: 'Share of black cells; text, maze, near-checkerboard and mixed keep their own',
     },
   },
   generate,

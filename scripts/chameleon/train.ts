@@ -1,7 +1,7 @@
 // Makes strategies/chameleon/weights.bin again: tsx scripts/chameleon/train.ts [rounds]
 // The estimate learns to predict which positions of a beam leave descendants. All of it is seeded.
 import { writeFileSync } from 'node:fs';
-import { FAMILIES } from '../../problems/chameleon/families.ts';
+import { PLAIN_FAMILIES } from '../../problems/chameleon/families.ts';
 import { chameleon } from '../../problems/chameleon/index.ts';
 import { Random } from '../../problems/random.ts';
 import { BandSearch, weightsFile } from '../../strategies/chameleon/bands/search.ts';
@@ -18,7 +18,7 @@ const RATE = 0.03;
 const FORESIGHT = 0.96;
 const REPORT_EVERY = 500;
 /** Every family, and more of the dense ones, on which the bands beat the tree tour. */
-const MIX = [...Object.keys(FAMILIES), ...Array(5).fill('noise'), ...Array(3).fill('dither')];
+const MIX = [...Object.keys(PLAIN_FAMILIES), ...Array(5).fill('noise'), ...Array(3).fill('dither')];
 
 const kernel = loadKernel(SIDES[1]);
 
