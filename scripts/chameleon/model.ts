@@ -17,16 +17,26 @@ const HALVES = [
   [1, 2, 4, 5, 7, 8],
 ];
 const WHOLE = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+/** Parts of a 4×4 window that no 3×3 window holds: its middle rows or columns, and three rows or columns. */
+const SQUARE = Array.from({ length: 16 }, (_, cell) => cell);
+const strips = (first: number, last: number): number[][] => [
+  SQUARE.filter((cell) => cell >> 2 >= first && cell >> 2 <= last),
+  SQUARE.filter((cell) => cell % 4 >= first && cell % 4 <= last),
+];
+const MIDDLES = strips(1, 2);
+const THIRDS = [...strips(0, 2), ...strips(1, 3)];
+const FOURS = SQUARE.map((power) => 4 ** power);
 
 /** The tokens on some cells of a window, as a number that the eight symmetries leave alone. */
-function shapeOf(tokens: number[], cells: number[]): number {
+function classOf(tokens: number[], cells: number[]): number {
+  const side = Math.sqrt(tokens.length);
   let least = Number.POSITIVE_INFINITY;
   for (let symmetry = 0; symmetry < 8; symmetry++) {
     let code = 0;
     for (const cell of cells) {
-      const row = symmetry & 1 ? 2 - Math.floor(cell / 3) : Math.floor(cell / 3);
-      const column = symmetry & 2 ? 2 - (cell % 3) : cell % 3;
-      code += (tokens[cell] + 1) << (2 * (symmetry & 4 ? 3 * column + row : 3 * row + column));
+      const row = symmetry & 1 ? side - 1 - Math.floor(cell / side) : Math.floor(cell / side);
+      const column = symmetry & 2 ? side - 1 - (cell % side) : cell % side;
+      code += (tokens[cell] + 1) * FOURS[symmetry & 4 ? side * column + row : side * row + column];
     }
     least = Math.min(least, code);
   }
@@ -49,6 +59,7 @@ export class Model {
 
   constructor() {
     for (let window = 0; window < layout.WINDOWS; window++) this.shareWindow(window);
+    for (let shape = 1; shape < layout.SHAPES; shape++) this.shareShape(shape);
     for (let place = 0; place < layout.ROWS * layout.COLUMNS; place++) {
       const [row, column] = [Math.floor(place / layout.COLUMNS), place % layout.COLUMNS];
       const outside = Math.max(0, layout.BELOW - row, row - layout.BELOW - layout.BAND_ROWS + 1);
@@ -90,15 +101,26 @@ export class Model {
     const tokens = WHOLE.map((cell) => Math.floor(window / 3 ** cell) % 3);
     const sharePattern = (cells: number[], pace: number, start = 0): void => {
       if (!cells.some((cell) => tokens[cell] === BLACK)) return;
-      this.share(layout.PATTERN + window, `pattern ${shapeOf(tokens, cells)}`, pace, start);
+      this.share(layout.PATTERN + window, `pattern ${classOf(tokens, cells)}`, pace, start);
     };
     sharePattern(CENTRE, 1, 2);
     for (const cells of CORNERS) sharePattern(cells, 0.15, startingCost(cells.map((cell) => tokens[cell])) / 4);
     for (const cells of HALVES) sharePattern(cells, 0.2);
     sharePattern(WHOLE, 0.4);
     for (const cells of [CENTRE, CROSS, WHOLE]) {
-      this.share(layout.CURSOR + window, `cursor ${shapeOf(tokens, cells)}`, 0.7);
+      this.share(layout.CURSOR + window, `cursor ${classOf(tokens, cells)}`, 0.7);
     }
+  }
+
+  private shareShape(shape: number): void {
+    const tokens = SQUARE.map((cell) => (shape >> cell) & 1);
+    const sharePart = (cells: number[], pace: number): void => {
+      if (!cells.some((cell) => tokens[cell] === BLACK)) return;
+      this.share(layout.SHAPE + shape, `shape ${classOf(tokens, cells)}`, pace);
+    };
+    for (const cells of MIDDLES) sharePart(cells, 0.1);
+    for (const cells of THIRDS) sharePart(cells, 0.1);
+    sharePart(SQUARE, 0.2);
   }
 
   private share(weight: number, name: string, pace: number, value = 0): void {

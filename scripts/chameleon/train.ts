@@ -3,6 +3,7 @@
 import { writeFileSync } from 'node:fs';
 import { PLAIN_FAMILIES } from '../../problems/chameleon/families.ts';
 import { chameleon } from '../../problems/chameleon/index.ts';
+import type { Range } from '../../problems/problem.ts';
 import { Random } from '../../problems/random.ts';
 import { BandSearch, weightsFile } from '../../strategies/chameleon/bands/search.ts';
 import { WEIGHT_COUNT } from '../../strategies/chameleon/kernel/bands/layout.ts';
@@ -10,15 +11,20 @@ import { loadKernel } from '../../strategies/chameleon/kernel.ts';
 import { Model, SCALE } from './model.ts';
 
 const FIRST_SEED = 1_000_000;
-const ROUNDS = Number(process.argv[2] ?? 5000);
+const ROUNDS = Number(process.argv[2] ?? 7000);
 const SIDES = [14, 36] as const;
 const WIDTH = 32;
 const RATE = 0.03;
 /** The share of a layer's label that comes from the next layer; the rest is its own softmax. */
 const FORESIGHT = 0.96;
 const REPORT_EVERY = 500;
-/** Every family, and more of the dense ones, on which the bands beat the tree tour. */
-const MIX = [...Object.keys(PLAIN_FAMILIES), ...Array(5).fill('noise'), ...Array(3).fill('dither')];
+/** Every plain family, and more of the dense ones, on which the bands beat the tree tour. */
+const MIX: { family: string; density?: Range }[] = [
+  ...Object.keys(PLAIN_FAMILIES).map((family) => ({ family })),
+  ...Array(2).fill({ family: 'noise' }),
+  ...Array(7).fill({ family: 'noise', density: [0.35, 0.7] }),
+  ...Array(3).fill({ family: 'dither' }),
+];
 
 const kernel = loadKernel(SIDES[1]);
 
@@ -57,9 +63,10 @@ const model = new Model();
 const random = new Random('chameleon training');
 let [actions, cells, lost] = [0, 0, 0];
 for (let round = 0; round < ROUNDS; round++) {
+  const { family, density } = random.pick(MIX);
   const picture = chameleon.generate(FIRST_SEED + round, {
-    ranges: { n: SIDES },
-    choices: { family: [random.pick(MIX)] },
+    ranges: { n: SIDES, ...(density && { density }) },
+    choices: { family: [family] },
   });
   if (!picture.cells.includes(1, 1)) continue;
   kernel.setSide(picture.n);

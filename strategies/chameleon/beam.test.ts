@@ -51,3 +51,12 @@ test('beam answers within its budget, wherever the clock runs out', () => {
     expect(now).toBeLessThan(100);
   }
 });
+
+test('beam traces ever shorter lengths, down to its answer', () => {
+  const picture = generated(1, 24, 'noise', 0.2);
+  const lengths = [];
+  const answer = solved(beam, picture, { work: 100, trace: (length) => lengths.push(length) });
+  expect(lengths.length).toBeGreaterThan(3);
+  expect(lengths).toEqual([...new Set(lengths)].sort((a, b) => b - a));
+  expect([lengths[0], lengths.at(-1)]).toEqual([solved(snake, picture).length, answer.length]);
+});

@@ -1,7 +1,7 @@
 import { chameleon } from '../../problems/chameleon/index.ts';
 import { defineStrategy } from '../strategy.ts';
 import { boundInTime, prove } from './exact/prove.ts';
-import { spell } from './plan.ts';
+import { lengthOf, spell } from './plan.ts';
 import { PLANNER_PARAMS, Planner } from './planner.ts';
 import { Slice } from './slice.ts';
 import { DEFAULT_DEPTH, planSnake } from './snake.ts';
@@ -17,11 +17,13 @@ export const beam = defineStrategy(chameleon, {
   about: 'Plans by a beam with a learned estimate or around a tree, then re-plans by annealing while time lasts',
   anytime: true,
   params: PLANNER_PARAMS,
-  solve(picture, { params, random, deadline, log }) {
+  solve(picture, context) {
+    const { params, deadline, log, trace } = context;
     const slice = Slice.of(deadline);
     const first = planSnake(picture, DEFAULT_DEPTH, deadline);
+    trace(lengthOf(picture, first));
     if (slice.expired(0)) return spell(picture, first);
-    const planner = new Planner(picture, first, random, params);
+    const planner = new Planner(picture, first, context, params);
     let floor = boundInTime(picture, slice);
     if (floor > 0 && floor <= SHORT_ANSWER) {
       planner.improve(slice.part(FIRST_SEARCH_SHARE, FIRST_SEARCH_MS), floor);

@@ -15,9 +15,10 @@ export const exact = defineStrategy(chameleon, {
   name: 'exact',
   about: 'Proves its answer optimal, or gives none: every 5×5 picture, and simple larger ones',
   suits: ({ n }) => n === TABLE_N,
-  solve(picture, { random, deadline }) {
+  solve(picture, context) {
+    const { deadline } = context;
     const slice = Slice.of(deadline);
-    const planner = new Planner(picture, planSnake(picture, DEFAULT_DEPTH, deadline), random);
+    const planner = new Planner(picture, planSnake(picture, DEFAULT_DEPTH, deadline), context);
     const bound = boundInTime(picture, slice);
     planner.improve(slice.part(SEARCH_SHARE, SEARCH_MS_PER_CELL * picture.cells.length), bound);
     const { floor, plan } = prove(picture, bound, planner.length, slice);

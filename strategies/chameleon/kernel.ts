@@ -12,18 +12,25 @@ export interface Kernel {
   ESTIMATES_ADDRESS: WebAssembly.Global;
   keptCount: WebAssembly.Global;
   winner: WebAssembly.Global;
-  setBoard(): number;
+  setBoard(rows: number, columns: number): number;
   startSearch(starts: number, maxWidth: number, salt: number): void;
   step(width: number): number;
   writeLine(): number;
   parentOf(depth: number, index: number): number;
   addError(depth: number, index: number, error: number, inherited: number): void;
 
+  clearPosition(): void;
+  showPosition(): void;
+  positionHash(cursor: number): number;
+  estimateAt(cursor: number): number;
+  estimateAfter(cell: number, direction: number): number;
+
   bestLength: WebAssembly.Global;
   bestCount: WebAssembly.Global;
   resetAnnealing(): void;
   seed(value: number): void;
   start(flips: number): number;
+  focus(top: number, left: number, bottom: number, right: number): void;
   anneal(visits: number, odds: number): void;
   checkpoint(): void;
 
@@ -36,10 +43,14 @@ let compiled: WebAssembly.Module | undefined;
 /** An instance may hold 400 MB, and the collector is slow to free it. So it is used again while it exists. */
 let latest: WeakRef<Kernel> | undefined;
 
+export function newKernel(): Kernel {
+  compiled ??= new WebAssembly.Module(readFileSync(packageFile('dist', 'kernels', 'chameleon.wasm')));
+  return new WebAssembly.Instance(compiled).exports as unknown as Kernel;
+}
+
 /** This thread's kernel, set for fields of side `n`. Starting a search or a table ends the one before. */
 export function loadKernel(n: number): Kernel {
-  compiled ??= new WebAssembly.Module(readFileSync(packageFile('dist', 'kernels', 'chameleon.wasm')));
-  const kernel = latest?.deref() ?? (new WebAssembly.Instance(compiled).exports as unknown as Kernel);
+  const kernel = latest?.deref() ?? newKernel();
   latest = new WeakRef(kernel);
   kernel.setSide(n);
   return kernel;

@@ -21,9 +21,34 @@ function heading(n: number, from: number, to: number): number {
   return from > to ? UP : DOWN;
 }
 
+/** The actions of one paint of a plan, with the walk to it. */
+function costOf(n: number, plan: Plan, index: number): number {
+  return distance(n, index > 0 ? plan[index - 1].cell : 0, plan[index].source) + 1;
+}
+
 /** The number of actions of a plan, walks included. */
 export function lengthOf({ n }: Field, plan: Plan): number {
-  return plan.reduce((sum, { source }, i) => sum + distance(n, i > 0 ? plan[i - 1].cell : 0, source) + 1, 0);
+  return plan.reduce((sum, _, index) => sum + costOf(n, plan, index), 0);
+}
+
+/** By cell: the actions that a plan spends on painting it, the walks there included. */
+export function actionsByCell({ n }: Field, plan: Plan): Float64Array {
+  const actions = new Float64Array(n * n);
+  for (let index = 0; index < plan.length; index++) actions[plan[index].cell] += costOf(n, plan, index);
+  return actions;
+}
+
+/** Leaves out the paints whose colour is painted over before anything is painted from it. */
+export function withoutDeadPaints({ n }: Field, plan: Plan): Plan {
+  const isDead = new Uint8Array(n * n);
+  const live: Paint[] = [];
+  for (const paint of plan.toReversed()) {
+    if (isDead[paint.cell]) continue;
+    isDead[paint.cell] = 1;
+    isDead[paint.source] = 0;
+    live.push(paint);
+  }
+  return live.reverse();
 }
 
 /** A plan in the contest's letters. */

@@ -1,14 +1,15 @@
-import { BLACK, type Field } from '../../problems/chameleon/rules.ts';
+import type { Field } from '../../problems/chameleon/rules.ts';
 import type { Random } from '../../problems/random.ts';
 import { integer, real, resolveParams, type ValuesOf } from '../params.ts';
+import type { Context } from '../strategy.ts';
 import { Annealer } from './anneal/annealer.ts';
 import { type Answer, answerOf, type Flips, planOf } from './anneal/flips.ts';
-import { SteinerTree } from './anneal/steiner.ts';
-import { treeTour } from './anneal/tree-tour.ts';
-import { affordableWidth, planBands } from './bands/paced.ts';
+import { affordableWidth } from './bands/paced.ts';
+import { Drafter, type DraftTime } from './drafter.ts';
 import { MAX_WIDTH } from './kernel/bands/layout.ts';
-import { type Kernel, loadKernel } from './kernel.ts';
-import type { Plan } from './plan.ts';
+import { loadKernel } from './kernel.ts';
+import { actionsByCell, type Plan } from './plan.ts';
+import { areaOf, gainfulRegions, regionAround, wholeField } from './regions.ts';
 import type { Slice } from './slice.ts';
 
 export const PLANNER_PARAMS = {
@@ -21,57 +22,75 @@ export const PLANNER_PARAMS = {
   hot: real(0.2, 1.2, { default: 0.55, about: 'The temperature at which annealing starts, in actions' }),
   cold: real(0.05, 0.3, { default: 0.2, about: 'The temperature at which it ends' }),
   effort: real(0.05, 20, { default: 4, log: true, about: 'The longest attempt, in milliseconds for each action' }),
-  polish: real(0, 0.9, { default: 0.3, about: 'The share of the time kept for annealing the best attempt again' }),
+  polish: real(0, 0.9, {
+    default: 0.3,
+    about: 'The share of the time kept for planning regions of the best attempt anew',
+  }),
 };
 
 export type PlannerParams = ValuesOf<typeof PLANNER_PARAMS>;
 
-/** The first attempt of each kind gets this share of the time. */
+/** The first attempt of each method gets this share of the time. */
 const PROBE_SHARE = 0.06;
-/** A short attempt understates the bands more than the tour, by about this factor. */
-const BANDS_HANDICAP = 1.015;
-/** The kind that is behind by less than this factor still gets every third attempt. */
+/** A short attempt understates the bands more than the tour, by about this share. */
+const BANDS_HANDICAP = 0.015;
+/** The method that is second by less than this factor still gets every third attempt. */
 const CLOSE = 1.04;
 /** A narrower beam is no better than the draft at hand. */
 const WORTHWHILE_WIDTH = 10;
+/** Annealing starts this much cooler on bands, whose order of flips is good already. */
+const BANDS_COOLING = 0.18;
+/** A polished region reaches this many flips to each side of its centre, and gets this long. */
+const POLISH_MARGINS = [2, 5] as const;
+const POLISH_MS = 2;
 const VISITS_PER_CLOCK = 256;
-/** Fixed work for annealing's visit of a flip, a cell of a tour, a try at a better tree, and a look at the clock. */
-const WORK_PER_VISIT = 0.0005;
-const WORK_PER_TOUR_CELL = 0.001;
-const WORK_PER_LINK = 0.0001;
+/** Fixed work for annealing's visit of a flip, and for a look at the clock. */
+const WORK_PER_VISIT = 0.0006;
 const WORK_PER_LOOK = 0.01;
-/** A tour is built without a look at the clock, so it needs room for this many times its usual work. */
-const TOUR_ROOM = 5;
-const TREE_SHARE = 0.1;
-const MOST_TREE_PASSES = 100;
+/** Regions are chosen without a look at the clock, so only when there is this long for each cell. */
+const REGIONS_ROOM_MS = 0.03;
 
-const NO_ANSWER = Number.POSITIVE_INFINITY;
-
-function transposed(n: number, cell: number): number {
-  return (cell % n) * n + Math.floor(cell / n);
+/** A way to draft, and how it has done. */
+interface Method {
+  draft(time: DraftTime): Plan | undefined;
+  /** The share of the field that it draws by bands. */
+  bandShare: number;
+  best?: Answer;
+  /** The length of its best answer, less the handicap if that is its first. */
+  rating: number;
 }
 
-/** Shortens an answer by attempts. Each builds a new answer, along bands or around a tree, and anneals it. */
+/** Shortens an answer by attempts. Each drafts a new answer, by bands, a tree tour or both, and anneals it. */
 export class Planner {
   private best: Answer;
   private readonly picture: Field;
   private readonly params: PlannerParams;
   private readonly random: Random;
-  private readonly kernel: Kernel;
+  private readonly trace: Context['trace'];
   private readonly annealer: Annealer;
+  private readonly drafter: Drafter;
   /** No answer is shorter. */
   private floor = 0;
   /** The last draft of the bands, before annealing. */
-  private draft: Answer;
-  private bandAttempts = 0;
+  private bandsDraft: Plan;
+  private reported: number;
 
-  constructor(picture: Field, first: Plan, random: Random, params = resolveParams(PLANNER_PARAMS) as PlannerParams) {
+  constructor(
+    picture: Field,
+    first: Plan,
+    { random, trace }: Pick<Context, 'random' | 'trace'>,
+    params = resolveParams(PLANNER_PARAMS) as PlannerParams,
+  ) {
+    const kernel = loadKernel(picture.n);
     this.picture = picture;
     this.params = params;
     this.random = random;
-    this.kernel = loadKernel(picture.n);
-    this.annealer = new Annealer(this.kernel, random);
-    this.best = this.draft = answerOf(picture, first);
+    this.trace = trace;
+    this.annealer = new Annealer(kernel, random);
+    this.drafter = new Drafter(picture, kernel, random, params, actionsByCell(picture, first));
+    this.bandsDraft = first;
+    this.best = answerOf(picture, first);
+    this.reported = this.best.length;
   }
 
   /** The length of the shortest answer so far. */
@@ -92,79 +111,104 @@ export class Planner {
   improve(slice: Slice, floor: number): void {
     this.floor = floor;
     const longestMs = this.params.effort * this.length;
-    // Looking costs a little work, so that time passes even if an attempt spends none.
-    const isOpen = (part: Slice): boolean => this.length > floor && !part.expired(WORK_PER_LOOK);
-    if (!isOpen(slice)) return;
-    let tour = this.tourAttempt(slice.part(PROBE_SHARE, longestMs), slice);
-    if (!isOpen(slice)) return;
-    let bands = this.bandsAttempt(slice.part(PROBE_SHARE, longestMs), slice) / BANDS_HANDICAP;
-    // Where there is time for one attempt only, it is not annealed twice.
-    const attempts = slice.part(slice.leftMs() > longestMs ? 1 - this.params.polish : 1);
-    for (let attempt = 1; isOpen(attempts); attempt++) {
-      const part = attempts.part(1 / Math.max(1, Math.round(attempts.leftMs() / longestMs)));
-      const isUnderdogsTurn = attempt % 3 === 0 && Math.max(tour, bands) < CLOSE * Math.min(tour, bands);
-      const isToursTurn = isUnderdogsTurn ? tour >= bands : tour < bands;
-      if (isToursTurn) tour = Math.min(tour, this.tourAttempt(part, slice));
-      else bands = Math.min(bands, this.bandsAttempt(part, slice));
-    }
-    while (isOpen(slice)) {
-      if (this.anneal(this.best.flips, slice.part(1, longestMs)) === NO_ANSWER) return;
+    const methods = this.probe(slice, longestMs);
+    const makeAttempts = (part: Slice): void => {
+      for (let attempt = 1; this.isOpen(part); attempt++) {
+        const [first, second] = methods.sort((a, b) => a.rating - b.rating);
+        const method = attempt % 3 === 0 && second.rating < CLOSE * first.rating ? second : first;
+        this.attempt(method, part.part(1 / Math.max(1, Math.round(part.leftMs() / longestMs))), slice);
+      }
+    };
+    makeAttempts(slice.part(1 - this.params.polish));
+    this.polish(slice);
+    // Time is left only if the annealer cannot hold the best answer.
+    makeAttempts(slice);
+  }
+
+  /**
+   * Plans one small region of the best answer anew after another: melts it, cools it, and keeps the result if it is no
+   * longer. Melting the whole answer would lose in some regions what it gains in others.
+   */
+  private polish(slice: Slice): void {
+    const { n } = this.picture;
+    while (this.isOpen(slice)) {
+      const { flips } = this.best;
+      const spacing = n / Math.sqrt(flips.length);
+      const margin = Math.round(spacing * this.random.between(...POLISH_MARGINS));
+      const region = regionAround(n, flips[this.random.below(flips.length)], margin);
+      if (this.anneal(flips, this.params.hot, slice.part(1, POLISH_MS), region) === undefined) return;
     }
   }
 
-  /** Each attempt returns its answer's length, or `NO_ANSWER`. */
-  private tourAttempt(slice: Slice, limit: Slice): number {
-    const cells = this.picture.cells.length;
-    const work = WORK_PER_TOUR_CELL * cells;
-    if (limit.leftMs() < TOUR_ROOM * work || limit.expired(work)) return NO_ANSWER;
-    const tree = new SteinerTree(this.picture, this.random);
-    if (!tree.grow()) return NO_ANSWER;
-    const treeSlice = slice.part(TREE_SHARE);
-    for (let pass = 0; pass < MOST_TREE_PASSES && !treeSlice.expired(WORK_PER_LINK * cells); pass++) {
-      tree.improve(cells);
-    }
-    const flips = treeTour(this.picture, tree.cells());
-    return flips === undefined ? NO_ANSWER : this.anneal(flips, slice);
+  /** Looking costs a little work, so that time passes even if an attempt spends none. */
+  private isOpen(slice: Slice): boolean {
+    return this.length > this.floor && !slice.expired(WORK_PER_LOOK);
   }
 
-  /** Every other attempt runs the bands down the columns, by planning the mirror image. */
-  private bandsAttempt(slice: Slice, limit: Slice): number {
-    const { n, cells } = this.picture;
-    const beamSlice = slice.part(this.params.beamShare);
-    const expectedLength = this.draft.length;
-    if (!cells.includes(BLACK) || affordableWidth(beamSlice, expectedLength) < WORTHWHILE_WIDTH) {
-      return this.anneal(this.draft.flips, slice);
-    }
-    const isMirrored = this.bandAttempts++ % 2 === 1;
-    const mirror = (cell: number): number => (isMirrored ? transposed(n, cell) : cell);
-    const plan = planBands(
-      this.kernel,
-      { n, cells: cells.map((_, cell) => cells[mirror(cell)]) },
-      { slice: beamSlice, limit, maxWidth: this.params.width, expectedLength, salt: this.random.uint32() },
+  /** Tries the tour and the bands briefly, and then the tour with bands in the regions where those did better. */
+  private probe(slice: Slice, longestMs: number): Method[] {
+    const { picture, drafter } = this;
+    const tryOut = (bandShare: number, draft: Method['draft']): Method => {
+      const method = { draft, bandShare, rating: Number.MAX_VALUE };
+      if (this.isOpen(slice)) this.attempt(method, slice.part(PROBE_SHARE, longestMs), slice);
+      method.rating *= 1 - BANDS_HANDICAP * bandShare;
+      return method;
+    };
+    const tour = tryOut(0, (time) => drafter.tour([], time));
+    const bands = tryOut(1, (time) => this.draftBands(time));
+    if (!tour.best || !bands.best || slice.leftMs() < REGIONS_ROOM_MS * picture.cells.length) return [bands, tour];
+    const [byTour, byBands] = [tour.best, bands.best].map(({ flips }) =>
+      actionsByCell(picture, planOf(picture.n, flips)),
     );
-    if (plan === undefined) return NO_ANSWER;
-    this.draft = answerOf(
-      this.picture,
-      plan.map(({ source, cell }) => ({ source: mirror(source), cell: mirror(cell) })),
+    const regions = gainfulRegions(
+      picture.n,
+      byTour.map((actions, cell) => actions - (1 - BANDS_HANDICAP) * byBands[cell]),
     );
-    this.keep(this.draft);
-    return Math.min(this.draft.length, this.anneal(this.draft.flips, slice));
+    if (regions.length === 0) return [bands, tour];
+    const area = regions.reduce((sum, region) => sum + areaOf(region), 0);
+    return [bands, tour, tryOut(area / picture.cells.length, (time) => drafter.tour(regions, time))];
   }
 
-  private anneal(flips: Flips, slice: Slice): number {
+  private draftBands(time: DraftTime): Plan | undefined {
+    if (affordableWidth(time.slice.part(this.params.beamShare), this.length) < WORTHWHILE_WIDTH) return this.bandsDraft;
+    const plan = this.drafter.bands(time);
+    this.bandsDraft = plan ?? this.bandsDraft;
+    return plan;
+  }
+
+  private attempt(method: Method, slice: Slice, limit: Slice): void {
+    const plan = method.draft({ slice, limit });
+    if (plan === undefined) return;
+    const draft = answerOf(this.picture, plan);
+    this.keep(draft);
+    const answer = this.anneal(draft.flips, this.params.hot * (1 - BANDS_COOLING * method.bandShare), slice) ?? draft;
+    if (answer.length <= (method.best ?? answer).length) method.best = answer;
+    method.rating = Math.min(method.rating, answer.length);
+  }
+
+  private anneal(flips: Flips, hot: number, slice: Slice, region = wholeField(this.picture.n)): Answer | undefined {
     const { annealer } = this;
-    const { hot, cold } = this.params;
-    if (!annealer.start(flips)) return NO_ANSWER;
+    const { cold } = this.params;
+    if (!annealer.start(flips, region)) return undefined;
     const rest = slice.part(1);
     while (annealer.bestLength > this.floor && !rest.expired(WORK_PER_VISIT * VISITS_PER_CLOCK)) {
       annealer.run(VISITS_PER_CLOCK, hot + (cold - hot) * rest.progress());
+      this.report(annealer.bestLength);
     }
     const best = annealer.best();
     this.keep(best);
-    return best.length;
+    return best;
   }
 
   private keep(answer: Answer): void {
+    this.report(answer.length);
     if (answer.length <= this.best.length) this.best = answer;
+  }
+
+  /** Annealing's best is kept when it ends, so it counts as found already. */
+  private report(length: number): void {
+    if (length >= this.reported) return;
+    this.reported = length;
+    this.trace(length);
   }
 }

@@ -4,9 +4,9 @@ import { signatures } from '../signature.fixture.ts';
 test('the strategies play as they did', async () => {
   expect(await signatures('chameleon')).toMatchInlineSnapshot(`
     {
-      "beam": "206 f86be46e",
+      "beam": "206 9079a594",
       "row-sweep": "862 6cbee76d",
-      "snake": "223 f62be432",
+      "snake": "233 93101b9a",
     }
   `);
 });

@@ -2,9 +2,9 @@ import type { Deadline } from '../deadline.ts';
 
 /** Time held back for spelling out the answer, also on a busy machine: this share of the budget, up to a limit. */
 const RESERVE_SHARE = 0.45;
-const MOST_RESERVE_MS = 150;
+const MAX_RESERVE_MS = 150;
 
-/** A part of a job's allowance, from now on. It works alike under a clock and under fixed work. */
+/** A part of a job's budget, from now on. It works alike under a clock and under fixed work. */
 export class Slice {
   private readonly deadline: Deadline;
   private readonly start: number;
@@ -18,7 +18,7 @@ export class Slice {
 
   /** All that a job may spend on searching. */
   static of(deadline: Deadline): Slice {
-    const reserve = deadline.work === undefined ? Math.min(RESERVE_SHARE, MOST_RESERVE_MS / deadline.budgetMs) : 0;
+    const reserve = deadline.work === undefined ? Math.min(RESERVE_SHARE, MAX_RESERVE_MS / deadline.budgetMs) : 0;
     return new Slice(deadline, 1 - reserve);
   }
 

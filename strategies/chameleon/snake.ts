@@ -11,7 +11,7 @@ import { Slice } from './slice.ts';
 export const DEFAULT_DEPTH = 2;
 /** Each unit of depth looks this many actions further ahead, along one more line. */
 const ACTIONS_PER_DEPTH = 16;
-const FEWEST_LINES = 3;
+const MIN_LINES = 3;
 /** About the longest that the fewest lines take. */
 const HURRY_MS_PER_CELL = 0.004;
 
@@ -19,11 +19,11 @@ const HURRY_MS_PER_CELL = 0.004;
 export function planSnake(picture: Field, depth: number, deadline: Deadline): Plan {
   if (!picture.cells.includes(BLACK)) return [{ source: 1, cell: 0 }];
   const slice = Slice.of(deadline);
-  let lines = FEWEST_LINES + depth;
+  let lines = MIN_LINES + depth;
   const search = new BandSearch(loadKernel(picture.n), picture, { maxWidth: lines });
   const hurryMs = deadline.work === undefined ? HURRY_MS_PER_CELL * picture.cells.length : 0;
   for (let action = 1; ; action++) {
-    if (lines > FEWEST_LINES && slice.leftMs() < hurryMs) lines = FEWEST_LINES;
+    if (lines > MIN_LINES && slice.leftMs() < hurryMs) lines = MIN_LINES;
     const commits = action % (ACTIONS_PER_DEPTH * depth) === 0;
     if (!search.step(commits ? 1 : lines)) return search.plan();
   }

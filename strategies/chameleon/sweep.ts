@@ -1,5 +1,6 @@
-import { BLACK, type Field, neighbour, OFF_FIELD, WHITE } from '../../problems/chameleon/rules.ts';
+import { BLACK, type Field, neighbour, WHITE } from '../../problems/chameleon/rules.ts';
 import { distance, type Plan } from './plan.ts';
+import { holds, type Region, wholeField } from './regions.ts';
 import { EMPTY, Rewind } from './rewind.ts';
 
 /**
@@ -50,25 +51,29 @@ export function clearStop(game: Rewind, { cell, front, side }: Stop): void {
   }
 }
 
-/** The cell nearest to `goal` that is empty or has a neighbour of its colour, and that neighbour. */
-export function nearestPair({ n, tokens }: Rewind, goal: number): [cell: number, twin: number] {
-  let pair: [number, number] | undefined;
+/** A cell that is empty or has a neighbour of its colour, and that neighbour. */
+type Pair = [cell: number, twin: number];
+
+/** The pair in a region that is nearest to `goal`. A perfect checkerboard has none. */
+export function nearestPair({ n, cells: tokens }: Field, goal: number, region = wholeField(n)): Pair | undefined {
+  let pair: Pair | undefined;
   for (let cell = n * n - 1; cell >= 0; cell--) {
-    if (pair && distance(n, cell, goal) >= distance(n, pair[0], goal)) continue;
+    if (!holds(n, region, cell) || (pair && distance(n, cell, goal) >= distance(n, pair[0], goal))) continue;
     for (let direction = 0; direction < 4; direction++) {
       const twin = neighbour(n, cell, direction);
-      if (twin !== OFF_FIELD && (tokens[cell] === EMPTY || tokens[twin] === tokens[cell])) pair = [cell, twin];
+      if (holds(n, region, twin) && (tokens[cell] === EMPTY || tokens[twin] === tokens[cell])) pair = [cell, twin];
     }
   }
-  if (pair === undefined) throw new RangeError('a perfect checkerboard cannot be drawn');
   return pair;
 }
 
 /** Merges the nearest equal pair, and slides the hole `within` steps of `goal` as in a 15-puzzle. Returns its cell. */
-export function openHole(game: Rewind, goal: number, within = 0): number {
-  const { n } = game;
-  let [hole, twin] = nearestPair(game, goal);
-  if (game.tokens[hole] !== EMPTY) game.carry(hole, twin);
+export function openHole(game: Rewind, goal: number, within = 0, region?: Region): number {
+  const { n, tokens } = game;
+  const pair = nearestPair({ n, cells: tokens }, goal, region);
+  if (pair === undefined) throw new RangeError('a perfect checkerboard cannot be drawn');
+  let [hole, twin] = pair;
+  if (tokens[hole] !== EMPTY) game.carry(hole, twin);
   while (distance(n, hole, goal) > within) {
     const across = Math.sign((goal % n) - (hole % n));
     const next = hole + (across === 0 ? n * Math.sign(goal - hole) : across);

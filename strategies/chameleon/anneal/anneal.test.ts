@@ -5,6 +5,7 @@ import { Random } from '../../../problems/random.ts';
 import { loadKernel } from '../kernel.ts';
 import { anyPicture, generated, nearCheckerboards } from '../pictures.fixture.ts';
 import { spell } from '../plan.ts';
+import { wholeField } from '../regions.ts';
 import { planRowSweep } from '../row-sweep.ts';
 import { Annealer } from './annealer.ts';
 import { answerOf, planOf } from './flips.ts';
@@ -20,7 +21,9 @@ function judged(picture, flips) {
 
 function grown(picture, seed = 1) {
   const tree = new SteinerTree(picture, new Random(seed));
-  return tree.grow() ? tree : undefined;
+  if (tree.walls().length > 0) return undefined;
+  tree.grow();
+  return tree;
 }
 
 test("the annealer's running count is the judge's, at any temperature", () => {
@@ -28,7 +31,7 @@ test("the annealer's running count is the judge's, at any temperature", () => {
   const property = fc.property(anyPicture(20), temperatures, (picture, temperature) => {
     const first = answerOf(picture, planRowSweep(picture));
     const annealer = new Annealer(loadKernel(picture.n), new Random(1));
-    fc.pre(annealer.start(first.flips));
+    fc.pre(annealer.start(first.flips, wholeField(picture.n)));
     for (const heat of [temperature, 0.1]) {
       annealer.run(10_000, heat);
       const { flips, length } = annealer.best();
@@ -41,8 +44,8 @@ test("the annealer's running count is the judge's, at any temperature", () => {
 
 test('the annealer refuses a cell with too many flips, and can be started again', () => {
   const annealer = new Annealer(loadKernel(5), new Random(1));
-  expect(annealer.start(Int32Array.of(1, 1, 1, 1, 1))).toBe(false);
-  expect(annealer.start(Int32Array.of(1, 1, 1))).toBe(true);
+  expect(annealer.start(Int32Array.of(1, 1, 1, 1, 1), wholeField(5))).toBe(false);
+  expect(annealer.start(Int32Array.of(1, 1, 1), wholeField(5))).toBe(true);
   annealer.run(1000, 0.2);
   expect(annealer.best()).toEqual({ flips: Int32Array.of(1), length: 1 });
 });
@@ -50,7 +53,7 @@ test('the annealer refuses a cell with too many flips, and can be started again'
 test('a tour of a tree draws the picture, however the tree was changed', () => {
   const property = fc.property(anyPicture(20), fc.nat(), fc.nat(5000), (picture, seed, tries) => {
     const tree = grown(picture, seed);
-    fc.pre(tree !== undefined && picture.cells[0] === 1);
+    fc.pre(tree !== undefined);
     tree.improve(tries);
     expect(judged(picture, treeTour(picture, tree.cells()))).toBeGreaterThanOrEqual(0);
   });

@@ -1,5 +1,6 @@
 import type { Random } from '../../../problems/random.ts';
 import { exchange, type Kernel } from '../kernel.ts';
+import type { Region } from '../regions.ts';
 import type { Answer, Flips } from './flips.ts';
 
 /** Re-plans a finished answer by simulated annealing. The answer is valid after every edit. */
@@ -17,8 +18,9 @@ export class Annealer {
     return this.kernel.bestLength.value;
   }
 
-  /** False if some cell is flipped more than four times, which the kernel cannot hold. */
-  start(flips: Flips): boolean {
+  /** Edits will start from the flips in `region`. False if the kernel cannot hold some cell's flips: more than four. */
+  start(flips: Flips, { top, left, bottom, right }: Region): boolean {
+    this.kernel.focus(top, left, bottom, right);
     exchange(this.kernel, flips.length).set(flips);
     return this.kernel.start(flips.length) !== 0;
   }

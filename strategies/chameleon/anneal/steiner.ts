@@ -39,11 +39,13 @@ export class SteinerTree {
   private readonly parents: Int32Array;
   private readonly childCounts: Int32Array;
   private readonly marks: Int32Array;
+  private readonly isRootWhite: boolean;
   private mark = 0;
 
   constructor({ n, cells }: Field, random: Random) {
     this.neighbours = neighbourTable(n);
     this.random = random;
+    this.isRootWhite = cells[ROOT] === WHITE;
     this.colours = cells.with(ROOT, BLACK);
     const areas = areasOf(this.colours, this.neighbours);
     this.nodeOf = areas.map((area, cell) => (this.colours[cell] === BLACK ? area : cell));
@@ -59,10 +61,24 @@ export class SteinerTree {
   }
 
   /**
-   * Joins the nearest black area by a shortest path, again and again (Takahashi and Matsuyama).
-   * False if the spared cells wall some area in, as they do on a checkerboard.
+   * The cells that stand in a tour's way: spared ones that wall some area in, as they do on a checkerboard, and a top
+   * left that must turn white but has no neighbour to take that from.
    */
-  grow(): boolean {
+  walls(): number[] {
+    const { neighbours, colours } = this;
+    const isSpared = Uint8Array.from(this.nodeOf, (node) => Number(node === OUT));
+    const areas = areasOf(isSpared, neighbours);
+    const around = (cell: number): Int32Array =>
+      neighbours.subarray(4 * cell, 4 * cell + 4).filter((to) => to !== OFF_FIELD);
+    const walls = this.isRootWhite && around(ROOT).every((near) => colours[near] === BLACK) ? [ROOT] : [];
+    for (let cell = 0; cell < areas.length; cell++) {
+      if (isSpared[cell] && new Set(around(cell).map((near) => areas[near])).size > 1) walls.push(cell);
+    }
+    return walls;
+  }
+
+  /** Joins the nearest black area by a shortest path, again and again (Takahashi and Matsuyama), up to any walls. */
+  grow(): void {
     const { neighbours, nodeOf, colours, random } = this;
     const gaps = new Int32Array(colours.length).fill(colours.length);
     const towardTree = new Int32Array(colours.length);
@@ -96,7 +112,6 @@ export class SteinerTree {
         }
       }
     }
-    return colours.every((colour, cell) => colour === WHITE || this.holds(cell));
   }
 
   /** Tries this many random links. Each closes a cycle, and replaces its longest chain of bridges if no longer. */

@@ -3,6 +3,7 @@ import type { Field } from '../../../problems/chameleon/rules.ts';
 import { packageFile } from '../../package-file.ts';
 import { exchange, type Kernel } from '../kernel.ts';
 import { distance, type Plan } from '../plan.ts';
+import { holds, type Region, wholeField } from '../regions.ts';
 import { EMPTY, Rewind } from '../rewind.ts';
 import { planRowSweep } from '../row-sweep.ts';
 import { nearestPair, openHole } from '../sweep.ts';
@@ -22,8 +23,14 @@ function shippedWeights(): Uint8Array {
   return shipped;
 }
 
+export function loadWeights(kernel: Kernel, weights = shippedWeights()): void {
+  new Uint8Array(kernel.memory.buffer).set(weights, kernel.WEIGHTS_ADDRESS.value);
+}
+
 interface Settings {
   maxWidth: number;
+  /** The part of the field to play on, which must start at its top left. By default all of it. */
+  frame?: Region;
   /** Varies the search. */
   salt?: number;
   /** The bytes of other weights than the shipped ones. */
@@ -36,11 +43,15 @@ export class BandSearch {
   private readonly opening: Rewind;
 
   /** `picture` must have a black cell. */
-  constructor(kernel: Kernel, picture: Field, { maxWidth, salt = 0, weights = shippedWeights() }: Settings) {
+  constructor(
+    kernel: Kernel,
+    picture: Field,
+    { maxWidth, frame = wholeField(picture.n), salt = 0, weights }: Settings,
+  ) {
     this.kernel = kernel;
     this.opening = new Rewind(picture);
-    new Uint8Array(kernel.memory.buffer).set(weights, kernel.WEIGHTS_ADDRESS.value);
-    const starts = this.open();
+    loadWeights(kernel, weights);
+    const starts = this.open(frame);
     exchange(kernel, starts.length).set(starts);
     kernel.startSearch(starts.length, maxWidth, salt);
   }
@@ -71,23 +82,24 @@ export class BandSearch {
   }
 
   /** Lays out the board and returns the cells to start on. On a checkerboard no token can move, so it fetches a hole. */
-  private open(): number[] {
+  private open(frame: Region): number[] {
     const { kernel, opening } = this;
     const { n, tokens } = opening;
     const layOut = (): number => {
       exchange(kernel, n * n).set(tokens);
-      return kernel.setBoard();
+      return kernel.setBoard(frame.bottom, frame.right);
     };
     const first = layOut();
-    if (distance(n, nearestPair(opening, first)[0], first) > START_RADIUS) {
-      const hole = openHole(opening, first, START_RADIUS);
+    const pair = nearestPair({ n, cells: tokens }, first, frame);
+    if (pair === undefined || distance(n, pair[0], first) > START_RADIUS) {
+      const hole = openHole(opening, first, START_RADIUS, frame);
       layOut();
       return [hole];
     }
     const starts: number[] = [];
     const end = Math.min(n * n, first + START_RADIUS * n + 1);
     for (let cell = Math.max(0, first - START_RADIUS * n); cell < end; cell++) {
-      if (distance(n, cell, first) <= START_RADIUS) starts.push(cell);
+      if (holds(n, frame, cell) && distance(n, cell, first) <= START_RADIUS) starts.push(cell);
     }
     return starts;
   }

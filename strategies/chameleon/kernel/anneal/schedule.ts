@@ -1,22 +1,44 @@
 // Simulated annealing of a list of flips. `EXCHANGE` holds the cells to start from, and afterwards the best so far.
-import { BLOCK, EXCHANGE, fromField, Ints, toField } from '../memory';
+import { BLOCK, EXCHANGE, fromField, Ints, ORIGIN, ROW, toField } from '../memory';
 import { addBridge, removeBridge, replaceBridge, shiftBridge } from './bridges';
 import { below } from './chance';
 import { length, setLength } from './edit';
 import { COST, costOf, freeFlip, HEAD, layOutField, NEXT, ORDER, PREVIOUS, renumber } from './flips';
-import { TAIL, TIME, UNUSED } from './flips';
-import { moveStretch, reverseStretch } from './reorder';
+import { SLOTS, TAIL, TIME, UNUSED, usedSlots } from './flips';
+import { moveLoop, moveStretch, reverseStretch } from './reorder';
 
 /** At k: out of `QUANTILES` edits, how many may add more than k actions. */
 @inline const ALLOWANCES = changetype<Ints>(12 * BLOCK);
+@inline const PASS = changetype<Ints>(12 * BLOCK + 1024);
 const QUANTILES = 1 << 16;
-const MOST_ALLOWED = 8;
-const EDITS_PER_VISIT = 8;
+const MAX_ALLOWED = 8;
+const EDITS_PER_VISIT = 10;
 
 export let bestLength = 0;
 export let bestCount = 0;
 let count = 0;
-let visited = 0;
+let visitsSinceCheckpoint = 0;
+/** The flips of the pass under way that are still to be visited. */
+let waiting = 0;
+/** The region whose flips are visited: its top left cell and its size. */
+let corner = 0;
+let rows = 0;
+let columns = 0;
+
+export function focus(top: i32, left: i32, bottom: i32, right: i32): void {
+  corner = ORIGIN + top * ROW + left;
+  rows = bottom - top;
+  columns = right - left;
+  waiting = 0;
+}
+
+function startPass(): void {
+  for (let row = 0; row < rows; row++) {
+    for (let cell = corner + row * ROW; cell < corner + row * ROW + columns; cell++) {
+      for (let slots = usedSlots(cell); slots != 0; slots &= slots - 1) PASS[waiting++] = SLOTS * cell + ctz(slots);
+    }
+  }
+}
 
 export function resetAnnealing(): void {
   layOutField();
@@ -26,7 +48,7 @@ export function resetAnnealing(): void {
 /** Renumbers the list, and copies it to `EXCHANGE` if it is the best so far. */
 export function checkpoint(): void {
   count = renumber();
-  visited = 0;
+  visitsSinceCheckpoint = 0;
   if (length > bestLength) return;
   bestLength = length;
   bestCount = count;
@@ -64,16 +86,18 @@ export function start(flips: i32): bool {
 
 /** Tries a few edits at each of the next `visits` flips. One that adds k actions is kept with chance `odds` ** k. */
 export function anneal(visits: i32, odds: f64): void {
-  for (let k = 0, share = odds; k < MOST_ALLOWED; k++, share *= odds) ALLOWANCES[k] = i32(share * QUANTILES);
-  for (let visit = 0; visit < visits && count > 0; visit++) {
-    const flip = ORDER[visited];
+  for (let k = 0, share = odds; k < MAX_ALLOWED; k++, share *= odds) ALLOWANCES[k] = i32(share * QUANTILES);
+  for (let visit = 0; visit < visits; visit++) {
+    if (waiting == 0) startPass();
+    if (waiting == 0) return;
+    const flip = PASS[--waiting];
     for (let kind = 0; kind < EDITS_PER_VISIT && TIME[flip] != UNUSED; kind++) {
       const draw = below(QUANTILES);
       let allowed = 0;
       while (draw < ALLOWANCES[allowed]) allowed++;
       tryEdit(kind, flip, allowed);
     }
-    if (++visited >= count) checkpoint();
+    if (++visitsSinceCheckpoint >= count) checkpoint();
   }
 }
 
@@ -83,5 +107,6 @@ export function anneal(visits: i32, odds: f64): void {
   else if (kind == 4) addBridge(flip, allowed);
   else if (kind == 5) shiftBridge(flip, allowed);
   else if (kind == 6) replaceBridge(flip, allowed);
-  else removeBridge(flip, allowed);
+  else if (kind == 7) removeBridge(flip, allowed);
+  else moveLoop(flip, allowed);
 }

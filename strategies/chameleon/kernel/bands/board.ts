@@ -1,6 +1,6 @@
 // The backward game, one action at a time, along a snake of bands from the bottom of the field to its top left.
 // A stage is one column of one band. The front is the first stage that still holds a black token.
-import { BLOCK, Bytes, CELLS, EXCHANGE, fromField, Ints, MARGIN, n, ROW, Shorts } from '../memory';
+import { BLOCK, Bytes, CELLS, EXCHANGE, fromField, Ints, MARGIN, n, ROW, Shorts, toField } from '../memory';
 import { BAND_ROWS } from './layout';
 
 export const BLACK = 1;
@@ -8,7 +8,7 @@ export const EMPTY = 2;
 /** How many stages behind the front a black token may be carried. */
 const SETBACK = 3;
 const OUTSIDE = -1 << 15;
-const MOST_STAGES = 2048;
+const MAX_STAGES = 2048;
 
 /** A move is a direction (0 left, 1 up, 2 right, 3 down) plus these flags. */
 export const CARRY = 4;
@@ -25,8 +25,10 @@ const BOARD = 15 * BLOCK;
 @inline const BIT_OF = changetype<Shorts>(BOARD + 4 * CELLS);
 /** By stage: its black tokens, its bottom cell, and 1 or -1 for a sweep to the right or the left. */
 @inline export const BLACKS = changetype<Ints>(BOARD + 6 * CELLS);
-@inline export const BOTTOMS = changetype<Ints>(BOARD + 6 * CELLS + 4 * MOST_STAGES);
-@inline export const HEADINGS = changetype<Ints>(BOARD + 6 * CELLS + 8 * MOST_STAGES);
+@inline export const BOTTOMS = changetype<Ints>(BOARD + 6 * CELLS + 4 * MAX_STAGES);
+@inline export const HEADINGS = changetype<Ints>(BOARD + 6 * CELLS + 8 * MAX_STAGES);
+/** By cell: the black tokens of the 4×4 window that has it as its top left, a bit each, row by row. */
+const SHAPES: usize = BOARD + 6 * CELLS + 12 * MAX_STAGES;
 const STEPS = memory.data<i32>([-1, -ROW, 1, ROW]);
 
 export let stageCount = 0;
@@ -46,8 +48,23 @@ export let cursor = 0;
   return TRIPLES[centre - ROW] + 27 * TRIPLES[centre] + 729 * TRIPLES[centre + ROW];
 }
 
+@inline export function shapeAt(corner: i32): i32 {
+  return load<u16>(SHAPES + (<usize>corner << 1));
+}
+
+/** Turns a cell's bit in the 16 shapes over it, four at a time. */
+@inline function toggleBlack(cell: i32): void {
+  const address = SHAPES + (<usize>(cell - 3 * ROW - 3) << 1);
+  const bits: u64 = 0x0001_0002_0004_0008;
+  store<u64>(address, load<u64>(address) ^ (bits << 12));
+  store<u64>(address, load<u64>(address, 2 * ROW) ^ (bits << 8), 2 * ROW);
+  store<u64>(address, load<u64>(address, 4 * ROW) ^ (bits << 4), 4 * ROW);
+  store<u64>(address, load<u64>(address, 6 * ROW) ^ bits, 6 * ROW);
+}
+
 @inline function put(cell: i32, token: i32): void {
   const change = token - TOKENS[cell];
+  if (change & BLACK) toggleBlack(cell);
   TOKENS[cell] = token;
   TRIPLES[cell + 1] += change;
   TRIPLES[cell] += 3 * change;
@@ -55,14 +72,14 @@ export let cursor = 0;
 }
 
 /** The top band's first column comes last, with a stage for each cell, which draws the last token to the top. */
-function layOutStages(): void {
-  const bands = (n + BAND_ROWS - 1) / BAND_ROWS;
+function layOutStages(rows: i32, columns: i32): void {
+  const bands = (rows + BAND_ROWS - 1) / BAND_ROWS;
   stageCount = 0;
   for (let band = bands - 1; band >= 0; band--) {
-    const top = (band * n) / bands;
-    const bottom = ((band + 1) * n) / bands - 1;
-    for (let along = 0; along < n; along++) {
-      const column = band & 1 ? along : n - 1 - along;
+    const top = (band * rows) / bands;
+    const bottom = ((band + 1) * rows) / bands - 1;
+    for (let along = 0; along < columns; along++) {
+      const column = band & 1 ? along : columns - 1 - along;
       for (let row = bottom; row >= top; row--) {
         if (row == bottom || (band == 0 && column == 0)) {
           BOTTOMS[stageCount] = fromField(bottom * n + column);
@@ -75,22 +92,31 @@ function layOutStages(): void {
   }
 }
 
-/** Takes the tokens in `EXCHANGE`, of which one must be black. Returns the cell of a black one in the front. */
-export function setBoard(): i32 {
-  memory.fill(BOARD, 0, 6 * CELLS + 4 * MOST_STAGES);
+/** Makes the board white, to be played on its first rows and columns. */
+export function layOutBoard(rows: i32, columns: i32): void {
+  memory.fill(BOARD, 0, 8 * CELLS + 12 * MAX_STAGES);
   for (let cell = 0; cell < ROW * (n + 2 * MARGIN); cell++) STAGE_OF[cell] = OUTSIDE;
-  layOutStages();
-  front = stageCount;
-  let first = 0;
-  for (let index = 0; index < n * n; index++) {
-    const cell = fromField(index);
-    put(cell, EXCHANGE[index]);
-    if (TOKENS[cell] != BLACK) continue;
-    BLACKS[STAGE_OF[cell]] |= BIT_OF[cell];
-    if (STAGE_OF[cell] < front) first = index;
-    front = min(front, STAGE_OF[cell]);
+  layOutStages(rows, columns);
+}
+
+/** The front is out of date until `findFront`. */
+export function setToken(cell: i32, token: i32): void {
+  if ((token ^ TOKENS[cell]) & BLACK) BLACKS[STAGE_OF[cell]] ^= BIT_OF[cell];
+  put(cell, token);
+}
+
+export function findFront(): void {
+  for (front = 0; BLACKS[front] == 0; ) front++;
+}
+
+/** Lays out a board with the tokens in `EXCHANGE`, of which one must be black. Returns a black one's cell in the front. */
+export function setBoard(rows: i32, columns: i32): i32 {
+  layOutBoard(rows, columns);
+  for (let row = 0; row < rows; row++) {
+    for (let index = row * n; index < row * n + columns; index++) setToken(fromField(index), EXCHANGE[index]);
   }
-  return first;
+  findFront();
+  return toField(BOTTOMS[front] - ROW * (31 - clz(BLACKS[front])));
 }
 
 @inline export function isWon(): bool {

@@ -1,14 +1,14 @@
 // The learned estimate of a position (see layout.ts), and its gradient for training.
 import { BLOCK, ROW, ROW_BITS, Shorts } from '../memory';
 import { apply, BLACKS, BOTTOMS, CARRY, cursor, EMPTY, front, HEADINGS, stageCount, stepOf } from './board';
-import { TOKENS, undo, windowAt } from './board';
+import { BLACK, shapeAt, TOKENS, undo, windowAt } from './board';
 import { BAND_ROWS, BEHIND, BELOW, COLUMNS, CURSOR, NEAR, NEAR_STAGES, PATTERN, PLACE, REACH, REACHES } from './layout';
-import { ROWS, STAGE, STRAY } from './layout';
+import { ROWS, SHAPE, STAGE, STRAY } from './layout';
 import { moveOf, visit } from './tree';
 
 export const WEIGHTS_ADDRESS = 16 * BLOCK;
 /** A 32-bit float for each weight. */
-export const GRADIENT_ADDRESS = 17 * BLOCK;
+export const GRADIENT_ADDRESS = 31 * BLOCK;
 @inline const WEIGHTS = changetype<Shorts>(WEIGHTS_ADDRESS);
 /** Under urgency, a stage is worth this many steps towards the front. */
 const URGENT_STAGE = 4;
@@ -21,10 +21,22 @@ const URGENT_STAGE = 4;
   return after - WEIGHTS[right] - WEIGHTS[middle] - WEIGHTS[left];
 }
 
+@inline function shapeChange(corner: i32, bit: i32): i32 {
+  return WEIGHTS[SHAPE + (shapeAt(corner) ^ bit)] - WEIGHTS[SHAPE + shapeAt(corner)];
+}
+
+@inline function shapeRowChange(corner: i32, bit: i32): i32 {
+  const near = shapeChange(corner, bit) + shapeChange(corner - 1, 2 * bit);
+  return near + shapeChange(corner - 2, 4 * bit) + shapeChange(corner - 3, 8 * bit);
+}
+
 /** How the sum over all windows changes if the cursor's token is taken away. */
 export function liftChange(): i32 {
   const digit = EMPTY - TOKENS[cursor];
-  return rowChange(cursor + ROW, digit) + rowChange(cursor, 27 * digit) + rowChange(cursor - ROW, 729 * digit);
+  let change = rowChange(cursor + ROW, digit) + rowChange(cursor, 27 * digit) + rowChange(cursor - ROW, 729 * digit);
+  if (TOKENS[cursor] != BLACK) return change;
+  for (let up = 0; up < 4; up++) change += shapeRowChange(cursor - up * ROW, 1 << (4 * up));
+  return change;
 }
 
 function addGradient(index: i32, amount: f32): void {
@@ -38,7 +50,7 @@ function addGradient(index: i32, amount: f32): void {
 }
 
 /**
- * The sum of the terms other than `PATTERN`. `urgency` adds to the pull of the front. An `error` goes into the
+ * The sum of the terms other than `PATTERN` and `SHAPE`. `urgency` adds to the pull of the front. An `error` goes into the
  * gradient; the search passes a constant 0, which compiles that away.
  */
 @inline export function frontTerms(urgency: i32, error: f32): i32 {
@@ -55,13 +67,16 @@ function addGradient(index: i32, amount: f32): void {
   return sum;
 }
 
-/** Adds `amount` for each window over the cursor's cell or `other`, its neighbour. */
+/** Adds `amount` for each window of either size over the cursor's cell or `other`, its neighbour. */
 function addWindows(other: i32, amount: f32): void {
-  const corner = min(cursor, other) - ROW - 1;
-  const rows = abs(cursor - other) == ROW ? 4 : 3;
-  for (let row = 0; row < rows; row++) {
-    for (let column = 0; column < 7 - rows; column++) {
-      addGradient(PATTERN + windowAt(corner + row * ROW + column), amount);
+  const last = max(cursor, other);
+  const rows = abs(cursor - other) == ROW ? 5 : 4;
+  const columns = 9 - rows;
+  for (let up = 0; up < rows; up++) {
+    for (let left = 0; left < columns; left++) {
+      const corner = last - up * ROW - left;
+      addGradient(SHAPE + shapeAt(corner), amount);
+      if (up < rows - 1 && left < columns - 1) addGradient(PATTERN + windowAt(corner + ROW + 1), amount);
     }
   }
 }

@@ -3,6 +3,7 @@
 // The estimate of a position, lower being better, is the sum of:
 //
 //     PATTERN  [tokens of a 3×3 window]       for every window; 0 for those without a black token
+//     SHAPE    [black tokens of a 4×4 window] likewise
 //     CURSOR   [tokens around the cursor]
 //     PLACE    [row, column of the cursor]    relative to the front
 //     NEAR     [stage, its black tokens]      for the first stages from the front
@@ -20,6 +21,7 @@ export const ROWS = BAND_ROWS + 2 * BELOW;
 export const NEAR_STAGES = 4;
 export const REACHES = 12;
 export const WINDOWS = 27 * 27 * 27;
+export const SHAPES = 1 << 16;
 
 export const PATTERN = 0;
 export const CURSOR = PATTERN + WINDOWS;
@@ -28,6 +30,7 @@ export const NEAR = PLACE + ROWS * COLUMNS;
 export const REACH = NEAR + (NEAR_STAGES << BAND_ROWS);
 export const STRAY = REACH + REACHES;
 export const STAGE = STRAY + 1;
-export const WEIGHT_COUNT = STAGE + 1;
+export const SHAPE = STAGE + 1;
+export const WEIGHT_COUNT = SHAPE + SHAPES;
 
 export const MAX_WIDTH = 4000;

@@ -9,6 +9,8 @@ import { addLayer, addNode, clearTree, lastDepth, moveOf, parentOf, visit } from
 /** When the front has stood still this long, the beam is widened and the front's pull grows, to free it. */
 const CALM = 40;
 const RESCUE_WIDTH = 32;
+/** A narrower beam has no room for lines that are behind; see `levelFronts`. */
+const LEVELLED_WIDTH = 100;
 /** The search gives up when the front stands still for this many actions, plus a few for each row of the field. */
 const PATIENCE = 150;
 /** A position that was kept before is a last resort: it cannot be shorter now, and would let the beam circle. */
@@ -29,11 +31,14 @@ export const ESTIMATES_ADDRESS = 20 * BLOCK + 8 * MAX_WIDTH;
 @inline const OFFER_HASHES = changetype<Ints>(22 * BLOCK);
 @inline const OFFER_ESTIMATES = changetype<Ints>(23 * BLOCK);
 @inline const OFFER_NODES = changetype<Ints>(24 * BLOCK);
+@inline const OFFER_FRONTS = changetype<Ints>(17 * BLOCK);
+/** By stage: the lowest estimate of the offers that have their front there. */
+@inline const LEADERS = changetype<Ints>(17 * BLOCK + 32 * MAX_WIDTH);
 /** Hash tables of those offers, and of the positions kept in any layer. */
 @inline const OFFERED = changetype<Ints>(25 * BLOCK);
 @inline const SEEN = changetype<Ints>(27 * BLOCK);
-const MOST_OFFERED = (2 * BLOCK) / 4;
-const MOST_SEEN = (4 * BLOCK) / 4;
+const MAX_OFFERED = (2 * BLOCK) / 4;
+const MAX_SEEN = (4 * BLOCK) / 4;
 
 export let keptCount = 0;
 /** The node of the last layer that has won the game, or -1. */
@@ -53,8 +58,8 @@ function clearTable(table: Ints, wanted: i32, most: i32): i32 {
 
 /** Starts on the board that `setBoard` laid out, with the cursor on any of the first `starts` cells in `EXCHANGE`. */
 export function startSearch(starts: i32, maxWidth: i32, salt: i32): void {
-  seenMask = clearTable(SEEN, SEEN_SLOTS * max(maxWidth, RESCUE_WIDTH), MOST_SEEN);
-  offeredMask = clearTable(OFFERED, OFFERED_SLOTS * max(maxWidth, RESCUE_WIDTH), MOST_OFFERED);
+  seenMask = clearTable(SEEN, SEEN_SLOTS * max(maxWidth, RESCUE_WIDTH), MAX_SEEN);
+  offeredMask = clearTable(OFFERED, OFFERED_SLOTS * max(maxWidth, RESCUE_WIDTH), MAX_OFFERED);
   clearTree();
   for (keptCount = 0; keptCount < starts; keptCount++) {
     addNode(fromField(EXCHANGE[keptCount]) << MOVE_BITS);
@@ -65,7 +70,7 @@ export function startSearch(starts: i32, maxWidth: i32, salt: i32): void {
   farthest = idle = 0;
 }
 
-@inline function scramble(value: i32): i32 {
+@inline export function scramble(value: i32): i32 {
   const mixed = value * <i32>0x9e3779b1;
   const again = (mixed ^ (mixed >>> 15)) * <i32>0x85ebca6b;
   return again ^ (again >>> 13);
@@ -75,7 +80,7 @@ export function startSearch(starts: i32, maxWidth: i32, salt: i32): void {
  * A hash of the black tokens, the cursor and the 3×3 window around it. White tokens farther off are left out: positions
  * that differ only in the white litter behind them would otherwise fill the beam.
  */
-@inline function nearHash(blacks: i32): i32 {
+@inline export function nearHash(blacks: i32): i32 {
   return blacks ^ scramble(~((cursor << 15) | windowAt(cursor)));
 }
 
@@ -100,6 +105,7 @@ export function startSearch(starts: i32, maxWidth: i32, salt: i32): void {
     OFFER_ESTIMATES[offerCount] = windows + frontTerms(urgency, 0) + penalty + (position >>> (32 - NOISE_BITS));
     OFFER_PATTERNS[offerCount] = windows;
     OFFER_HASHES[offerCount] = blacks;
+    OFFER_FRONTS[offerCount] = front;
     OFFER_NODES[offerCount++] = (parent << MOVE_BITS) | move;
   }
   undo(move);
@@ -120,6 +126,16 @@ function expand(index: i32): void {
     // A merge is never worse than the walk beside it, since it only frees a cell.
     if (carry == ILLEGAL || !(carry & MERGE)) offer(index, direction, pattern, hash);
   }
+}
+
+/**
+ * Halves the estimate's verdict between offers with different fronts. There it errs most: a line that puts off the
+ * tokens at the front looks best for a long while, and would crowd out all the lines that deal with them.
+ */
+function levelFronts(): void {
+  for (let i = 0; i < offerCount; i++) LEADERS[OFFER_FRONTS[i]] = i32.MAX_VALUE;
+  for (let i = 0; i < offerCount; i++) LEADERS[OFFER_FRONTS[i]] = min(LEADERS[OFFER_FRONTS[i]], OFFER_ESTIMATES[i]);
+  for (let i = 0; i < offerCount; i++) OFFER_ESTIMATES[i] -= LEADERS[OFFER_FRONTS[i]] >> 1;
 }
 
 /** The offers whose estimate is at most `limit`, counted four at a time. */
@@ -175,6 +191,7 @@ export function step(width: i32): bool {
   }
   if (idle > CALM) width = max(width, RESCUE_WIDTH);
   if (idle > PATIENCE + 4 * n || !addLayer(width)) return false;
+  if (width >= LEVELLED_WIDTH) levelFronts();
   keepLowest(width);
   return true;
 }

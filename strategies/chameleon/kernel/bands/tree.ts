@@ -8,9 +8,9 @@ import { apply, MOVE_BITS, setCursor, undo } from './board';
 /** Where each layer starts in `NODES`. */
 @inline const LAYERS = changetype<Ints>(18 * BLOCK);
 @inline const PATH = changetype<Bytes>(19 * BLOCK);
-const MOST_LAYERS = BLOCK / 4 - 2;
+const MAX_LAYERS = BLOCK / 4 - 2;
 /** 400 MB. */
-const MOST_NODES = 100_000_000;
+const MAX_NODES = 100_000_000;
 
 export let lastDepth = 0;
 let nodeCount = 0;
@@ -24,7 +24,7 @@ export function clearTree(): void {
 
 /** Starts a layer with room for `width` nodes. False if the tree is full. */
 export function addLayer(width: i32): bool {
-  if (lastDepth == MOST_LAYERS || nodeCount + width > MOST_NODES) return false;
+  if (lastDepth == MAX_LAYERS || nodeCount + width > MAX_NODES) return false;
   reserve(FIXED_BLOCKS * BLOCK + 4 * (nodeCount + width));
   LAYERS[++lastDepth] = nodeCount;
   return true;
