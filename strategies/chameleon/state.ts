@@ -1,5 +1,6 @@
 import { BLACK, type Field, neighbourTable, OFF_FIELD, WHITE } from '../../problems/chameleon/rules.ts';
 import type { State } from '../state.ts';
+import { estimatorFor } from './estimator.ts';
 import { distance, type Paint, spell } from './plan.ts';
 import { EMPTY } from './rewind.ts';
 import { planRowSweep } from './row-sweep.ts';
@@ -25,10 +26,13 @@ export class ChameleonState implements State<Carry> {
   /** The black tokens on the field. */
   blacks: number;
   private readonly neighbours: Int32Array;
+  private readonly learned: boolean;
   private trail: Trail | undefined;
 
-  constructor(from: Field | ChameleonState) {
+  /** With `learned`, `evaluate` goes by the built-in strategies' learned estimate. Copies keep that choice. */
+  constructor(from: Field | ChameleonState, options?: { learned?: boolean }) {
     this.n = from.n;
+    this.learned = options?.learned ?? (from instanceof ChameleonState && from.learned);
     if (from instanceof ChameleonState) {
       this.tokens = from.tokens.slice();
       this.actions = from.actions;
@@ -100,9 +104,26 @@ export class ChameleonState implements State<Carry> {
     return new ChameleonState(this);
   }
 
-  /** Minus the actions so far and the merges of black tokens still to come. */
+  /** About how many more actions the answer needs, by the learned estimate. It is exact once the game is done. */
+  estimate(): number {
+    return this.blacks === 0 ? 0 : estimatorFor(this).estimateAt(this.cursor ?? 0);
+  }
+
+  /** Minus the actions so far and the merges of black tokens still to come; with `learned`, `estimate` for those. */
   evaluate(): number {
-    return -this.actions - Math.max(0, this.blacks - 1);
+    return -this.actions - (this.learned ? this.estimate() : Math.max(0, this.blacks - 1));
+  }
+
+  /** What `evaluate` would give after a legal move. */
+  evaluateAfter(move: Carry): number {
+    const actions = this.actions + this.cost(move);
+    if (this.learned && this.blacks > 0) return -actions - estimatorFor(this).estimateAfter(move >> 2, move & 3);
+    return -actions - Math.max(0, this.blacks - 1 - Number(this.tokens[this.target(move)] === BLACK));
+  }
+
+  /** Of the black tokens, the cursor and the cells next to it. White tokens farther off seldom matter. */
+  hash(): number {
+    return this.blacks === 0 ? (this.cursor ?? 0) : estimatorFor(this).positionHash(this.cursor ?? 0);
   }
 
   isDone(): boolean {

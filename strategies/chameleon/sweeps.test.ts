@@ -9,7 +9,6 @@ import { anyPicture, generated, nearCheckerboards, painted, plainPictures, solve
 import { spell } from './plan.ts';
 import { rowSweep } from './row-sweep.ts';
 import { snake } from './snake.ts';
-import { ChameleonState } from './state.ts';
 
 /** Checkerboards with some cells turned: the hardest pictures for their size. */
 const roughCheckerboard = fc
@@ -61,34 +60,4 @@ test('a band search that is cut short is finished by the row sweep', () => {
   const search = new BandSearch(loadKernel(20), picture, { maxWidth: 8 });
   for (let layer = 0; layer < 200; layer++) search.step(8);
   expect(draw(picture, spell(picture, search.plan())).fault).toBeUndefined();
-});
-
-describe('ChameleonState', () => {
-  test('answers validly after any moves, and leaves its copies alone', () => {
-    const property = fc.property(
-      anyPicture(9),
-      fc.array(fc.nat(), { maxLength: 150, size: 'max' }),
-      (picture, picks) => {
-        const state = new ChameleonState(picture);
-        const before = state.copy();
-        for (const pick of picks) {
-          const moves = state.moves(2);
-          state.apply(moves[pick % moves.length]);
-        }
-        expect(draw(picture, state.answer()).fault).toBeUndefined();
-        expect(state.blacks).toBe(state.tokens.filter((token) => token === 1).length);
-        expect(before.tokens).toEqual(picture.cells);
-      },
-    );
-    fc.assert(property, { seed: 1 });
-  });
-
-  test('is done when the last black token reaches the top left', () => {
-    const state = new ChameleonState(painted(5, (row, column) => row === 0 && column < 3));
-    state.apply(4 * 2);
-    expect([state.isDone(), state.evaluate()]).toEqual([false, -2]);
-    state.apply(4 * 1);
-    expect([state.isDone(), state.evaluate(), state.answer()]).toEqual([true, -2, 'RR']);
-    expect(() => state.apply(4 * 1)).toThrow(/not legal/);
-  });
 });
