@@ -1,8 +1,9 @@
 // What the project's batches say of its versions: how each did, how they rank, and the best ever on each case.
-import { group, max, mean } from 'd3-array';
+import { group, max, mean, sum } from 'd3-array';
 import type { Direction } from '../../problems/problem.ts';
 import type { ProblemRecord } from '../core/manifest.ts';
 import { budgetColumns, identityOf, kindOf } from '../core/variant.ts';
+import { counted } from '../core/wording.ts';
 import { FULL_MARKS, gainOf, normalizeCase } from '../stats/normalize.ts';
 import { ruleOf } from '../stats/objective.ts';
 import { type KnownRun, knownRuns } from '../store/known-runs.ts';
@@ -202,6 +203,9 @@ export async function loadHistory(problem: string, options: IndexOptions = {}): 
     if (damage !== undefined) notes.push(`${run.folder} is left out: ${damage}`);
     gatherer.add(run, jobs);
   }
+
+  const starved = sum(index.runs.values(), (run) => run.starved);
+  if (starved > 0) notes.push(`Left out: ${counted(starved, 'job')} that other load starved of a core.`);
 
   const played = [...gatherer.entries.values()].filter(({ cells }) => cells.size > 0);
   const scorings = new Map(batches.map(({ manifest: { problem } }) => [problem.code, problem.scoring]));

@@ -22,6 +22,7 @@ export interface IndexedRun {
   stamp: string;
   /** `variant` is an index in its manifest's strategies, and `case` one in `RunIndex.cases`. Starved jobs are left out. */
   jobs: Float64Array;
+  starved: number;
   /** Why its results can't be read. */
   damage?: string;
 }
@@ -39,7 +40,7 @@ export interface IndexOptions {
 }
 
 /** Changes with the layout above. */
-const LAYOUT = 1;
+const LAYOUT = 2;
 const ENOUGH = Symbol('enough cases');
 /** What a long-lived reader has seen, by file. */
 const inMemory = new Map<string, RunIndex>();
@@ -75,19 +76,21 @@ async function indexRun(run: KnownRun, numberOf: (result: Result) => number): Pr
   const variants = new Map(kinds.map((kind, index) => [kind, index]));
   const seen = new Set<string>();
   const jobs: number[] = [];
+  let starved = 0;
   try {
     await readResults(join(run.folder, RUN_FILES.results), (result) => {
       if (seen.add(result.case).size > MAX_INDEXED_CASES) throw ENOUGH;
       const variant = variants.get(kindOf(result));
+      if (result.isStarved) starved++;
       if (variant === undefined || result.isStarved) return;
       const score = result.status === 'ok' ? result.score : Number.NaN;
       jobs.push(variant, numberOf(result), result.repeat, score, result.ms ?? 0);
     });
   } catch (error) {
-    if (error instanceof InputError) return { stamp, jobs: new Float64Array(), damage: error.message };
+    if (error instanceof InputError) return { stamp, jobs: new Float64Array(), starved: 0, damage: error.message };
     if (error !== ENOUGH) throw error;
   }
-  return { stamp, jobs: Float64Array.from(jobs) };
+  return { stamp, jobs: Float64Array.from(jobs), starved };
 }
 
 /** The index of all of a problem's batches, brought up to date. */
