@@ -16,6 +16,7 @@ const reportCommand = defineCommand({
         watch: { type: 'boolean', describe: 'Keep the page up to date until the run ends' },
         baseline: text("Divide by this strategy's scores instead of the best"),
         by: text('The features of the heat map, as in n,colors (default: the first two)'),
+        target: text('For the time to a target: its percent from the best (default: one that half of the jobs reach)'),
         pair: texts('Give it twice: the two strategies to draw case by case (default: the best two)'),
       })
       .example('$0 report runs/monday runs/tuesday --out week.html', 'Two runs on one page')

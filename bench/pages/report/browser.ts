@@ -19,5 +19,6 @@ export { varyingFeatures } from './figures/heat-grid.ts';
 export { heatMapFigure } from './figures/heat-map.ts';
 export { binTexts, shortNames } from './figures/labels.ts';
 export { leaderboardFigure } from './figures/leaderboard.ts';
+export { paperFigures } from './figures/paper.ts';
 export { paramsText, progressFigure, validationFigure } from './figures/study.ts';
 export { timeFigure } from './figures/time.ts';

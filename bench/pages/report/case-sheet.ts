@@ -3,6 +3,7 @@ import { least, range } from 'd3-array';
 import { STATUSES, type Status } from '../../core/result.ts';
 import { numberIn } from '../../core/values.ts';
 import { foldJobs, meanOfJobs } from '../../stats/case-table.ts';
+import { lossOf } from '../../stats/loss.ts';
 import { gainOf } from '../../stats/normalize.ts';
 import { OK, type ResultSet } from '../../stats/result-set.ts';
 import { keepJobs } from '../../stats/select.ts';
@@ -64,11 +65,12 @@ export function caseSheet(set: ResultSet, { names, subject, records }: SheetOpti
   });
 
   const ever = cases.map((row) => records?.[set.cases.input[row] ?? '']);
+  const known = set.cases.best;
   const own = scores[names.indexOf(subject)];
   const losses = own.values.map((score, row): Value => {
     if (typeof score !== 'number') return score;
-    const rivals = [best[row], ever[row]?.score].filter((rival) => rival !== undefined);
-    return Math.max(...rivals.map((rival) => (100 * gainOf(rival - score, set.better)) / Math.abs(rival) || 0));
+    const rivals = [best[row], ever[row]?.score, known?.[row]].filter((rival) => typeof rival === 'number');
+    return Math.max(...rivals.map((rival) => lossOf(score, rival, set.better)));
   });
   const timeOf = (job: number): number => (jobs.strategy[job] === own.strategy ? jobs.ms[job] : Number.NaN);
   const times = [...meanOfJobs(set, all, timeOf)[own.strategy as number]].map((ms) => (Number.isNaN(ms) ? null : ms));
@@ -77,7 +79,7 @@ export function caseSheet(set: ResultSet, { names, subject, records }: SheetOpti
   const hasRecords = ever.some(Boolean);
   const columns = [
     ...column('case', 'case', set.cases.name),
-    ...column('loss', 'loss', losses, names.length > 1 || hasRecords),
+    ...column('loss', 'loss', losses, names.length > 1 || hasRecords || known !== undefined),
     ...column(
       'time',
       'time',
@@ -121,15 +123,7 @@ export function findRows(set: ResultSet, { columns }: CaseSheet, query: string):
       return kind === 'feature' && value !== null && String(value) === text;
     });
   const named = rows.filter((row) => failed.has(row) || isNamed(row));
-  return named.length > 0 || !/[=<>]/.test(text) ? named : rowsOf(filterResults(numbered, conditionsIn(query)));
-}
-
-/** In a page, conditions are parted by `;`. */
-export function conditionsIn(text: string): string[] {
-  return text
-    .split(';')
-    .map((condition) => condition.trim())
-    .filter((condition) => condition !== '');
+  return named.length > 0 || !/[=<>]/.test(text) ? named : rowsOf(filterResults(numbered, query));
 }
 
 /** The job to look at for a strategy on a case: one that failed, or else its worst. */

@@ -32,6 +32,13 @@ export interface FailureKind {
   listed: FailureLog[];
 }
 
+export interface Progress {
+  state: 'playing' | 'stopped' | 'finished';
+  done: number;
+  /** Unset for a study that has only a limit of time. */
+  planned?: number;
+}
+
 /** What the command line chose. In the page, these are where the controls start. */
 export interface FigureChoices {
   /** The displayed name of the strategy that scores are divided by. */
@@ -40,6 +47,8 @@ export interface FigureChoices {
   by?: string[];
   /** The displayed names of the two strategies whose differences are drawn. */
   pair?: string[];
+  /** Of the time to a target, in percent from the best. */
+  target?: number;
 }
 
 export interface StudyContents {

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { groups, sort } from 'd3-array';
 import { InputError } from '../../../problems/input-error.ts';
 import { type Result, RUN_FILES } from '../../core/result.ts';
+import { repeatCommand } from '../../session/failure-note.ts';
 import { OK, plainLabel, type ResultSet } from '../../stats/result-set.ts';
 import { AnswerReader, jobKey } from '../../store/answers.ts';
 import type { KnownRun } from '../../store/known-runs.ts';
 import { readManifest } from '../../store/manifest.ts';
 import { readResults } from '../../store/read-results.ts';
-import type { FailureKind, FailureLog } from './contents.ts';
+import type { FailureKind, FailureLog, JobAddress } from './contents.ts';
 import { addressOf } from './job-address.ts';
 
 const MAX_LOGS = 200;
@@ -23,12 +24,12 @@ export function sampleOf<Item>(items: readonly Item[], kindOf: (item: Item) => s
 }
 
 /** Reads the failures of one run, in the order of its rows. */
-function failureReader({ folder }: KnownRun): (result: Result) => FailureLog {
+function failureReader({ folder, manifest }: KnownRun): (result: Result) => FailureLog {
   const answers = new AnswerReader(folder);
   return (result) => {
     const { strategy, version, budget, work, repeat, ms } = result;
     const job = { run: folder, strategy, version, budget, work, case: result.case, repeat };
-    const facts = { job, ms };
+    const facts = { job, ms, repeat: repeatCommand(manifest, result) };
     try {
       const { reason, log } = answers.read(result);
       const cut = log.length > LONGEST_LOG ? `[${log.length - LONGEST_LOG} earlier characters left out]\n` : '';
@@ -41,6 +42,9 @@ function failureReader({ folder }: KnownRun): (result: Result) => FailureLog {
   };
 }
 
+/** A version has another label in a run where it is the baseline. */
+const keyOf = (job: JobAddress): string => jobKey({ ...job, strategy: plainLabel(job) });
+
 /** A sample of the set's failures with their logs, by their job's index in it. */
 export async function readFailures(set: ResultSet): Promise<Record<number, FailureLog>> {
   const { jobs, runs } = set;
@@ -49,10 +53,10 @@ export async function readFailures(set: ResultSet): Promise<Record<number, Failu
   const failures: Record<number, FailureLog> = {};
   for (const [run, ofRun] of groups(sample, (job) => jobs.run[job])) {
     const { file, folder = '' } = runs[run];
-    const wanted = new Map(ofRun.map((job) => [jobKey(addressOf(set, job)), job]));
+    const wanted = new Map(ofRun.map((job) => [keyOf(addressOf(set, job)), job]));
     const read = failureReader({ folder, manifest: readManifest(folder) });
     await readResults(file, (result) => {
-      const job = result.status === 'ok' ? undefined : wanted.get(jobKey({ ...result, strategy: plainLabel(result) }));
+      const job = result.status === 'ok' ? undefined : wanted.get(keyOf(result));
       if (job !== undefined) failures[job] = read(result);
     });
   }

@@ -3,9 +3,11 @@ import { basename } from 'node:path';
 import { InputError } from '../../../problems/input-error.ts';
 import { printable } from '../../core/printable.ts';
 import { RUN_FILES } from '../../core/result.ts';
+import { numberIn } from '../../core/values.ts';
 import { type LoadOptions, loadResults } from '../../load/load.ts';
 import type { ResultsFile } from '../../load/sources.ts';
-import { findStrategy, type ResultSet } from '../../stats/result-set.ts';
+import { findStrategy, type NamedVariant, type ResultSet } from '../../stats/result-set.ts';
+import { keepJobs } from '../../stats/select.ts';
 import { featureColumn } from '../../stats/where.ts';
 import { loadStudy } from '../../tune/summary/files.ts';
 import type { Contents, FigureChoices, StudyContents } from './contents.ts';
@@ -18,17 +20,35 @@ export interface GatherOptions extends LoadOptions {
   by?: string;
   /** The two strategies whose differences are drawn. Default: the best two. */
   pair?: readonly string[];
+  /** Of the time to a target, in percent from the best. Default: a round one that half of the jobs reach. */
+  target?: string | number;
+  /** Keeps only the strategies that pass it. */
+  only?(strategy: NamedVariant): boolean;
 }
 
-const BATCH_FLAGS = { where: '--where', baseline: '--baseline', by: '--by', pair: '--pair', scoring: '--scoring' };
+const BATCH_FLAGS = {
+  where: '--where',
+  baseline: '--baseline',
+  by: '--by',
+  pair: '--pair',
+  target: '--target',
+  scoring: '--scoring',
+  bestKnown: '--best-known',
+};
 
 function twoAtMost(flag: string, what: string, least: number, names: string[]): string[] {
   if (names.length >= least && names.length <= 2 && names[0] !== names[1]) return names;
   throw new InputError(`${flag} takes ${what}, got ${printable(names.join(', ')) || 'none'}`);
 }
 
+function parseTarget(target: string | number): number {
+  const percent = numberIn(String(target).replace(/%\s*$/, ''));
+  if (percent !== undefined && percent >= 0) return percent;
+  throw new InputError(`--target must be a percentage of 0 or more, as in 0.5, got ${printable(String(target))}`);
+}
+
 /** The options by their displayed names. With no result yet, there is nothing to check them against. */
-function resolveChoices(set: ResultSet, { baseline, by, pair }: GatherOptions): FigureChoices {
+function resolveChoices(set: ResultSet, { baseline, by, pair, target }: GatherOptions): FigureChoices {
   if (set.strategies.length === 0) return {};
   const nameOf = (choice: string): string => set.strategies[findStrategy(set, choice)].name;
   const features = by?.split(',').map((feature) => featureColumn(set, feature.trim()).name);
@@ -36,6 +56,7 @@ function resolveChoices(set: ResultSet, { baseline, by, pair }: GatherOptions): 
     baseline: baseline === undefined ? undefined : nameOf(baseline),
     by: features && twoAtMost('--by', 'one or two different features', 1, features),
     pair: pair && twoAtMost('--pair', 'two different strategies', 2, pair.map(nameOf)),
+    target: target === undefined ? undefined : parseTarget(target),
   };
 }
 
@@ -61,10 +82,16 @@ async function gatherStudy({ file, run }: Required<ResultsFile>, options: Gather
   return { folder, note: manifest.note, summary, failures, remarks: unusedOnStudies(options) };
 }
 
+async function loadBatches(batches: ResultsFile[], options: GatherOptions): Promise<ResultSet> {
+  const set = await loadResults(batches.map(pathOf), { ...options, traces: true });
+  const { only } = options;
+  return only === undefined ? set : keepJobs(set, (job) => only(set.strategies[set.jobs.strategy[job]]), true);
+}
+
 /** Reads all that a report shows. A study's trials play different cases, so its results join no leaderboard. */
 export async function gather(sources: readonly ResultsFile[], options: GatherOptions): Promise<Contents> {
   const batches = sources.filter((source) => !isStudy(source));
-  const set = batches.length > 0 ? await loadResults(batches.map(pathOf), options) : undefined;
+  const set = batches.length > 0 ? await loadBatches(batches, options) : undefined;
   const studies = await Promise.all(sources.filter(isStudy).map((study) => gatherStudy(study, options)));
   const problems = new Set([set?.problem, ...studies.map(({ summary }) => summary.problem)].filter(Boolean));
   return {

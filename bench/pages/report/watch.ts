@@ -35,7 +35,7 @@ async function runToFollow({ signal, reporter }: WatchOptions): Promise<string[]
   const earlier = new Set(knownRuns().map(({ folder }) => folder));
   for (let tries = 0; !signal?.aborted && performance.now() < start + START_MS; tries++) {
     const folders = knownRuns().map(({ folder }) => folder);
-    const going = folders.find(isBeingWritten);
+    const going = folders.find((folder) => isBeingWritten(folder));
     const run = folders.find((folder) => !earlier.has(folder)) ?? (performance.now() > start + NEWER_MS && going);
     if (run) return [run];
     if (tries === 0 && going === undefined) reporter.message('Waiting for a run to start.');

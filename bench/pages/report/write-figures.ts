@@ -16,21 +16,24 @@ import { differencesFigure } from './figures/differences.ts';
 import type { Figure } from './figures/figure.ts';
 import { heatMapFigure } from './figures/heat-map.ts';
 import { leaderboardFigure } from './figures/leaderboard.ts';
+import { paperFigures } from './figures/paper.ts';
 import { type Drafting, SVG_START, standaloneSvg } from './figures/standalone.ts';
 import { studyFigures } from './figures/study-figures.ts';
 import { timeFigure } from './figures/time.ts';
 
 const FIGURE_FILE =
-  /^(leaderboard|heat-map|differences|budget|time|convergence|ecdf|profile|ranks|study\d*-(validation|progress|effects|ablation)(-class\d+)?)\.svg$/;
+  /^(leaderboard|heat-map|differences|budget|time|time-to-target|convergence|ecdf|profile|ranks|study\d*-(validation|progress|effects|ablation)(-class\d+)?)\.svg$/;
 
-function batchFigures(set: ResultSet, { baseline, by, pair }: FigureChoices): (Figure | undefined)[] {
+function batchFigures(set: ResultSet, { baseline, by, pair, target }: FigureChoices): (Figure | undefined)[] {
   const board = leaderboard(set, { baseline });
+  const comparison = compare(set, { baseline });
   return [
     leaderboardFigure(board),
     heatMapFigure(set, { by, baseline }),
-    differencesFigure(set, { pair, comparison: compare(set, { baseline }) }),
+    differencesFigure(set, { pair, comparison }),
     budgetFigure(board),
     timeFigure(set, board),
+    ...paperFigures(set, comparison, target),
   ];
 }
 

@@ -6,11 +6,21 @@ import { counted, figure } from '../../../core/wording.ts';
 import type { Leaderboard, Standing } from '../../../stats/leaderboard.ts';
 import { withNames } from '../../../stats/names.ts';
 import { scaleOf } from '../../../stats/scale.ts';
-import { type Figure, firstOnly, legend, lookOf, numberAxis, plot, SIDE_MARGIN, sideAxis, tickText } from './figure.ts';
+import {
+  type Figure,
+  firstOnly,
+  legend,
+  lookOf,
+  MAX_SERIES,
+  numberAxis,
+  plot,
+  SIDE_MARGIN,
+  sideAxis,
+  tickText,
+} from './figure.ts';
 import { capitalized } from './labels.ts';
 import { objectiveText } from './leaderboard.ts';
 
-const MAX_SERIES = 7;
 const MAX_TICKS = 7;
 
 /** One version of a strategy under each budget that it was given. */

@@ -27,13 +27,15 @@ export interface Figure {
 }
 
 /** Hues that colour-blind readers can tell apart, on white and on near black. */
-export const COLORS = ['#1f7ec2', '#e69f00', '#009e73', '#cc79a7', '#d55e00', '#56b4e9'] as const;
+export const COLORS = ['#1f7ec2', '#e69f00', '#009e73', '#cc79a7', '#d55e00', '#56b4e9', '#8f6bd1'] as const;
 export const [BLUE, ORANGE, GREEN, , VERMILION] = COLORS;
 export const GREY = '#8a919e';
 const SYMBOLS = ['circle', 'square', 'triangle', 'diamond', 'star', 'cross', 'wye'] as const;
 
 /** A figure with a row for each strategy shows this many at most. Its CSV has them all. */
 export const MAX_ROWS = 30;
+/** Likewise for a figure with a line for each. */
+export const MAX_SERIES = 7;
 const FONT_SIZE = 12;
 export const SIDE_MARGIN = 66;
 const LEGEND_LINE = 18;
@@ -113,6 +115,13 @@ export function numberAxis(label: string, options: Plot.ScaleOptions = {}): Plot
 export function sideAxis(label: string, options: Plot.ScaleOptions = {}): Plot.ScaleOptions {
   return numberAxis(label, { labelOffset: SIDE_MARGIN - 2, grid: true, nice: true, tickSpacing: 45, ...options });
 }
+
+/** More options for an axis of shares from 0 to 1. */
+export const SHARE_AXIS: Plot.ScaleOptions = {
+  domain: [0, 1],
+  inset: 4,
+  tickFormat: (share) => `${tickText(100 * share)}%`,
+};
 
 /** A remark for the caption of a figure that shows only its first rows. */
 export function firstOnly(shown: number, all: number, which = 'best'): string {

@@ -16,7 +16,7 @@ type Quantile = keyof typeof QUANTILES;
 interface Spread extends Record<Quantile, number> {
   name: string;
   jobs: number;
-  /** Its budget; under fixed work, the problem's limit. */
+  /** Its budget; under fixed work, the time after which a job counted as stuck. */
   limit?: number;
   /** How many jobs took longer. */
   over: number;
@@ -26,10 +26,10 @@ function spreads(set: ResultSet, board: Leaderboard): Spread[] {
   const times: number[][] = set.strategies.map(() => []);
   for (const [job, ms] of set.jobs.ms.entries()) if (Number.isFinite(ms)) times[set.jobs.strategy[job]].push(ms);
   const byName = new Map(set.strategies.map(({ name }, index) => [name, times[index]]));
-  return board.rows.flatMap(({ name, budget }) => {
+  return board.rows.flatMap(({ name, budget, limitMs }) => {
     const sorted = (byName.get(name) ?? []).sort((one, other) => one - other);
     if (sorted.length === 0) return [];
-    const limit = budget || set.limitMs;
+    const limit = budget || limitMs || set.limitMs;
     const quantiles = Object.entries(QUANTILES).map(([key, share]) => [key, quantileSorted(sorted, share)]);
     const over = limit === undefined ? 0 : sorted.filter((ms) => ms > limit).length;
     return { name, jobs: sorted.length, limit, over, ...(Object.fromEntries(quantiles) as Record<Quantile, number>) };

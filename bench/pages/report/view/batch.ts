@@ -4,18 +4,20 @@ import { isNormalized } from '../../../core/scoring.ts';
 import { counted, whole } from '../../../core/wording.ts';
 import { compare } from '../../../stats/compare.ts';
 import { leaderboard } from '../../../stats/leaderboard.ts';
-import type { ResultSet } from '../../../stats/result-set.ts';
+import type { ResultSet, RunRecord } from '../../../stats/result-set.ts';
 import { keepJobs } from '../../../stats/select.ts';
 import { filterResults } from '../../../stats/where.ts';
 import { type Child, element } from '../../page/element.ts';
-import { conditionsIn } from '../case-sheet.ts';
 import type { Contents } from '../contents.ts';
 import { shortNames } from '../figures/labels.ts';
-import { verdictCard } from './card.ts';
+import { paperFigures } from '../figures/paper.ts';
+import { figureCard, verdictCard } from './card.ts';
 import { casesCard } from './cases-card.ts';
 import { fold, mark, menu, type Redraw, refill, searchBox, setting, settings } from './controls.ts';
 import { failuresCard, failuresOf } from './failures-card.ts';
 import { type Analysis, budgetCard, differencesCard, heatMapCard, leaderboardCard, timeCard } from './figure-cards.ts';
+import { instancesCard } from './instances-card.ts';
+import { progressLine } from './progress.ts';
 
 /** More switches than this are folded away. */
 const MAX_SWITCHES = 12;
@@ -26,7 +28,7 @@ const BEST = '';
 /** The results that pass the reader's filters. */
 function kept(all: ResultSet, where: string): ResultSet {
   const hidden = new Set(settings('hide'));
-  const fitting = filterResults(all, conditionsIn(where));
+  const fitting = filterResults(all, where === '' ? [] : where);
   return keepJobs(fitting, (job) => !hidden.has(fitting.strategies[fitting.jobs.strategy[job]].name));
 }
 
@@ -68,6 +70,18 @@ function baselineMenu(set: ResultSet, contents: Contents, redraw: Redraw): Child
   return set.strategies.length > 1 && menu(baseline, redraw);
 }
 
+function unfinished({ runs }: ResultSet): RunRecord[] {
+  return runs.filter(({ done = 0, planned = 0 }) => done < planned);
+}
+
+/** Where `ui` serves the page, it has the progress of runs above all else. */
+function progressCard(set: ResultSet, { isLive, isServed }: Contents): Child {
+  const lines = unfinished(set).map(({ folder = '', done = 0, planned }) =>
+    progressLine({ done, planned, state: isLive ? 'playing' : 'stopped' }, printable(folder)),
+  );
+  return lines.length > 0 && !isServed && element('section', { id: 'progress', class: 'card' }, ...lines);
+}
+
 function summary({ set, board, comparison }: Analysis): HTMLElement {
   const facts = [
     `${whole(set.strategies.length)} ${set.strategies.length === 1 ? 'strategy' : 'strategies'}`,
@@ -79,7 +93,8 @@ function summary({ set, board, comparison }: Analysis): HTMLElement {
   const verdicts = set.strategies.length > 1 ? comparison.verdict : [];
   const twoScales = `The verdict measures a gap against the best score of each case. The leaderboard divides by the scores of ${board.baseline}, so the same gap has another size there.`;
   const scales = verdicts.length > 0 && board.baseline !== undefined && isNormalized(set.scoring) ? [twoScales] : [];
-  return verdictCard('summary', verdicts, [facts.join(' · '), ...scales, ...board.notes]);
+  const sofar = unfinished(set).length > 0 && verdicts.length > 0 ? ['Unfinished, so this may change:'] : [];
+  return verdictCard('summary', [...sofar, ...verdicts], [facts.join(' · '), ...scales, ...board.notes]);
 }
 
 function cards(set: ResultSet, all: ResultSet, contents: Contents): Child[] {
@@ -88,24 +103,31 @@ function cards(set: ResultSet, all: ResultSet, contents: Contents): Child[] {
   const board = leaderboard(set, { baseline });
   const analysis = { set, board, comparison: compare(set, { baseline }), contents };
   const figures = [heatMapCard, differencesCard, budgetCard, timeCard].map((card) => card(analysis));
+  const forPaper = paperFigures(set, comparison, contents.choices.target).map((figure) =>
+    figureCard(figure.name, figure.title, () => ({ figure })),
+  );
   // A card that has only a remark goes after those that have a figure.
   const [full, empty] = [true, false].map((has) =>
     figures.filter((card) => Boolean(card.querySelector('figure')) === has),
   );
+  // Beside the best ever, the cases say the most.
+  const isAboutCases = contents.records !== undefined;
   return [
     summary(analysis),
-    leaderboardCard(analysis),
-    full.length > 0 && element('div', { class: 'pairs' }, ...full),
+    (set.strategies.length > 1 || !isAboutCases) && leaderboardCard(analysis),
+    isAboutCases && casesCard(analysis),
+    full.length + forPaper.length > 0 && element('div', { class: 'pairs' }, ...full, ...forPaper),
+    instancesCard(analysis),
     failuresCard('failures', failuresOf(set, all, contents.failures), contents),
-    casesCard(analysis),
-    ...empty,
+    !isAboutCases && casesCard(analysis),
+    ...(contents.isServed ? [] : empty),
   ];
 }
 
 export function batchView(all: ResultSet, contents: Contents): Child[] {
   if (all.strategies.length === 0) {
-    const lines = [contents.isLive ? 'No results yet.' : 'No results.', ...all.notes];
-    return [element('p', { id: 'summary', class: 'card' }, printable(lines.join(' ')))];
+    const lines = [contents.isLive || contents.isServed ? 'No results yet.' : 'No results.', ...all.notes];
+    return [progressCard(all, contents), element('p', { id: 'summary', class: 'card' }, printable(lines.join(' ')))];
   }
   const [results, baseline] = [element('div', { class: 'stack' }), element('div', { class: 'controls' })];
   const redraw = (): void => {
@@ -113,7 +135,7 @@ export function batchView(all: ResultSet, contents: Contents): Child[] {
     refill(baseline, () => [baselineMenu(set, contents, redraw)]);
     refill(results, () => cards(set, all, contents));
   };
-  const check = (text: string): unknown => filterResults(all, conditionsIn(text));
+  const check = (text: string): unknown => filterResults(all, text);
   const where = searchBox(
     { key: 'where', label: 'Only cases with', placeholder: exampleCondition(all), check },
     redraw,
@@ -121,6 +143,7 @@ export function batchView(all: ResultSet, contents: Contents): Child[] {
   redraw();
   const controls = element('div', { class: 'controls' }, where.node, baseline);
   return [
+    progressCard(all, contents),
     element('section', { class: 'filters', 'aria-label': 'Filters' }, strategySwitches(all, redraw), controls),
     results,
   ];

@@ -1,3 +1,4 @@
+import { groups } from 'd3-array';
 import { toCsv } from '../../../core/csv.ts';
 import { printable } from '../../../core/printable.ts';
 import type { Column } from '../../../format/columns.ts';
@@ -11,6 +12,8 @@ const KEEP_URL_MS = 10_000;
 
 /** A cell with more letters may break into lines. */
 const LONGEST_LINE = 24;
+
+const MAX_UNSCROLLED = 20;
 
 export interface CardContent {
   controls?: Child[];
@@ -73,6 +76,13 @@ export function verdictCard(id: string, verdicts: string[], facts: string[]): HT
   return element('section', { id, class: 'card verdict' }, ...lines(verdicts, 'lead'), ...lines(facts, 'muted'));
 }
 
+function groupLine(columns: Column[]): Child {
+  const cells = groups(columns, ({ group }) => group).map(([group = '', { length }]) =>
+    element('th', { colspan: length, class: 'group', title: printable(group) }, printable(group)),
+  );
+  return columns.some(({ group }) => group !== undefined) && element('tr', {}, ...cells);
+}
+
 /** A table as the terminal prints it: a column with nothing in it is left out. `cell` may give a cell other content. */
 export function table(all: Column[], cell?: (column: Column, row: number) => Child): HTMLElement {
   const columns = all.filter(({ cells }) => cells.some((text) => text !== ''));
@@ -84,10 +94,19 @@ export function table(all: Column[], cell?: (column: Column, row: number) => Chi
   const rows = (columns[0]?.cells ?? []).map((_, row) => {
     const cells = columns.map((column) => {
       const text = column.cells[row];
-      return element('td', { class: styleOf(column, text) }, cell?.(column, row) || printable(text));
+      return element(
+        'td',
+        { class: styleOf(column, text) },
+        cell?.(column, row) || (column.bold?.[row] ? element('strong', {}, printable(text)) : printable(text)),
+      );
     });
     return element('tr', {}, ...cells);
   });
-  const grid = element('table', {}, element('thead', {}, element('tr', {}, ...head)), element('tbody', {}, ...rows));
-  return element('div', { class: 'scroll tall', tabindex: 0 }, grid);
+  const grid = element(
+    'table',
+    {},
+    element('thead', {}, groupLine(columns), element('tr', {}, ...head)),
+    element('tbody', {}, ...rows),
+  );
+  return element('div', { class: rows.length > MAX_UNSCROLLED ? 'scroll tall' : 'scroll', tabindex: 0 }, grid);
 }

@@ -1,6 +1,6 @@
 import { toCsv } from '../../../core/csv.ts';
 import { printable } from '../../../core/printable.ts';
-import { figure, timeText, whole } from '../../../core/wording.ts';
+import { figure, percentText, timeText, whole } from '../../../core/wording.ts';
 import { findStrategy } from '../../../stats/result-set.ts';
 import { commandBox } from '../../page/command.ts';
 import { type Child, element } from '../../page/element.ts';
@@ -54,7 +54,8 @@ function content(table: Table, { kind, values, strategy = 0, failures }: SheetCo
   if (value === null) return [];
   const text = typeof value === 'number' ? figure(value) : (table.short.get(value) ?? printable(value));
   if (kind === 'time') return [timeText(Number(value))];
-  if (kind === 'loss') return [typeof value === 'string' ? badge(value) : `${figure(Number(value.toPrecision(3)))}%`];
+  if (kind === 'loss')
+    return [typeof value === 'string' ? badge(value) : Number.isFinite(value) ? percentText(value) : '∞'];
   if (kind !== 'score') return [text];
   const isBest = value === table.best[row] && table.set.strategies.length > 1;
   const shown = typeof value === 'string' ? badge(value) : isBest ? element('strong', {}, text) : text;
@@ -146,7 +147,8 @@ export function casesCard(analysis: Analysis): HTMLElement {
         ]);
       const about = [
         `Raw scores, ${set.better} is better.`,
-        columns[1]?.kind === 'loss' && `Loss is from the best${contents.records ? ' ever' : ''} on the case.`,
+        columns[1]?.kind === 'loss' &&
+          `Loss is from the best${contents.records ? ' ever' : set.cases.best ? ' known' : ''} on the case.`,
         hidden > 0 && `The CSV has ${whole(hidden)} more strategies.`,
       ];
       return [

@@ -1,0 +1,35 @@
+import { toCsv } from '../../../core/csv.ts';
+import { instanceCells, instanceColumns } from '../../../format/instance-columns.ts';
+import { instanceTable } from '../../../stats/instances.ts';
+import { type Child, element } from '../../page/element.ts';
+import { MAX_ROWS } from '../figures/figure.ts';
+import { cardHeading, downloadButton, table } from './card.ts';
+import { region } from './controls.ts';
+import type { Analysis } from './figure-cards.ts';
+import { paged } from './paging.ts';
+
+const ABOUT =
+  'The best, the mean and the standard deviation of the valid scores, and the mean time. Bold marks the best of a case.';
+
+/** The table of a paper. Without repeats or best-known values it would only say again what the cases do. */
+export function instancesCard({ set, board }: Analysis): Child {
+  const hasRepeats = board.rows.some(({ jobs }) => jobs > board.cases);
+  if (board.cases === 0 || !(hasRepeats || set.cases.best)) return undefined;
+  const instances = instanceTable(set);
+  const strategies = instances.strategies.slice(0, MAX_ROWS);
+  return region(
+    (redraw) => {
+      const [rows, pager] = paged(instances.rows, { key: 'instances-page', noun: 'instance' }, redraw);
+      return [
+        cardHeading(
+          'Each instance',
+          downloadButton('instances', 'csv', () => toCsv(instanceCells(instances))),
+        ),
+        table(instanceColumns({ ...instances, strategies, rows })),
+        pager,
+        element('p', { class: 'findings muted' }, hasRepeats ? ABOUT : 'Bold marks the best of a case.'),
+      ];
+    },
+    { id: 'instances', class: 'card', role: 'region', 'aria-label': 'Each instance' },
+  );
+}
