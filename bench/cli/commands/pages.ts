@@ -1,9 +1,11 @@
+import { once } from 'node:events';
 import { InputError } from '../../../problems/input-error.ts';
 import { printableLines } from '../../core/printable.ts';
 import { CONFIG_FLAG, defineCommand, text, texts } from '../flags.ts';
 import { withResultsSelection } from '../results-flags.ts';
 
 const DEFAULT_PAGE = 'report.html';
+const UI_PORT = 7878;
 
 const reportCommand = defineCommand({
   command: 'report [runs..]',
@@ -45,7 +47,7 @@ const reportCommand = defineCommand({
 
 const replayCommand = defineCommand({
   command: 'replay <source> [inputs..]',
-  describe: 'Write a page that plays an answer, or two side by side',
+  describe: "Write a page that plays an answer, or two side by side, or shows them in the contest's visualizer",
   builder: (yargs) =>
     yargs
       .positional('source', { type: 'string', demandOption: true, describe: "A problem, or a run's folder" })
@@ -67,11 +69,35 @@ const replayCommand = defineCommand({
   async handler(args) {
     const { requestOf, replay } = await import('../../pages/replay/record.ts');
     const { sides } = await replay(requestOf(args));
-    for (const { label, status, score, reason } of sides) {
+    for (const { label, status, score, reason, noPicture } of sides) {
       console.error(printableLines(`${label}: ${status === 'ok' ? `score ${score}` : `${status}: ${reason}`}`));
+      if (noPicture !== undefined) console.error(printableLines(noPicture));
     }
     console.log(printableLines(args.out));
   },
 });
 
-export const PAGE_COMMANDS = [reportCommand, replayCommand];
+const uiCommand = defineCommand({
+  command: 'ui',
+  describe: "Serve this project's versions, runs and cases to your browser",
+  builder: (yargs) =>
+    yargs.options({
+      port: text(`The port on this machine; 0 takes a free one (default: ${UI_PORT}, or else a free one)`),
+    }),
+  async handler(args) {
+    const [{ serve }, { parseWhole }] = await Promise.all([
+      import('../../pages/ui/server.ts'),
+      import('../../core/values.ts'),
+    ]);
+    const { address, close } = await serve(
+      args.port === undefined ? [UI_PORT, 0] : [parseWhole('--port', args.port, 0, 65_535)],
+    );
+    const stopped = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
+    console.log(address);
+    console.error('Open this address. Ctrl-C ends the server, and leaves every run alone.');
+    await stopped;
+    close();
+  },
+});
+
+export const PAGE_COMMANDS = [uiCommand, reportCommand, replayCommand];

@@ -8,9 +8,12 @@ import { RUN_FILES } from '../../core/result.ts';
 import { MAX_ANSWER_BYTES, readInput } from '../../core/text.ts';
 import { parseWhole } from '../../core/values.ts';
 import { findSetup } from '../../project/setup.ts';
+import { repeatCommand } from '../../session/failure-note.ts';
 import { readCase } from '../../session/single.ts';
 import { findCase, findJob, type JobQuery } from '../../store/find-job.ts';
+import { readManifest } from '../../store/manifest.ts';
 import { hasScript, renderPage, writePage } from '../page/page.ts';
+import { pictureOf } from './picture.ts';
 import type { Recording, Side } from './recording.ts';
 
 const MAX_SIDES = 2;
@@ -34,11 +37,15 @@ export function scriptOf(problem: string): string {
 }
 
 /** A config's problem may bear a built-in's name, but it has other rules than that one's replay. */
+const replayable = (): Problem[] =>
+  registry.map(({ problem }) => problem).filter(({ name }) => hasScript(scriptOf(name)));
+
 function requireReplay(problem: Problem): void {
-  const replayable = registry.map((entry) => entry.problem).filter(({ name }) => hasScript(scriptOf(name)));
-  if (replayable.includes(problem)) return;
-  const names = replayable.map(({ name }) => name).join(', ');
-  throw new InputError(`${problem.name} has no replay; these built-in problems have one: ${names}`);
+  if (problem.picture !== undefined || replayable().includes(problem)) return;
+  const names = replayable().map(({ name }) => name);
+  throw new InputError(
+    `${problem.name} has no replay, and no visualizer; these built-in problems have one: ${names.join(', ')}`,
+  );
 }
 
 function requireSides(what: string, names: string[]): void {
@@ -46,7 +53,16 @@ function requireSides(what: string, names: string[]): void {
   throw new InputError(`a replay shows one or two ${what}, got ${names.length}`);
 }
 
-function recordingOf(problem: Problem, caseName: string, { puzzle, features }: LoadedCase, sides: Side[]): Recording {
+export function recordingOf(
+  problem: Problem,
+  caseName: string,
+  { puzzle, features }: LoadedCase,
+  sides: Side[],
+): Recording {
+  if (!replayable().includes(problem)) {
+    const drawn = sides.map((side) => ({ ...side, ...pictureOf(problem, puzzle, side) }));
+    return { problem: problem.name, caseName, features, sides: drawn };
+  }
   const plain = JSON.stringify(puzzle, (_, value) => (ArrayBuffer.isView(value) ? [...(value as Uint8Array)] : value));
   return { problem: problem.name, caseName, features, puzzle: JSON.parse(plain), sides };
 }
@@ -66,20 +82,32 @@ export async function recordFiles({ problem: name, caseFile, answerFiles, config
   return recordingOf(problem, caseFile, loaded, sides);
 }
 
+/** A stored job on the case `loaded`, under the name that the query gives it. */
+export async function storedSide(run: string, query: JobQuery, loaded: LoadedCase): Promise<Side> {
+  const { result, transcript } = await findJob(run, query);
+  if (result.input !== undefined && result.input !== loaded.input) {
+    throw new InputError(`case ${query.case} is no longer the one that ${run} played: the generator has changed`);
+  }
+  const { status, score } = result;
+  const { answer, log, reason } = transcript;
+  const repeat = repeatCommand(readManifest(run), result);
+  return { label: query.strategy, answer, log, reason, repeat, status, score: status === 'ok' ? score : undefined };
+}
+
 export async function recordRun({ run, strategies, ...query }: RunRequest): Promise<Recording> {
   requireSides('strategies', strategies);
   const { problem, loaded } = await findCase(run, query.case);
   requireReplay(problem);
-  const sides: Side[] = [];
-  for (const strategy of strategies) {
-    const { result, transcript } = await findJob(run, { ...query, strategy });
-    if (result.input !== undefined && result.input !== loaded.input) {
-      throw new InputError(`case ${query.case} is no longer the one that ${run} played: the generator has changed`);
-    }
-    const { status, score } = result;
-    sides.push({ ...transcript, label: strategy, status, score: status === 'ok' ? score : undefined });
-  }
+  const sides = await Promise.all(strategies.map((strategy) => storedSide(run, { ...query, strategy }, loaded)));
   return recordingOf(problem, query.case, loaded, sides);
+}
+
+export function renderReplay(data: Recording): string {
+  const { problem, caseName, sides, puzzle } = data;
+  const title = `${sides.map(({ label }) => label).join(' vs ')} · ${problem} · case ${caseName}`;
+  if (puzzle !== undefined)
+    return renderPage({ title, data, scripts: [scriptOf(problem), 'bench/pages/replay/player.page.ts'] });
+  return renderPage({ title, data, scripts: ['bench/pages/replay/picture.page.ts'], allows: 'framed scripts' });
 }
 
 export type ReplayRequest = (FilesRequest | RunRequest) & { out: string };
@@ -87,13 +115,7 @@ export type ReplayRequest = (FilesRequest | RunRequest) & { out: string };
 /** Writes the replay of answer files, or of a run's jobs, as one HTML page. Returns what the page shows. */
 export async function replay(request: ReplayRequest): Promise<Recording> {
   const recording = await ('run' in request ? recordRun(request) : recordFiles(request));
-  const { problem, caseName, sides } = recording;
-  const html = renderPage({
-    title: `${sides.map(({ label }) => label).join(' vs ')} · ${problem} · case ${caseName}`,
-    scripts: [scriptOf(problem), 'bench/pages/replay/player.page.ts'],
-    data: recording,
-  });
-  writePage(request.out, html, 'run' in request ? [] : [request.caseFile, ...request.answerFiles]);
+  writePage(request.out, renderReplay(recording), 'run' in request ? [] : [request.caseFile, ...request.answerFiles]);
   return recording;
 }
 

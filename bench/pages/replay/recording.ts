@@ -14,6 +14,10 @@ export interface Side {
   log?: string;
   /** The command that plays the job again. */
   repeat?: string;
+  /** What the contest's visualizer drew: markup for a frame, or the address of an image. */
+  picture?: { markup: string } | { image: string };
+  /** Why it drew nothing. */
+  noPicture?: string;
 }
 
 /** The data of a replay page. */
@@ -21,7 +25,8 @@ export interface Recording {
   problem: string;
   caseName: string;
   features: Features;
-  puzzle: unknown;
+  /** Unset unless the problem has a replay of ours. */
+  puzzle?: unknown;
   /** One, or two to compare. */
   sides: Side[];
   /** The address that the heading leads to, where the page is served. */

@@ -24,13 +24,11 @@ function draw(canvas: Canvas, title: string, { ranks: all, groups, criticalDiffe
     canvas.width * (onLeft === ranks.length ? 0.48 : 0.3) - 44,
   );
   const worst = Math.max(all.length, 1 + criticalDifference);
-  const bars = groups
-    .slice(0, MAX_ROWS)
-    .map((group, index) => ({
-      x1: rankOf.get(group[0]),
-      x2: rankOf.get(group[group.length - 1]),
-      y: BAR * (index + 1.5),
-    }));
+  const bars = groups.slice(0, MAX_ROWS).map((group, index) => ({
+    x1: rankOf.get(group[0]),
+    x2: rankOf.get(group[group.length - 1]),
+    y: BAR * (index + 1.5),
+  }));
   const arms = ranks.map(({ meanRank }, index) => ({
     x: meanRank,
     end: index < onLeft ? 1 : worst,

@@ -91,9 +91,11 @@ export interface Menu {
   /** Each is a value, or a value and its text. */
   options: readonly (string | readonly [string, string])[];
   value: string;
+  /** Set if a choice leads to another view, which Back then leaves again. */
+  isRoute?: boolean;
 }
 
-export function menu({ key, label, options, value }: Menu, redraw: Redraw): HTMLElement {
+export function menu({ key, label, options, value, isRoute }: Menu, redraw?: Redraw): HTMLElement {
   const pairs = options.map((option) => (typeof option === 'string' ? [option, option] : option));
   const texts = shortNames(
     pairs.map(([, text]) => text),
@@ -104,8 +106,9 @@ export function menu({ key, label, options, value }: Menu, redraw: Redraw): HTML
   );
   const select = element('select', { id: key }, ...items);
   select.addEventListener('change', () => {
-    remember(key, select.value);
-    redraw();
+    if (isRoute) location.hash = linkTo({ [key]: select.value });
+    else remember(key, select.value);
+    redraw?.();
   });
   return element('label', {}, label, select);
 }

@@ -1,0 +1,129 @@
+// The data of each view.
+import { rollup } from 'd3-array';
+import { InputError } from '../../../problems/input-error.ts';
+import { type Entry, type History, leagueOf } from '../../batch/history.ts';
+import { chooseEntry } from '../../batch/losses.ts';
+import { diffVersions } from '../../batch/sources.ts';
+import { formatDuration } from '../../core/values.ts';
+import { openSources } from '../../load/sources.ts';
+import type { NamedVariant } from '../../stats/result-set.ts';
+import type { KnownRun } from '../../store/known-runs.ts';
+import { plainLabelOf } from '../../store/versions.ts';
+import type { Contents } from '../report/contents.ts';
+import { type GatherOptions, gather } from '../report/gather.ts';
+import type { CompareData, Route, RunData, VersionData, VersionRow, ViewData } from './data.ts';
+import type { Project } from './project.ts';
+
+const budgetOf = ({ budget = 0, work }: Entry): string =>
+  work === undefined ? formatDuration(budget) : `work=${work}`;
+const idOf = (entry: Entry): string => `${entry.version.name}@${budgetOf(entry)}`;
+
+/** In the order of the history's entries. */
+function versionRows({ entries, problem, records }: History): VersionRow[] {
+  const held = rollup(
+    records.values(),
+    ({ length }) => length,
+    ({ entry }) => entry,
+  );
+  return entries.map((entry) => {
+    const { version, cases, mean, failures, maxMs } = entry;
+    const isCurrent = entry.rules === problem?.code;
+    return {
+      ...{ id: idOf(entry), name: version.name, strategy: plainLabelOf(version.variant), budget: budgetOf(entry) },
+      ...{ startedAt: version.manifest.startedAt, note: version.note, cases, mean, failures, maxMs },
+      relative: isCurrent && entry.strength !== undefined ? entry.relative : undefined,
+      rank: isCurrent ? entry.rank : undefined,
+      records: held.get(entry) ?? 0,
+    };
+  });
+}
+
+/** By its id, or by a version's name alone. */
+function findEntry(history: History, id: string | undefined): Entry {
+  return history.entries.findLast((entry) => idOf(entry) === id) ?? chooseEntry(history, id);
+}
+
+/** A report's contents, with the best ever on each of its cases. */
+async function contentsOf(runs: KnownRun[], history: History, options: GatherOptions = {}): Promise<Contents> {
+  const contents = await gather(openSources(runs.map(({ folder }) => folder)), options);
+  const all = history.recordsUnder(runs[0].manifest.problem.code);
+  const records = (contents.set?.cases.input ?? []).flatMap((input) => {
+    const record = all.get(input ?? '');
+    return record === undefined ? [] : [[input, { score: record.score, holder: record.entry.version.name }]];
+  });
+  return { ...contents, isServed: true, records: Object.fromEntries(records) };
+}
+
+function contentsOfEntries(entries: Entry[], history: History): Promise<Contents> {
+  const only = ({ version, budget, work }: NamedVariant): boolean =>
+    entries.some(
+      (entry) => entry.version.variant.version === version && entry.budget === budget && entry.work === work,
+    );
+  return contentsOf(
+    entries.flatMap(({ runs }) => runs),
+    history,
+    { only },
+  );
+}
+
+async function runData(project: Project, folder: string | undefined): Promise<RunData> {
+  const run = project.run(folder);
+  const history = await project.history(run.manifest.problem.name, false);
+  return { view: 'run', run: await project.rowOf(run), contents: await contentsOf([run], history) };
+}
+
+function neighbours({ entries }: History, entry: Entry): { previous?: Entry; best?: Entry } {
+  const league = entries.filter((other) => leagueOf(other) === leagueOf(entry));
+  return {
+    previous: league[league.indexOf(entry) - 1],
+    best: league.find((other) => other.rank === 1 && other !== entry),
+  };
+}
+
+async function versionData(history: History, id: string | undefined): Promise<VersionData> {
+  const entry = findEntry(history, id);
+  const { previous, best } = neighbours(history, entry);
+  return {
+    view: 'version',
+    version: versionRows(history)[history.entries.indexOf(entry)],
+    previous: previous && idOf(previous),
+    best: best && idOf(best),
+    contents: await contentsOfEntries([entry], history),
+  };
+}
+
+async function compareData(history: History, route: Route): Promise<CompareData> {
+  const after = findEntry(history, route.to);
+  const before =
+    route.from === undefined
+      ? (neighbours(history, after).previous ?? history.entries[0])
+      : findEntry(history, route.from);
+  const versions = versionRows(history);
+  const [from, to] = [before, after].map((entry) => versions[history.entries.indexOf(entry)]);
+  const data = { view: 'compare', versions, from, to, diff: diffVersions(before.version, after.version) } as const;
+  if (before === after) return { ...data, obstacle: 'A verdict needs two versions.' };
+  if (before.rules !== after.rules) {
+    return {
+      ...data,
+      obstacle: 'The judge or the config changed between these two, so their scores are not compared.',
+    };
+  }
+  return { ...data, contents: await contentsOfEntries([before, after], history) };
+}
+
+export async function viewData(project: Project, route: Route, problem: string | undefined): Promise<ViewData> {
+  const { view = 'versions' } = route;
+  if (view === 'run') return runData(project, route.run);
+  if (view === 'runs') {
+    const runs = [];
+    for (const run of project.runs) if (run.manifest.problem.name === problem) runs.push(await project.rowOf(run));
+    return { view, runs };
+  }
+  if (problem === undefined) return { view: 'versions', versions: [], notes: [] };
+  const history = await project.history(problem, true);
+  if (view === 'versions')
+    return { view, better: history.problem?.better, versions: versionRows(history), notes: history.notes };
+  if (view === 'version') return versionData(history, route.version);
+  if (view === 'compare') return compareData(history, route);
+  throw new InputError(`there is no view ${view}`);
+}
