@@ -4,12 +4,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { markdownTable } from 'markdown-table';
-import { type Browser, chromium } from 'playwright-core';
+import type { Browser } from 'playwright-core';
 import { replay } from '../../bench/index.ts';
-import { findChromium, HOW_TO_GET_ONE } from '../../bench/pages/page/chromium.fixture.ts';
 import { swapsFor, wander } from '../../bench/pages/replay/answers.fixture.ts';
 import { chameleon } from '../../problems/chameleon/index.ts';
 import { squareRemover } from '../../problems/square-remover/index.ts';
+import { cpuSeconds, launchChromium } from './browser.ts';
 
 const FRAMES = 120;
 
@@ -32,12 +32,6 @@ const MEASURE = `(async () => {
   }
   return { ready, gaps, jumps };
 })()`;
-
-/** Seconds of CPU that all of the browser's processes have used. Unlike the clock, it holds on a busy machine. */
-async function cpuSeconds(browser: Browser): Promise<number> {
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
-  return processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
-}
 
 async function measure(browser: Browser, problem: string, texts: string[]): Promise<string[]> {
   const folder = mkdtempSync(join(tmpdir(), 'stratbench-replay-'));
@@ -74,9 +68,7 @@ const trials: [problem: string, about: string, texts: string[]][] = [
   [squareRemover.name, '16×16, two answers', [squareRemover.format(board), swapsFor(board), swapsFor(board, 8)]],
 ];
 
-const executablePath = findChromium();
-if (executablePath === undefined) throw new Error(`this needs Chromium: ${HOW_TO_GET_ONE}`);
-const browser = await chromium.launch({ executablePath });
+const browser = await launchChromium();
 const rows = [['Replay', 'Page', 'Ready after', 'Frames a second', 'CPU a frame', 'Jump: median, 95th percentile']];
 for (const [problem, about, texts] of trials)
   rows.push([`${problem}, ${about}`, ...(await measure(browser, problem, texts))]);

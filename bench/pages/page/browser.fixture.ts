@@ -1,23 +1,25 @@
 import { pathToFileURL } from 'node:url';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { findChromium, HOW_TO_GET_ONE } from './chromium.fixture.ts';
+import { type BrowserName, findBrowser, howToGet } from './find-browser.fixture.ts';
 
 export type OpenPage = (file: string, options?: BrowserContextOptions) => Promise<Page>;
 
+/** A suite that gets the browser's path. Without the browser it is skipped aloud, and in CI it fails. */
+export function describeWith(browser: BrowserName, suite: string, body: (executablePath: string) => void): void {
+  const executablePath = findBrowser(browser);
+  const message = `"${suite}" ${howToGet(browser)}`;
+  if (executablePath === undefined && !process.env.CI) process.stderr.write(`Skipped: ${message}\n`);
+  if (executablePath === undefined) it.skipIf(!process.env.CI)(suite, () => expect.fail(message));
+  else describe(suite, () => body(executablePath));
+}
+
 /**
  * A suite in real Chromium. `open` loads an HTML file; a test fails if its page throws, logs an error, shows a dialog or
- * asks for anything but that file. Without a browser the suite is skipped aloud, and in CI it fails.
+ * asks for anything but that file.
  */
 export function describeInBrowser(suite: string, body: (open: OpenPage) => void): void {
-  const executablePath = findChromium();
-  if (executablePath === undefined) {
-    const message = `"${suite}" needs Chromium: ${HOW_TO_GET_ONE}`;
-    if (!process.env.CI) process.stderr.write(`Skipped: ${message}\n`);
-    it.skipIf(!process.env.CI)(suite, () => expect.fail(message));
-    return;
-  }
-  describe(suite, () => {
+  describeWith('Chromium', suite, (executablePath) => {
     let browser: Browser;
     const complaints: string[] = [];
     beforeAll(async () => {

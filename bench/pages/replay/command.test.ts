@@ -1,6 +1,7 @@
 import { existsSync, linkSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { workspace } from '../../cli/cli.fixture.ts';
+import { replay } from './record.ts';
 
 const FILES = { 'case.txt': '7 6 6 0 1', 'right.txt': '4\nUL UL UL L\n', 'wrong.txt': '4\nUL UL L UL\n' };
 
@@ -45,6 +46,18 @@ test("replays a run's jobs in either form, also from a folder named as its probl
     expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
   }
   expect(space.rows('red-knight')).toHaveLength(2);
+});
+
+test("takes the names that a sweep's leaderboard prints", async () => {
+  const space = workspace();
+  await space.run('run red-knight bfs --seeds 3 --work 5,9 --threads 1 --out r');
+  const { sides } = await replay({
+    run: space.path('r'),
+    strategies: ['bfs@work=5', 'bfs@work=9'],
+    case: '3',
+    out: space.path('page.html'),
+  });
+  expect(sides.map(({ repeat }) => /--work \d/.exec(repeat)[0])).toEqual(['--work 5', '--work 9']);
 });
 
 test('--out replaces neither an input, under any name, nor other data', async () => {

@@ -88,6 +88,7 @@ export function caseSheet(set: ResultSet, { names, subject, records }: SheetOpti
     ),
     ...Object.entries(set.cases.features).flatMap(([title, values]) => column(title, 'feature', values)),
     ...column('best', 'best', winners, names.length > 1),
+    ...column('best known', 'best', known ?? [], known !== undefined),
     ...column(
       'best ever',
       'best',

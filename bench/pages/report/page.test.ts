@@ -50,7 +50,7 @@ describeInBrowser('the report page', (open) => {
       expect(await page.locator('#summary .lead').allTextContents()).toEqual(verdict);
     };
     await expectAsTerminal();
-    expect(await page.locator('figure svg').count()).toBe(5);
+    expect(await page.locator('figure svg').count()).toBe(7);
     await page.getByLabel('Only cases with').fill('n=8..9');
     await page.getByRole('checkbox', { name: 'plain@1s' }).uncheck();
     await page.getByLabel('Relative to').selectOption('deep@1s');
@@ -121,6 +121,7 @@ describeInBrowser('the report page', (open) => {
       ['12%', '8%', '4%'],
       ['34ms', '24ms', '14ms'],
     ]);
+    expect(await page.locator('#instances tbody tr:first-child strong').allTextContents()).toEqual(['100', '100.0']);
     await page.getByLabel('Find').fill('Crash');
     await page.getByText('of 1 case').waitFor();
     expect(await page.locator('#cases td:last-child').textContent()).toBe('+ crash 92');
@@ -166,7 +167,7 @@ describeInBrowser('the report page', (open) => {
     );
     expect(await page.locator('img').count()).toBe(0);
     expect(await column(page, 'leaderboard', 2)).toContain(`${AWKWARD.replace('\u0007', '\\u0007')}@1s`);
-    for (const name of ['leaderboard', 'heat-map', 'differences', 'budget', 'time']) {
+    for (const name of ['leaderboard', 'heat-map', 'differences', 'budget', 'time', 'profile', 'ranks']) {
       const fromPage = await parsed(page, await saved(page, `${name}.svg`));
       expect(fromPage).toMatchObject({ error: undefined, namespace: 'http://www.w3.org/2000/svg', strangers: 0 });
       expect(fromPage.texts.join()).toContain('deep');
@@ -177,7 +178,7 @@ describeInBrowser('the report page', (open) => {
   });
 
   it.each([
-    ['negative scores where lower is better', sampleCsv({ sign: -1 }), 5, 'deep@1s is the best'],
+    ['negative scores where lower is better', sampleCsv({ sign: -1 }), 7, 'deep@1s is the best'],
     ['no feature, time or rival', 'strategy,case,status,score\na,1,ok,0\na,2,ok,0\n', 1, '1 strategy · 2 cases'],
     [
       'nothing but failures',
@@ -209,7 +210,13 @@ describeInBrowser('the report page', (open) => {
     expect(await page.locator('#failures pre').textContent()).toContain('<b>about to</b>');
     await page.locator('#case-1').click();
     const commands = await page.locator('#failures code, .opened code').allTextContents();
-    expect(commands).toEqual(expect.arrayContaining(['stratbench replay r ./mine.ts 1', 'stratbench replay r bfs 2']));
+    expect(commands).toEqual(
+      expect.arrayContaining([
+        'stratbench replay r ./mine.ts 1',
+        'stratbench replay r bfs 2',
+        expect.stringMatching(/^stratbench run red-knight .*--seeds 1/),
+      ]),
+    );
     rmSync(path('r/answers.jsonl.gz'));
     await run('report r');
     await page.reload();
@@ -265,6 +272,8 @@ describeInBrowser('the report page', (open) => {
     await until(() => watch.output.stderr.includes('Following'));
     const page = await open(path('report.html'), { viewport: { width: 900, height: 400 } });
     await page.locator('#other').waitFor();
+    expect(await page.locator('#progress').textContent()).toMatch(/playing\d of 12 jobs/);
+    expect(await page.locator('.lead').first().textContent()).toMatch(/^Unfinished/);
     await page.locator('#sort-0').click();
     await page.evaluate(() => scrollTo(0, 300));
     write('go', '');

@@ -15,7 +15,7 @@ describe('report --figures', () => {
       'report r.csv --better higher --figures out --by n --pair wide@1s --pair deep@1s',
     );
     expect(code).toBe(0);
-    const names = ['leaderboard', 'heat-map', 'differences', 'budget', 'time'];
+    const names = ['leaderboard', 'heat-map', 'differences', 'budget', 'time', 'profile', 'ranks'];
     expect(stdout.trim().split('\n')).toEqual(names.flatMap((name) => [`out/${name}.svg`, `out/${name}.csv`]));
     expect(existsSync(path('report.html'))).toBe(false);
 
@@ -70,6 +70,30 @@ describe('report --figures', () => {
     expect(read('out/leaderboard.svg')).toContain(`>${best}</text>`);
     expect(read('out/differences.svg')).not.toContain('normalized');
     expect(Number(rowsOf(read('out/differences.csv'))[0].difference)).toBeCloseTo(gap);
+  });
+
+  it("draws a paper's figures from traces and best-known values, and gives a fixed-work job its own limit", async () => {
+    const { run, read } = workspace({
+      'stratbench.config.ts': `import { commandProblem, defineConfig } from 'stratbench';
+        const problem = commandProblem({ name: 'cost', better: 'lower', generator: 'echo {seed}', scoredBy: 'solver' });
+        export default defineConfig({ problems: [{ problem }] });`,
+      'solve.sh': 'echo "[TRACE] 0.01 200" >&2; echo "[TRACE] 0.04 $1" >&2; echo "Score = $1"',
+      'best.csv': 'case,best\n1,100\n2,100\n3,100\n',
+    });
+    const programs = [100, 110, 150].flatMap((cost) => ['--exec', `c${cost}=sh solve.sh ${cost}`]);
+    await run([...'run cost --seeds 1-3 --work 5 --budget 70s --threads 1 --out r'.split(' '), ...programs]);
+    expect((await run('report r --best-known best.csv --target 10 --figures out')).code).toBe(0);
+    const of = (figure, name) => rowsOf(read(`out/${figure}.csv`)).filter(({ strategy }) => strategy === name);
+    expect([0, -1].map((at) => Number(of('convergence', 'c110').at(at).gap))).toEqual([100, 10]);
+    expect(['c110', 'c150'].map((name) => of('time-to-target', name).at(-1).share)).toEqual(['1', '0']);
+    expect(of('ecdf', 'c100').at(-1)).toMatchObject({ ms: '0.04', share: '1' });
+    expect(Number(of('profile', 'c150').at(-1).ratio)).toBeCloseTo(1.5);
+    expect(of('ranks', 'c150')).toMatchObject([{ mean_rank: '3' }]);
+    expect(of('time', 'c100')).toMatchObject([{ limit_ms: '70000' }]);
+    for (const figure of ['convergence', 'time-to-target', 'ecdf']) {
+      expect(read(`out/${figure}.svg`)).toMatch(/own traces<\/text>/);
+      expect(read(`out/${figure}.svg`)).not.toMatch(/NaN|undefined|⚠/);
+    }
   });
 
   it('bins a feature with many values, and pools rare words, whatever the features are called', async () => {

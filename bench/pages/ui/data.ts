@@ -28,10 +28,12 @@ export interface VersionRow {
   mean?: number;
   /** Its share of the best ever, from 0 to 1. Unset if an earlier judge scored it, or it shares no case. */
   relative?: number;
+  /** The same as `history` prints it. */
+  relativeText?: string;
   /** Among those of its budget. Unset if it shares too few cases with them. */
   rank?: number;
-  /** The cases on which it holds the best ever. */
-  records: number;
+  /** The cases on which it equals the best ever. */
+  bests?: number;
   failures: number;
   maxMs: number;
 }

@@ -1,7 +1,8 @@
 // The data of each view.
-import { rollup } from 'd3-array';
+import { sum } from 'd3-array';
 import { InputError } from '../../../problems/input-error.ts';
 import { type Entry, type History, leagueOf } from '../../batch/history.ts';
+import { shareText } from '../../batch/job-rows.ts';
 import { chooseEntry } from '../../batch/losses.ts';
 import { diffVersions } from '../../batch/sources.ts';
 import { formatDuration } from '../../core/values.ts';
@@ -19,21 +20,17 @@ const budgetOf = ({ budget = 0, work }: Entry): string =>
 const idOf = (entry: Entry): string => `${entry.version.name}@${budgetOf(entry)}`;
 
 /** In the order of the history's entries. */
-function versionRows({ entries, problem, records }: History): VersionRow[] {
-  const held = rollup(
-    records.values(),
-    ({ length }) => length,
-    ({ entry }) => entry,
-  );
+function versionRows({ entries, problem }: History): VersionRow[] {
   return entries.map((entry) => {
-    const { version, cases, mean, failures, maxMs } = entry;
+    const { version, cases, mean, relative, failures, maxMs } = entry;
     const isCurrent = entry.rules === problem?.code;
     return {
       ...{ id: idOf(entry), name: version.name, strategy: plainLabelOf(version.variant), budget: budgetOf(entry) },
       ...{ startedAt: version.manifest.startedAt, note: version.note, cases, mean, failures, maxMs },
-      relative: isCurrent && entry.strength !== undefined ? entry.relative : undefined,
+      ...(isCurrent &&
+        entry.strength !== undefined && { relative, relativeText: (entry.rank ? '' : '~') + shareText(relative) }),
       rank: isCurrent ? entry.rank : undefined,
-      records: held.get(entry) ?? 0,
+      bests: isCurrent ? sum(entry.cells.values(), (cell) => Number(cell.relative > 1 - 1e-12)) : undefined,
     };
   });
 }
@@ -76,7 +73,7 @@ function neighbours({ entries }: History, entry: Entry): { previous?: Entry; bes
   const league = entries.filter((other) => leagueOf(other) === leagueOf(entry));
   return {
     previous: league[league.indexOf(entry) - 1],
-    best: league.find((other) => other.rank === 1 && other !== entry),
+    best: entry.rank === 1 ? undefined : league.find(({ rank }) => rank === 1),
   };
 }
 

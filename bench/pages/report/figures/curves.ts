@@ -83,7 +83,7 @@ export function drawCurves(
 
 /** About `count` round numbers for a logarithmic axis. */
 export function logTicks(low: number, high: number, count: number): number[] {
-  if (high < 5 * low) return ticks(low, high, count);
+  if (high < 10 * low) return ticks(low, high, count);
   const powers = range(Math.floor(Math.log10(low)), Math.ceil(Math.log10(high)) + 1);
   const within = (steps: number[]): number[] =>
     powers.flatMap((power) => steps.map((step) => Number(`${step}e${power}`))).filter((at) => at >= low && at <= high);

@@ -1,7 +1,7 @@
 // The part of the page for batches: the reader's filters, and every card drawn from what they keep.
 import { printable } from '../../../core/printable.ts';
 import { isNormalized } from '../../../core/scoring.ts';
-import { counted, whole } from '../../../core/wording.ts';
+import { counted, figure, whole } from '../../../core/wording.ts';
 import { compare } from '../../../stats/compare.ts';
 import { leaderboard } from '../../../stats/leaderboard.ts';
 import type { ResultSet, RunRecord } from '../../../stats/result-set.ts';
@@ -83,10 +83,12 @@ function progressCard(set: ResultSet, { isLive, isServed }: Contents): Child {
 }
 
 function summary({ set, board, comparison }: Analysis): HTMLElement {
+  const lone = board.rows.length === 1 ? board.rows[0] : undefined;
   const facts = [
     `${whole(set.strategies.length)} ${set.strategies.length === 1 ? 'strategy' : 'strategies'}`,
     counted(board.cases, 'case'),
     counted(set.jobs.case.length, 'job'),
+    ...(lone?.meanScore === undefined ? [] : [`mean score ${figure(lone.meanScore)}`]),
     `${set.better} is better`,
     ...(set.scoring === 'relative' ? [] : [`${set.scoring} scoring`]),
   ];
@@ -103,8 +105,8 @@ function cards(set: ResultSet, all: ResultSet, contents: Contents): Child[] {
   const board = leaderboard(set, { baseline });
   const analysis = { set, board, comparison: compare(set, { baseline }), contents };
   const figures = [heatMapCard, differencesCard, budgetCard, timeCard].map((card) => card(analysis));
-  const forPaper = paperFigures(set, comparison, contents.choices.target).map((figure) =>
-    figureCard(figure.name, figure.title, () => ({ figure })),
+  const forPaper = paperFigures(set, analysis.comparison, contents.choices.target).map((one) =>
+    figureCard(one.name, one.title, () => ({ figure: one })),
   );
   // A card that has only a remark goes after those that have a figure.
   const [full, empty] = [true, false].map((has) =>

@@ -46,7 +46,7 @@ async function ask<Reply>(path: string): Promise<Reply> {
 function menuOf({ problems, problem, data }: Partial<ViewReply>): Child[] {
   const tab = (text: string, view: string, isOpen: boolean): Child =>
     link(text, { view, problem }, { 'aria-current': isOpen && 'page' });
-  const others = (problems ?? []).map((other) =>
+  const others = (problems?.join() === name ? [] : (problems ?? [])).map((other) =>
     link(
       other,
       { view: data?.view.startsWith('run') ? 'runs' : 'versions', problem: other },

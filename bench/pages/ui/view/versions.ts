@@ -1,5 +1,4 @@
 // The views of versions: all in order, one with its cases, and two against each other.
-import { shareText } from '../../../batch/job-rows.ts';
 import { printable } from '../../../core/printable.ts';
 import { counted, timeText, whole } from '../../../core/wording.ts';
 import { columnMaker, figureColumn, ifSet, leftAligned } from '../../../format/columns.ts';
@@ -40,7 +39,7 @@ function versionsTable(rows: VersionRow[], versions: VersionRow[], problem: stri
   };
   const columns = [
     name,
-    column('relative', ({ relative, rank }) => ifSet(relative, (share) => (rank ? '' : '~') + shareText(share))),
+    column('relative', ({ relativeText }) => relativeText),
     column('rank', ({ rank }) => ifSet(rank, String)),
     leftAligned(column('note', ({ note }) => note)),
     leftAligned(column('strategy', ({ strategy }) => strategy)),
@@ -50,7 +49,7 @@ function versionsTable(rows: VersionRow[], versions: VersionRow[], problem: stri
       rows.map(({ mean }) => mean),
     ),
     column('cases', ({ cases }) => whole(cases)),
-    column('records', ({ records }) => whole(records)),
+    column('best on', ({ bests }) => ifSet(bests, whole)),
     column('failed', ({ failures }) => whole(failures)),
     column('max time', ({ maxMs }) => timeText(maxMs)),
     column('first run', ({ startedAt }) => dateText(startedAt)),
@@ -96,10 +95,10 @@ export function versionsView({ versions, better, notes }: VersionsData, problem:
 const titleOf = ({ name, strategy, note }: VersionRow): string => `${name}, ${strategy}${note ? `: ${note}` : ''}`;
 
 export function versionView({ version, previous, best, contents }: VersionData, problem: string | undefined): Child[] {
-  const { id, relative, records, budget, startedAt } = version;
+  const { id, relativeText, bests, budget, startedAt } = version;
   const facts = [
-    relative !== undefined && `${shareText(relative)} of the best ever`,
-    `holds it on ${counted(records, 'case')}`,
+    relativeText && `${relativeText} of the best ever`,
+    bests !== undefined && `equal to it on ${counted(bests, 'case')}`,
     budget,
     `first run ${dateText(startedAt)}`,
   ];
