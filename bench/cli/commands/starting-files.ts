@@ -7,6 +7,10 @@ const initCommand = defineCommand({
     yargs.positional('contest', { choices: ['atcoder', 'topcoder'] as const, demandOption: true }).options({
       name: text("The problem's name (default: the folder's)"),
       better: { ...text('Which scores are better (default: higher)'), choices: ['higher', 'lower'] as const },
+      scoring: {
+        ...text('How the contest ranks (default: raw for AtCoder where higher is better, else relative)'),
+        choices: ['raw', 'relative', 'log', 'rank'] as const,
+      },
       budget: text('The time limit (default: 2s for AtCoder, 10s for TopCoder)'),
     }),
   async handler(args) {

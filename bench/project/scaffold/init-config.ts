@@ -2,16 +2,18 @@ import { basename } from 'node:path';
 import { InputError } from '../../../problems/input-error.ts';
 import type { Direction } from '../../../problems/problem.ts';
 import { registry } from '../../../strategies/registry.ts';
+import type { Scoring } from '../../core/manifest.ts';
 import { parseDuration } from '../../core/values.ts';
 import { commandLine } from '../../process/shell.ts';
 import { CONFIG_FILE } from '../setup.ts';
 import { createFile, literal } from './create-file.ts';
-import { findAtCoderTools, findJar, findSolver } from './survey.ts';
+import { findAtCoderTools, findJar, findSolver, type Program } from './survey.ts';
 
 interface InitRequest {
   contest: 'atcoder' | 'topcoder';
   name?: string;
   better?: Direction;
+  scoring?: Scoring;
   budget?: string;
 }
 
@@ -19,47 +21,62 @@ interface InitRequest {
 interface Part {
   budget: string;
   seeds: string;
+  /** Set if the tools show it. */
+  better?: Direction;
   lines: string[];
   builds: (string | undefined)[];
   missing: string[];
 }
 
+/** The flags by which a generator fixes a value of the case, as in `#[clap(long = "N")] N: Option<usize>`. */
+function generatorOptions(source = ''): string[] {
+  const declared = /#\[(?:clap|arg)\(([^\]]*\blong\b[^\]]*)\)\]\s*(?:\/\/.*\s*)*(?:pub )?(\w+): Option</g;
+  return [...source.matchAll(declared)].map(
+    ([, settings, field]) => /long\s*=\s*"(.+?)"/.exec(settings)?.[1] ?? field.toLowerCase().replaceAll('_', '-'),
+  );
+}
+
+function generatorLines({ command, source }: Program): string[] {
+  const options = generatorOptions(source);
+  const readsStdin = source !== undefined && /stdin|input!/.test(source) && !/args\(\)|Parser/.test(source);
+  return [
+    '// {seeds} is a file with one seed. The generator runs in a copy of this folder, so your in/ stays as it is.',
+    `generator: ${literal(`${command}${readsStdin ? ' <' : ''} {seeds}${options.length > 0 ? ' {options}' : ''}`)},`,
+    ...(options.length > 0 ? [`options: [${options.map(literal).join(', ')}],`] : []),
+  ];
+}
+
 function atCoder(): Part {
   const { found, missing } = findAtCoderTools();
-  const { generator, cases = '', scorer, isInteractive } = found;
+  const { generator, cases = '', scorer, isInteractive, visualizer } = found;
+  const takesFile = /<input[^>]*> <command>/.test(scorer.source ?? '');
   const lines = [
-    ...(generator
-      ? [
-          '// {seeds} is a file with one seed. The generator runs in a temporary folder, so your in/ stays as it is.',
-          `generator: ${literal(`${generator.command} {seeds}`)},`,
-        ]
-      : ['// Seed 7 is the file 0007.txt.', `cases: ${literal(cases)},`]),
+    '// AtCoder lets the stack use the whole memory limit.',
+    'stackMb: 1024,',
+    ...(generator ? generatorLines(generator) : ['// Seed 7 is the file 0007.txt.', `cases: ${literal(cases)},`]),
     ...(isInteractive
       ? [
-          '// The tester starts your program, and gets the case on stdin.',
-          `tester: ${literal(`${scorer.command} {solver}`)},`,
+          '// The tester starts your program.',
+          `tester: ${literal(`${scorer.command}${takesFile ? ' {case}' : ''} {solver}`)},`,
         ]
-      : [
-          "// For an interactive problem, replace it by: tester: 'tools/target/release/tester {solver}',",
-          `judge: ${literal(`${scorer.command} {case} {answer}`)},`,
-        ]),
-    '// The tools print "Score = 0" for a wrong answer, or panic (status 101) on one that they cannot read.',
-    'invalid: { score: 0, exitStatus: 101 },',
-    "// Name the first numbers of a case, to group results with `show --by n`: firstWords: ['n', 'm'],",
+      : [`judge: ${literal(`${scorer.command} {case} {answer}`)},`]),
+    ...(visualizer ? [`visualizer: ${literal(`${visualizer.command} {case} {answer}`)},`] : []),
+    '// The tools panic (status 101) on an answer that they cannot read.',
+    'invalid: { exitStatus: 101 },',
   ];
-  return { budget: '2s', seeds: '0-9', lines, builds: [generator?.build, scorer.build], missing };
+  const better = /Total Cost/.test(scorer.source ?? '') ? 'lower' : undefined;
+  return { budget: '2s', seeds: '0-9', better, lines, builds: [generator?.build, scorer.build], missing };
 }
 
 function topCoder(): Part {
   const { found: jar, missing } = findJar();
   const lines = [
-    '// The limit covers the tester and your program together.',
-    'memoryMb: 2048,',
+    '// Seed 0 would be another case on every run.',
     'firstSeed: 1,',
     '// The tester makes the case from the seed, starts your program and scores it.',
+    "// To fix N with --N 20, add {options:-% } to it, and options: ['N'].",
     `tester: ${literal(`${commandLine(['java', '-jar', jar])} -exec {solver} -seed {seed} -novis`)},`,
     'invalid: { score: -1 },',
-    `// Print "[DATA] n = 20" on stderr and list it, to group results with \`show --by n\`: features: ['n'],`,
   ];
   return { budget: '10s', seeds: '1-10', lines, builds: [], missing };
 }
@@ -76,9 +93,12 @@ function chooseName(given: string | undefined): string {
 }
 
 /** Writes a config for the tools and the solver in the current folder, and returns what to tell the user. */
-export function initConfig({ contest, name: given, better, budget }: InitRequest): string {
+export function initConfig({ contest, name: given, budget, ...asked }: InitRequest): string {
   const name = chooseName(given);
   const part = contest === 'atcoder' ? atCoder() : topCoder();
+  const better = asked.better ?? part.better;
+  // AtCoder sums raw scores as a rule, and turns costs into relative scores.
+  const scoring = asked.scoring ?? (contest === 'atcoder' && better !== 'lower' ? 'raw' : 'relative');
   const solver = findSolver();
   const build = [...new Set([...part.builds, solver.found.build])].filter(Boolean).join(' && ');
   const source = `// Every field is described in node_modules/stratbench/docs/problems.md.
@@ -91,6 +111,7 @@ export const problem = commandProblem({
   // The time limit. Your program finds it in STRATBENCH_BUDGET_MS.
   budgetMs: ${parseDuration('--budget', budget ?? part.budget)},
   ${part.lines.join('\n  ')}
+  // Name the first numbers of a case, to group results with \`show --by n\`: firstWords: ['n', 'm'],
 });
 
 export default defineConfig({
@@ -101,8 +122,8 @@ export default defineConfig({
       ${build === '' ? "// build: 'make'," : `build: ${literal(build)},`}
       // The programs that compete, by label.
       programs: { main: ${literal(solver.found.command)} },
-      // 'relative' divides by each case's best score; 'rank' counts only who beat whom.
-      scoring: 'relative',
+      // As the contest ranks: 'raw' sums the scores, 'relative' divides each by the case's best; or 'log', or 'rank'.
+      scoring: '${scoring}',
     },
   ],
 });
@@ -112,6 +133,11 @@ export default defineConfig({
     `Wrote ${CONFIG_FILE} for the problem ${name}, with the program ${solver.found.command}.`,
     ...[...part.missing, ...solver.missing].map((what) => `Not found: ${what}, or edit the config.`),
     ...(better ? [] : ["It takes higher scores for better: if the contest's are costs, set better: 'lower'."]),
+    ...(asked.scoring
+      ? []
+      : [
+          `It ranks by ${scoring} scores: if the statement says otherwise, set scoring: '${scoring === 'raw' ? 'relative' : 'raw'}'.`,
+        ]),
     `Play it with:\n  npx stratbench run ${name} --seeds ${part.seeds}`,
   ].join('\n');
 }

@@ -23,8 +23,8 @@ describe('new', () => {
   ])('writes each search method for %s, and its state keeps the contract', async (name, methods) => {
     const space = example('typescript');
     for (const method of methods)
-      await newStrategy({ problem: name, file: space.path(method), config: space.path(CONFIG), method });
-    const checked = methods.map((method) => `./${method}.ts:check=true`).join(' ');
+      await newStrategy({ problem: name, file: space.path(`my-${method}`), config: space.path(CONFIG), method });
+    const checked = methods.map((method) => `./my-${method}.ts:check=true`).join(' ');
     const { rows } = await batch(space, `${name} ${checked} --seeds 1 --work 1 --budget 100s`);
     // An outline solves a toy, whose answer is no tour.
     expect(rows.map(({ status }) => status)).toEqual(methods.map(() => (name === 'tour' ? 'invalid' : 'ok')));
@@ -84,6 +84,28 @@ describe('init', () => {
     expect(space.read(CONFIG)).toContain("tester: 'tools/target/release/tester {solver}'");
     expect(space.read(CONFIG)).toMatch(/build: "cargo build [^&]*tools\/Cargo.toml[^&]* && g\+\+ [^&]*it's.cpp/);
     expect(await space.run('list ahc')).toMatchObject({ code: 0, stdout: expect.stringContaining("it's.out") });
+  });
+
+  test("reads from the tools' sources how to call them, and finds a solver in src/bin", async () => {
+    const space = workspace({
+      'tools/src/bin/gen.rs': '#[derive(Parser)] struct Cli { seeds: String, #[clap(long = "N")]\n N: Option<usize> }',
+      'tools/src/bin/tester.rs': 'eprintln!("Usage: {} <input> <command>"); eprintln!("Total Cost = {}", cost);',
+      'tools/src/bin/vis.rs': '',
+      'Cargo.toml': '[package]\nname = "ahc"\n[[bin]]\nname = "ahc-a"\npath = "src/bin/a.rs"',
+      'src/bin/a.rs': '',
+    });
+    await space.run('init atcoder --name ahc --scoring log');
+    const lines = ["gen {seeds} {options}'", "options: ['N']", "tester {case} {solver}'", "better: 'lower'"];
+    for (const line of [...lines, 'visualizer: ', "main: 'target/release/ahc-a'", "scoring: 'log'"]) {
+      expect(space.read(CONFIG)).toContain(line);
+    }
+    expect((await space.run('list ahc')).code).toBe(0);
+  });
+
+  test('compiles Java in the build, outside the budget', async () => {
+    const space = workspace({ 'Main.java': '', 'tools/src/bin/gen.rs': 'let seeds = std::io::stdin();' });
+    await space.run('init atcoder');
+    expect(space.read(CONFIG)).toMatch(/gen < \{seeds\}.*javac .*main: 'java -Xss512m -cp classes Main'.*'raw',/s);
   });
 
   test('finds a TopCoder jar, and its config plays', async () => {

@@ -7,6 +7,8 @@ import { commandLine } from '../../process/shell.ts';
 export interface Program {
   command: string;
   build?: string;
+  /** A Rust tool's main file, which shows how to call it. */
+  source?: string;
 }
 
 export interface Survey<Found> {
@@ -48,7 +50,13 @@ function cargoProgram(folder: string, binary: string): Program {
 function programOf(file: string): Program {
   const { dir, name, ext } = parse(file);
   if (ext in INTERPRETERS) return { command: commandLine([INTERPRETERS[ext], file]) };
-  if (ext === '.java') return { command: commandLine(['java', `./${file}`]) };
+  if (ext === '.java') {
+    const classPath = join(dir, 'classes');
+    return {
+      command: commandLine(['java', '-Xss512m', '-cp', classPath, name]),
+      build: commandLine(['javac', '-encoding', 'UTF-8', '-sourcepath', dir || '.', '-d', classPath, `./${file}`]),
+    };
+  }
   if (!(ext in COMPILERS)) return { command: commandLine([`./${file}`]) };
   const binary = `./${join(dir, name)}.out`;
   return { command: commandLine([binary]), build: commandLine([...COMPILERS[ext], '-o', binary, `./${file}`]) };
@@ -56,8 +64,9 @@ function programOf(file: string): Program {
 
 /** One of AtCoder's tools: as the Rust source that it comes in, or else as a binary or a script. */
 function findTool(name: string): Program | undefined {
-  const crate = TOOL_FOLDERS.find((folder) => existsSync(join(folder, 'src/bin', `${name}.rs`)));
-  if (crate !== undefined) return cargoProgram(crate, name);
+  const sourceIn = (folder: string): string => join(folder, 'src/bin', `${name}.rs`);
+  const crate = TOOL_FOLDERS.find((folder) => existsSync(sourceIn(folder)));
+  if (crate !== undefined) return { ...cargoProgram(crate, name), source: readFileSync(sourceIn(crate), 'utf8') };
   const file = [...TOOL_FOLDERS, 'tools/target/release']
     .flatMap(filesIn)
     .find((path) => parse(path).name === name && ['', '.exe', ...Object.keys(INTERPRETERS)].includes(extname(path)));
@@ -69,7 +78,9 @@ export interface AtCoderTools {
   /** Set in place of a generator. */
   cases?: string;
   scorer: Program;
+  /** Set for an interactive problem, whose scorer is the tester. */
   isInteractive: boolean;
+  visualizer?: Program;
 }
 
 export function findAtCoderTools(): Survey<AtCoderTools> {
@@ -78,7 +89,10 @@ export function findAtCoderTools(): Survey<AtCoderTools> {
   const generator = cases ? undefined : (gen ?? cargoProgram('tools', 'gen'));
   const scorer = tester ?? judge ?? cargoProgram('tools', 'vis');
   const missing = (gen || cases) && (tester || judge) ? [] : ["the contest's local tools: unzip them here, as tools/"];
-  return { found: { generator, cases, scorer, isInteractive: tester !== undefined }, missing };
+  return {
+    found: { generator, cases, scorer, isInteractive: tester !== undefined, visualizer: tester && judge },
+    missing,
+  };
 }
 
 export function findJar(): Survey<string> {
@@ -87,16 +101,35 @@ export function findJar(): Survey<string> {
   return { found: jar ?? 'tester.jar', missing: jar ? [] : ["the contest's tester: save it here as tester.jar"] };
 }
 
+/** The binary of a Cargo project: its src/main.rs, or one of src/bin/ as cargo-compete lays them out. */
+function findCargoSolver(): Program | undefined {
+  if (!existsSync('Cargo.toml')) return undefined;
+  const manifest = readFileSync('Cargo.toml', 'utf8');
+  const nameIn = (section: string): string | undefined => /^name\s*=\s*["'](.+?)["']/m.exec(section)?.[1];
+  const binaries = filesIn('src/bin').filter((path) => extname(path) === '.rs' && !TOOL_NAMES.test(parse(path).name));
+  const file = existsSync('src/main.rs') ? 'src/main.rs' : (binaries.find(isSolverName) ?? binaries[0]);
+  if (file === undefined) return undefined;
+  const declared = manifest
+    .split('[[bin]]')
+    .slice(1)
+    .find((section) => section.includes(file));
+  const name = nameIn(declared ?? (file === 'src/main.rs' ? manifest : '')) ?? parse(file).name;
+  const { command, build } = cargoProgram('.', name);
+  // Other binaries may be unfinished.
+  return { command, build: `${build} ${commandLine(['--bin', name])}` };
+}
+
+function isSolverName(path: string): boolean {
+  return SOLVER_NAMES.test(parse(path).name);
+}
+
 export function findSolver(): Survey<Program> {
-  if (existsSync('Cargo.toml') && existsSync('src/main.rs')) {
-    const name = /^name\s*=\s*["'](.+?)["']/m.exec(readFileSync('Cargo.toml', 'utf8'))?.[1];
-    if (name !== undefined) return { found: cargoProgram('.', name), missing: [] };
-  }
+  const crate = findCargoSolver();
+  if (crate !== undefined) return { found: crate, missing: [] };
   // The order of the languages decides among several files, such as a solver and a script that plots.
   const sources = [...Object.keys(COMPILERS), '.java', ...Object.keys(INTERPRETERS)].flatMap((ending) =>
     ['.', 'src'].flatMap(filesIn).filter((path) => extname(path) === ending && !TOOL_NAMES.test(parse(path).name)),
   );
-  const source =
-    sources.find((path) => SOLVER_NAMES.test(parse(path).name)) ?? sources.find((path) => dirname(path) === '.');
+  const source = sources.find(isSolverName) ?? sources.find((path) => dirname(path) === '.');
   return { found: programOf(source ?? 'main.cpp'), missing: source ? [] : ['your solver: write main.cpp'] };
 }
