@@ -39,7 +39,7 @@ export function seedSet(seeds: SeedRange[], choice: CaseChoice): CaseSet {
   const firstIndices = [0];
   for (const [part, low] of lows.entries()) firstIndices.push(firstIndices[part] + Number(highs[part] - low) + 1);
   return {
-    record: { kind: 'seeds', seeds, choice } as CasesRecord,
+    record: { kind: 'seeds', seeds, choice },
     choice,
     count: firstIndices[seeds.length],
     at(index) {
@@ -90,14 +90,17 @@ export function checkedName(what: string, name: string): string {
 }
 
 export interface CaseRequest {
-  /** As in `1-100,250`, or a file of seeds. Default 1-10. */
+  /** As in `1-100,250`, or a file of seeds. Default: the problem's `instances`, or else 1-10. */
   seeds?: string | number;
   /** A case file, a folder, a list of files or a pattern, in place of seeds. */
   cases?: string;
   caseOptions?: CaseOptions;
 }
 
-export function chooseCases(problem: Problem, { seeds, cases, caseOptions = {} }: CaseRequest): CaseSet {
+export function chooseCases(problem: Problem, request: CaseRequest): CaseSet {
+  const { seeds, caseOptions = {} } = request;
+  const isGenerated = seeds !== undefined || Object.keys(caseOptions).length > 0;
+  const cases = request.cases ?? (isGenerated ? undefined : problem.instances);
   const choice = parseChoice(problem, caseOptions);
   if (cases === undefined) return seedSet(parseSeeds(problem, seeds ?? DEFAULT_SEEDS), choice);
   const [clash] = seeds === undefined ? Object.keys(caseOptions) : ['seeds'];
