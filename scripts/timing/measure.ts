@@ -49,7 +49,12 @@ export async function measure([program, ...args]: string[], expectedStatus = 0):
 export async function medianMs(runs: number, command: string[], expectedStatus = 0): Promise<number> {
   const times: number[] = [];
   while (times.length < runs) times.push((await measure(command, expectedStatus)).ms);
-  return times.sort((a, b) => a - b)[(runs - 1) / 2];
+  return median(times);
+}
+
+/** Of an odd number of values. */
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[(values.length - 1) / 2];
 }
 
 export function report(what: string, measured: string, target = ''): void {

@@ -2,6 +2,7 @@
 
 import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, symlinkSync, unlinkSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
+import { group } from 'd3-array';
 import { InputError } from '../../../problems/input-error.ts';
 import { type CaseChoice, type CaseOption, ProblemFault } from '../../../problems/problem.ts';
 import { Random } from '../../../problems/random.ts';
@@ -47,15 +48,18 @@ export function testerTakesSeed({ tester = '' }: CommandSettings): boolean {
   return placeholdersIn(tester).includes('seed');
 }
 
-/** The file whose name holds the seed as its last number. */
-function fileOfSeed(files: string[], seed: string, folder: string): string {
-  const numberOf = (file: string): string | undefined => parse(file).name.match(/\d+/g)?.at(-1)?.replace(/^0+\B/, '');
-  const found = files.filter((file) => numberOf(file) === seed);
+/** Files by the last number in their names. */
+function byNumber(files: string[]): Map<string | undefined, string[]> {
+  return group(files, (file) => /0*(\d+)\D*$/.exec(parse(file).name)?.[1]);
+}
+
+function fileOfSeed(files: Map<string | undefined, string[]>, seed: string, folder: string): string {
+  const found = files.get(seed) ?? [];
   if (found.length === 1) return found[0];
   const instead = found.length > 1 ? found.map((file) => parse(file).base).join(' and ') : 'none';
   throw new ProblemFault(
     `${folder} must hold one file with the number ${seed}, such as ${seed.padStart(4, '0')}.txt; ` +
-      `it has ${instead} among ${files.length}. For files of any names, set \`instances\` in place of \`cases\``,
+      `it has ${instead} among ${[...files.values()].flat().length}. For files of any names, set \`instances\` in place of \`cases\``,
   );
 }
 
@@ -95,7 +99,7 @@ function runGenerator(tools: ExternalTools, command: string, request: Request): 
       }
       const written = [...stamps()].flatMap(([file, at]) => (isCaseName(file) && before.get(file) !== at ? file : []));
       if (written.length > 0)
-        return readCaseFile(written.length === 1 ? written[0] : fileOfSeed(written, request.seed, writes));
+        return readCaseFile(written.length === 1 ? written[0] : fileOfSeed(byNumber(written), request.seed, writes));
       const advice = 'Name the folder that it fills in `writes`.';
       throw tools.fault('generator', `wrote no file into ${writes}`, output, advice);
     }),
@@ -131,12 +135,12 @@ export function caseMaker(tools: ExternalTools): (seed: number | bigint, choice:
   const { settings } = tools;
   const { name, generator, cases } = settings;
   const cache = new CaseCache(tools.folder);
-  let ready: string[] | undefined;
+  let ready: ReturnType<typeof byNumber> | undefined;
   return (seed, choice) => {
     if (cases !== undefined) {
       const folder = resolve(tools.folder, cases);
       if (!existsSync(folder)) throw new ProblemFault(`there is no folder of cases ${folder}`);
-      ready ??= readdirSync(folder).filter(isCaseName);
+      ready ??= byNumber(readdirSync(folder).filter(isCaseName));
       return readCaseFile(join(folder, fileOfSeed(ready, String(seed), folder)));
     }
     if (generator === undefined && !testerTakesSeed(settings)) {
