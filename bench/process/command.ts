@@ -1,18 +1,20 @@
 // The one way to run a solver or a tool: within limits, measured, and with its whole process tree ending when it does.
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { MachineFault } from '../core/job.ts';
 import { isPast, type Timing } from '../core/timing.ts';
 import type { JobState } from './job-state.ts';
-import { lastPid, ProcessTree } from './process-tree.ts';
+import { ProcessTree } from './process-tree.ts';
 import { type Exit, Shell, shellWord } from './shell.ts';
-import { endOf, requireRoom, type TempFiles } from './temp-files.ts';
+import { requireRoom, type TempFiles } from './temp-files.ts';
 import { Meter, ownTask, WaitClock } from './usage.ts';
 
 /** The least time between two samples, and before the first. */
 const SAMPLE_MS = 10;
-/** After this many reads of stderr we pause between them, so that a talkative program does not pay for waking us. */
+/** After this many reads we pause between small ones, so that a talkative program does not pay for waking us. */
 const EAGER_READS = 16;
 const PAUSE_MS = 1;
+/** A pipe that held this much may soon be full, which would hold up its writer. */
+const LARGE_READ = 8192;
 const pause = new Int32Array(new SharedArrayBuffer(4));
 
 /** Shell text, and where and how it starts. */
@@ -35,8 +37,10 @@ export interface Limits {
 
 /** A command that is a tester, and starts the solver itself. */
 export interface Nesting {
-  /** Is called first. `preamble` is the shell text by which the solver's script becomes the one that is measured. */
-  prepare(preamble: string): void;
+  /** Is called first, with shell text for the solver's script: to begin with, and to announce its end with. */
+  prepare(preamble: string, wake: string): void;
+  /** Takes the tester's own stderr. */
+  onErrors(bytes: Buffer): void;
   hasStarted(): boolean;
   /** Is asked once the tester has ended: whether to go on waiting for the solver. */
   isAwaited(timing: Timing): boolean;
@@ -97,55 +101,93 @@ class Running {
   private readonly shell: Shell;
   private readonly tree: ProcessTree;
   private readonly meter: Meter;
-  private readonly output: string;
-  private readonly firstPid = lastPid();
   private readonly start = performance.now();
   private sampledAt = this.start;
-  /** The waits for a core that samples miss: the shell's, and ours for the news of the end. */
+  private readonly printed: Buffer[] = [];
+  private printedBytes = 0;
+  private reads = 0;
+  /** Until then its stderr is taken without waiting for a wake. */
+  private talkativeUntil = 0;
+  /** The waits for a core that samples miss: the shell's, and ours while the command depends on us. */
   private unsampledMs = 0;
   private waitedBeforeSolver = 0;
   private hasSolver: boolean;
   private passed?: keyof Limits;
 
-  constructor(launch: Launch, shell: Shell, tree: ProcessTree, output: string) {
+  constructor(launch: Launch, shell: Shell, tree: ProcessTree) {
     this.launch = launch;
     this.shell = shell;
     this.tree = tree;
-    this.output = output;
     this.meter = new Meter(tree, shell.pid, launch.nesting !== undefined);
     this.hasSolver = launch.nesting === undefined;
   }
 
-  get isAlone(): boolean {
-    return this.passed === undefined && this.tree.isAlone(this.shell.pid, this.firstPid);
+  /** Runs it, and kills the shell unless that can serve the next command. */
+  finish(): Ending & { isShellFree: boolean } {
+    const { shell, meter, launch, tree } = this;
+    const { nesting, input = '/dev/null' } = launch;
+    const shellWaited = shell.waits.ms();
+    nesting?.prepare(`exec 2>${shell.pipe('errors')}; ${tree.join()}`, shell.wake);
+    shell.start(`${nesting ? `${tree.join('tester')}; ` : ''}${textOf(launch)}`, input, nesting ? 'aside' : 'errors');
+    let exit: ReturnType<Running['step']>;
+    while (exit === undefined && this.passed === undefined) exit = this.step();
+    if (performance.now() - this.start > SAMPLE_MS) this.unsampledMs += shell.waits.ms() - shellWaited;
+    if (nesting === undefined) meter.cpuMs = Math.max(meter.cpuMs, exit?.cpuMs ?? 0);
+    const isAwaited = (): boolean => nesting?.isAwaited(this.timing(this.waitedBeforeSolver)) ?? false;
+    while (this.passed === undefined && isAwaited() && !tree.isAlone(shell.pid)) this.step();
+    const { ms, lostMs } = this.timing(this.waitedBeforeSolver);
+
+    const { exitCode = null, signal = null } = exit ?? {};
+    const isShellFree = this.passed === undefined && signal === null && tree.isAlone(shell.pid);
+    if (!isShellFree) {
+      shell.kill();
+      shell.hurry();
+      this.keep(shell.listen().printed);
+    }
+    this.passErrors();
+    const { cpuMs, peakMb } = meter;
+    const { passed } = this;
+    const stdout = Buffer.concat(passed === 'outputBytes' ? [] : this.printed);
+    return { exitCode, signal, ms, lostMs, cpuMs, peakMb, passed, stdout, isShellFree };
   }
 
-  /** `waits` is the calling thread's. */
-  finish(waits?: WaitClock): Omit<Ending, 'stdout'> {
-    const { shell, meter, launch } = this;
-    const shellWaited = shell.waits.ms();
-    const { nesting, input = '/dev/null' } = launch;
-    shell.start(`${nesting ? `${this.tree.join('tester')}; ` : ''}${textOf(launch)}`, input, this.output);
-    let exit: ReturnType<Shell['listen']>;
-    for (let reads = 0; exit === undefined && this.passed === undefined; reads++) {
-      const waited = waits?.ms() ?? 0;
-      let length = 0;
-      exit = shell.listen((bytes) => {
-        length += bytes.length;
-        launch.onErrors(bytes);
-      });
-      if (exit) this.unsampledMs = (waits?.ms() ?? 0) - waited + shell.waits.ms() - shellWaited;
-      else if (this.look() && !shell.isAlive) exit = { exitCode: null, signal: 'SIGKILL', cpuMs: 0 };
-      else if (reads > EAGER_READS && length > 0 && length < 4096) Atomics.wait(pause, 0, 0, PAUSE_MS);
+  /** Waits for news of the command. Returns its end, once. */
+  private step(): ReturnType<Shell['listen']>['exit'] {
+    const { shell } = this;
+    const waited = supervision?.waits.ms() ?? 0;
+    const isTalkative = performance.now() < this.talkativeUntil;
+    if (isTalkative) shell.hurry();
+    const { printed, exit } = shell.listen();
+    this.keep(printed);
+    // A command that prints and ends at once needs no look at its stderr in between.
+    const errorBytes = exit || (this.reads++ === 0 && printed.length > 0) ? 0 : this.passErrors();
+    const isLarge = Math.max(printed.length, errorBytes) >= LARGE_READ;
+    const now = performance.now();
+    if ((exit || isLarge) && now - this.start > SAMPLE_MS) this.unsampledMs += (supervision?.waits.ms() ?? 0) - waited;
+    if (exit) return exit;
+    if (errorBytes >= LARGE_READ) this.talkativeUntil = now + SAMPLE_MS;
+    if (now - this.sampledAt >= SAMPLE_MS) {
+      this.checkLimits();
+      if (!shell.isAlive) return { exitCode: null, signal: 'SIGKILL', cpuMs: 0 };
     }
-    if (nesting === undefined) meter.cpuMs = Math.max(meter.cpuMs, exit?.cpuMs ?? 0);
-    while (this.passed === undefined && nesting?.isAwaited(this.solverTiming()) && !this.isAlone) {
-      shell.listen(launch.onErrors);
-      this.look();
-    }
-    const { cpuMs, peakMb } = meter;
-    const { exitCode = null, signal = null } = exit ?? {};
-    return { exitCode, signal, ...this.solverTiming(), cpuMs, peakMb, passed: this.passed };
+    const isBusy = isTalkative || (printed.length > 0 && this.reads > EAGER_READS);
+    if (isBusy && !isLarge) Atomics.wait(pause, 0, 0, isTalkative ? PAUSE_MS / 4 : PAUSE_MS);
+    return undefined;
+  }
+
+  private keep(printed: Buffer): void {
+    if (printed.length > 0) this.printed.push(printed);
+    this.printedBytes += printed.length;
+    if (this.printedBytes > this.launch.limits.outputBytes) this.passed ??= 'outputBytes';
+  }
+
+  /** Returns how much there was. */
+  private passErrors(): number {
+    const { nesting, onErrors } = this.launch;
+    const [errors, aside] = [this.shell.drain('errors'), nesting && this.shell.drain('aside')];
+    if (errors.length > 0) onErrors(errors);
+    if (aside?.length) nesting?.onErrors(aside);
+    return errors.length + (aside?.length ?? 0);
   }
 
   private timing(waitedBefore: number): Timing {
@@ -155,62 +197,49 @@ class Running {
     return { ms, lostMs: Math.max(0, lostMs) };
   }
 
-  private solverTiming(): Timing {
-    return this.timing(this.waitedBeforeSolver);
-  }
-
-  /** Checks the limits, unless it has just done so. */
-  private look(): boolean {
-    if (performance.now() - this.sampledAt < SAMPLE_MS) return false;
+  private checkLimits(): void {
     const { meter } = this;
     const { limits, nesting } = this.launch;
     meter.sample();
     this.sampledAt = performance.now();
     this.hasSolver ||= nesting?.hasStarted() ?? true;
     if (!this.hasSolver) this.waitedBeforeSolver = meter.waitedMs;
-    if ((meter.peakMb ?? 0) > (limits.memoryMb ?? Number.POSITIVE_INFINITY)) this.passed = 'memoryMb';
-    else if (statSync(this.output).size > limits.outputBytes) this.passed = 'outputBytes';
-    else if (meter.cpuMs > (limits.cpuMs ?? Number.POSITIVE_INFINITY)) this.passed = 'cpuMs';
-    else if (isPast(limits.ms, this.timing(0))) this.passed = 'ms';
-    return true;
+    if ((meter.peakMb ?? 0) > (limits.memoryMb ?? Number.POSITIVE_INFINITY)) this.passed ??= 'memoryMb';
+    if (meter.cpuMs > (limits.cpuMs ?? Number.POSITIVE_INFINITY)) this.passed ??= 'cpuMs';
+    if (isPast(limits.ms, this.timing(0))) this.passed ??= 'ms';
   }
+}
+
+function shellFor({ needsExactCpu, files }: Launch, tree: ProcessTree): Shell {
+  const program = needsExactCpu && existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh';
+  const kept = supervision?.shell;
+  if (kept?.program === program && kept.isAlive) return kept;
+  kept?.kill();
+  kept?.close();
+  if (supervision) supervision.shell = undefined;
+  return new Shell(program, supervision?.scratch ?? files.folder, tree, supervision !== undefined);
 }
 
 /** Runs a command to its end. It throws only where the machine fails. */
 export function runCommand(launch: Launch): Ending {
-  const { files, limits, onErrors, nesting } = launch;
   const tree = supervision?.tree ?? new ProcessTree();
-  const program = launch.needsExactCpu && existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh';
-  const shell = shellFor(program, files, tree);
-  let ending: Omit<Ending, 'stdout'>;
-  // A file, because Node's pipes are sockets, which a program can't open as /dev/stdout.
-  const output = files.write('.stdout', '');
-  let isReusable = false;
+  const shell = shellFor(launch, tree);
+  let ending: ReturnType<Running['finish']> | undefined;
   try {
-    nesting?.prepare(`exec 2>${shellWord(shell.errorPipe)}; ${tree.join()}`);
     if (supervision) supervision.state.group = shell.pid;
-    const running = new Running(launch, shell, tree, output);
-    ending = running.finish(supervision?.waits);
-    // The shell serves the next command only if nothing of this one is left beside it.
-    isReusable = supervision !== undefined && ending.signal === null && running.isAlone;
-    if (isReusable && nesting) shell.drain(onErrors);
+    ending = new Running(launch, shell, tree).finish();
   } finally {
-    if (!isReusable) shell.end(onErrors);
+    const isKept = supervision !== undefined && ending?.isShellFree;
+    if (!isKept) {
+      shell.kill();
+      shell.close();
+    }
     if (supervision) {
-      supervision.shell = isReusable ? shell : undefined;
+      supervision.shell = isKept ? shell : undefined;
       supervision.state.group = 0;
     }
   }
-  const stdout = endOf(output, limits.outputBytes + 1);
-  const isTooLong = stdout.length > limits.outputBytes;
-  requireRoom(files.folder, isTooLong ? 0 : stdout.length);
+  requireRoom(launch.files.folder);
   if (ending.signal === 'SIGXFSZ') throw new MachineFault('a file passed the size that `ulimit -f` allows here');
-  return isTooLong ? { ...ending, stdout: Buffer.alloc(0), passed: 'outputBytes' } : { ...ending, stdout };
-}
-
-function shellFor(program: string, files: TempFiles, tree: ProcessTree): Shell {
-  const kept = supervision?.shell;
-  if (kept?.program === program && kept.isAlive) return kept;
-  kept?.end(() => {});
-  return new Shell(program, supervision?.scratch ?? files.folder, tree, supervision !== undefined);
+  return ending;
 }

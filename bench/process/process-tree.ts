@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
 
 /** Holds the id of the tree that a process belongs to. */
 export const TREE_VARIABLE = 'STRATBENCH_TREE';
@@ -7,6 +7,8 @@ export const TREE_VARIABLE = 'STRATBENCH_TREE';
 export const HAS_PROC = process.platform === 'linux';
 /** Looking up this many process ids one by one costs as much as listing all. */
 const MAX_PROBED = 64;
+/** In kB, it is more memory than a machine has. */
+const MIN_ID = 2 ** 40;
 
 /** A file of /proc/<pid>; empty if the process has gone or is another user's. */
 export function readProc(pid: number | string, file: string): string {
@@ -32,9 +34,35 @@ export function kill(pid: number): void {
   } catch {}
 }
 
-/** The id that the system gave out last; 0 where it does not say. */
-export function lastPid(): number {
-  return HAS_PROC ? Number(readProc('sys', 'kernel/ns_last_pid')) : 0;
+const LAST_PID = '/proc/sys/kernel/ns_last_pid';
+let lastPidFile: NumberFile | undefined;
+
+/** A short file of /proc that is read very often, and so stays open. */
+export class NumberFile {
+  private readonly descriptor?: number;
+  private readonly bytes = Buffer.alloc(96);
+  private readonly place: number;
+  private last = 0;
+
+  /** `place` counts the words before the wanted one. */
+  constructor(file: string, place: number) {
+    if (existsSync(file)) this.descriptor = openSync(file, 'r');
+    this.place = place;
+  }
+
+  /** It stays 0 where the system has no such file, and as it was once the file's process has ended. */
+  read(): number {
+    if (this.descriptor === undefined) return 0;
+    try {
+      const length = readSync(this.descriptor, this.bytes, 0, this.bytes.length, 0);
+      this.last = Number(this.bytes.toString('latin1', 0, length).split(' ')[this.place]);
+    } catch {}
+    return this.last;
+  }
+
+  close(): void {
+    if (this.descriptor !== undefined) closeSync(this.descriptor);
+  }
 }
 
 /**
@@ -45,8 +73,10 @@ export class ProcessTree {
   readonly id: number;
   /** Processes that were seen not to belong. Each is looked at once. */
   private strangers = new Set<string>();
+  /** The id that the system had given out last when the leader was last seen alone. */
+  private aloneAt = 0;
 
-  constructor(id = 2 * randomInt(2 ** 39, 2 ** 40)) {
+  constructor(id = MIN_ID + 2 * randomInt(2 ** 39)) {
     this.id = id;
   }
 
@@ -73,17 +103,19 @@ export class ProcessTree {
     return members;
   }
 
-  /** Whether the leader is known to be the only one. It was when `lastPid` gave `since`. */
-  isAlone(leader: number, since: number): boolean {
+  /** Whether the leader is known to be the only one. */
+  isAlone(leader: number): boolean {
     if (!HAS_PROC) return false;
-    const count = lastPid() - since;
-    const others =
-      count > 0 && count <= MAX_PROBED
-        ? Array.from({ length: count }, (_, index) => since + 1 + index).filter(
-            (pid) => existsSync(`/proc/${pid}`) && this.holds(pid, leader),
-          )
-        : this.members(leader);
-    return others.every((pid) => pid === leader || procStat(pid).state === 'Z');
+    lastPidFile ??= new NumberFile(LAST_PID, 0);
+    const last = lastPidFile.read();
+    const isNear = last > this.aloneAt && last <= this.aloneAt + MAX_PROBED;
+    const others = isNear ? [] : this.members(leader);
+    for (let pid = last; isNear && pid > this.aloneAt; pid--) {
+      if (existsSync(`/proc/${pid}`) && this.holds(pid, leader)) others.push(pid);
+    }
+    const isAlone = others.every((pid) => pid === leader || procStat(pid).state === 'Z');
+    if (isAlone) this.aloneAt = last;
+    return isAlone;
   }
 
   /** Kills them all, also those that are started meanwhile. */
@@ -105,7 +137,8 @@ export class ProcessTree {
 
   private holds(pid: number, leader: number): boolean {
     if (pid === process.pid) return false;
-    if ([this.id, this.id + 1].includes(this.markOf(pid))) return true;
+    const mark = this.markOf(pid);
+    if (mark >= MIN_ID) return mark === this.id || mark === this.id + 1;
     return (
       (leader > 0 && procStat(pid).session === leader) ||
       readProc(pid, 'environ').includes(`${TREE_VARIABLE}=${this.id}\0`)

@@ -26,5 +26,5 @@ export function programPlaceholders({ budgetMs, work }: Variant, params: ParamVa
 
 /** A case keeps its file's name, by whose ending many solvers choose a reader. */
 export function caseFileName(name: string): string {
-  return /^\d+$/.test(name) ? `${name}.txt` : basename(name).replace(/(?<=.)\.gz$/i, '');
+  return /^\d+$/.test(name) ? 'case.txt' : basename(name).replace(/(?<=.)\.gz$/i, '');
 }

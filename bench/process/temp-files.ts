@@ -1,59 +1,73 @@
 import {
   closeSync,
+  constants,
   fstatSync,
-  mkdtempSync,
+  ftruncateSync,
   openSync,
+  readdirSync,
   readSync,
-  rmdirSync,
   rmSync,
   statfsSync,
-  unlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { MachineFault } from '../core/job.ts';
 import { MB } from '../core/text.ts';
-import { SCRATCH_VARIABLE } from './private-folder.ts';
+import { temporaryFolder } from './private-folder.ts';
 
 /** With less room than this, some write may have failed unnoticed. */
 const MIN_FREE_BYTES = 2 * MB;
 const MIN_FREE_FILES = 16;
 
-/** The files that one command is handed or prints into. They lie outside the folder that it runs in. */
+/**
+ * The files that one command is handed. They lie outside the folder that it runs in. Making and removing a file takes
+ * as long as a short program runs, so the next command of the same kind has them written over.
+ */
 export class TempFiles {
-  readonly folder = mkdtempSync(join(process.env[SCRATCH_VARIABLE] ?? tmpdir(), 'stratbench-'));
-  private readonly paths = new Set<string>();
+  readonly folder = temporaryFolder();
+  private readonly names = new Set<string>();
 
+  /** A path at which there is no file. */
   path(name: string): string {
     const path = join(this.folder, name);
-    this.paths.add(path);
+    rmSync(path, { force: true });
     return path;
   }
 
   write(name: string, content: string | Uint8Array, mode?: number): string {
-    const path = this.path(name);
-    writeFileSync(path, content, { mode });
+    const path = `${this.folder}/${name}`;
+    const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+    // Emptying it first would make ext4 send it to the disk.
+    const descriptor = openSync(path, constants.O_WRONLY | constants.O_CREAT, mode);
+    try {
+      writeFileSync(descriptor, bytes);
+      ftruncateSync(descriptor, bytes.length);
+    } finally {
+      closeSync(descriptor);
+    }
+    this.names.add(name);
     return path;
   }
 
-  remove(): void {
-    try {
-      // Several times faster than the general way.
-      for (const path of this.paths) unlinkSync(path);
-      rmdirSync(this.folder);
-    } catch {
-      rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
+  /** Removes all but the files that were just written. */
+  tidy(): void {
+    for (const name of readdirSync(this.folder)) {
+      if (!this.names.has(name)) rmSync(join(this.folder, name), { recursive: true, force: true, maxRetries: 3 });
     }
+    this.names.clear();
   }
 }
 
-export function withTempFiles<Value>(use: (files: TempFiles) => Value): Value {
-  const files = new TempFiles();
+const idle = new Map<string, TempFiles>();
+
+export function withTempFiles<Value>(kind: string, use: (files: TempFiles) => Value): Value {
+  const files = idle.get(kind) ?? new TempFiles();
+  idle.delete(kind);
   try {
     return use(files);
   } finally {
-    files.remove();
+    files.tidy();
+    idle.set(kind, files);
   }
 }
 
@@ -67,9 +81,9 @@ export function endOf(file: string, maxBytes: number): Buffer {
   return bytes.subarray(0, length);
 }
 
-/** Call it after a command wrote this much. A neighbour may have freed as much again since the disk was full. */
-export function requireRoom(folder: string, writtenBytes: number): void {
+/** Call it after a command, before its files are removed. */
+export function requireRoom(folder: string): void {
   const { bavail, bsize, files, ffree } = statfsSync(folder);
-  if (bavail * bsize >= MIN_FREE_BYTES + writtenBytes && (files === 0 || ffree >= MIN_FREE_FILES)) return;
+  if (bavail * bsize >= MIN_FREE_BYTES && (files === 0 || ffree >= MIN_FREE_FILES)) return;
   throw new MachineFault(`the disk of ${folder} is full, or nearly: make room there, or set TMPDIR to another folder`);
 }

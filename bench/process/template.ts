@@ -59,14 +59,3 @@ export function foldersEnteredBy(command: string, start: string): string[] {
   }
   return folders;
 }
-
-/** The command with its stdout passing through a pipe. A script that opens /dev/stdout anew would empty a file. */
-export function withPipedOutput(command: string): string {
-  const noted = `{ (eval ${shellWord(command)}) 3>&- 4>&-; echo $? >&3; }`;
-  return `{ s=$({ ${noted} | cat >&4; } 3>&1); } 4>&1; exit $s`;
-}
-
-/** The command with its stdout and stderr exchanged. */
-export function withSwappedOutput(command: string): string {
-  return `(eval ${shellWord(command)}) 5>&1 1>&2 2>&5 5>&-`;
-}

@@ -1,7 +1,7 @@
 // What a job's processes use, and how long other load keeps them from a core.
 import { spawnSync } from 'node:child_process';
-import { closeSync, existsSync, openSync, readdirSync, readlinkSync, readSync } from 'node:fs';
-import { HAS_PROC, type ProcessTree, procStat, readProc } from './process-tree.ts';
+import { existsSync, readdirSync, readlinkSync } from 'node:fs';
+import { HAS_PROC, NumberFile, type ProcessTree, procStat, readProc } from './process-tree.ts';
 
 const MS_PER_TICK = 10;
 /** Where all processes but the largest hold less than this, it does not matter which pages they share. */
@@ -10,30 +10,14 @@ const SMALL_KB = 16 * 1024;
 const PAUSE_FACTOR = 20;
 
 /** The time that one thread has spent ready to run, but without a core. It stays 0 where the system does not say. */
-export class WaitClock {
-  private readonly descriptor?: number;
-  private readonly bytes = Buffer.alloc(96);
-  private lastMs = 0;
-
+export class WaitClock extends NumberFile {
   /** `task` is a folder of /proc. */
   constructor(task: string | number) {
-    const file = `/proc/${task}/schedstat`;
-    if (existsSync(file)) this.descriptor = openSync(file, 'r');
+    super(`/proc/${task}/schedstat`, 1);
   }
 
   ms(): number {
-    if (this.descriptor === undefined) return 0;
-    try {
-      const length = readSync(this.descriptor, this.bytes, 0, this.bytes.length, 0);
-      this.lastMs = Number(this.bytes.toString('latin1', 0, length).split(' ')[1]) / 1e6;
-    } catch {
-      // The thread has ended.
-    }
-    return this.lastMs;
-  }
-
-  close(): void {
-    if (this.descriptor !== undefined) closeSync(this.descriptor);
+    return this.read() / 1e6;
   }
 }
 

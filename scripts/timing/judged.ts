@@ -73,7 +73,8 @@ export async function judged(): Promise<void> {
       bare.push((await measure(['sh', '-c', loop])).ms);
       rmSync(answers, { recursive: true });
       const { ms, rows } = await timeRun(folder, `p --seeds 0-${count - 1} --threads ${THREADS}`);
-      if (rows.filter((row) => Number(row.score) === Number(row.case) + 1).length !== count) throw new Error('wrong scores');
+      if (rows.filter((row) => Number(row.score) === Number(row.case) + 1).length !== count)
+        throw new Error('wrong scores');
       ours.push(ms);
     }
     const ratio = (median(ours) / median(bare)).toFixed(2);

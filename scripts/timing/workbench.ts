@@ -5,7 +5,16 @@ import { largeRuns, longJobs, programs, shortJobs } from './batches.ts';
 import { refusals, startUp } from './commands.ts';
 import { judged, traces } from './judged.ts';
 
-const PARTS: Record<string, () => Promise<void>> = { startUp, refusals, shortJobs, programs, judged, traces, longJobs, largeRuns };
+const PARTS: Record<string, () => Promise<void>> = {
+  startUp,
+  refusals,
+  shortJobs,
+  programs,
+  judged,
+  traces,
+  longJobs,
+  largeRuns,
+};
 
 const asked = process.argv.slice(2);
 for (const name of asked) if (!(name in PARTS)) throw unknownName('part', name, Object.keys(PARTS));

@@ -76,7 +76,7 @@ function makeOutputFolder(path: string, root: string, isOutput = true): void {
 function runGenerator(tools: ExternalTools, command: string, request: Request): string {
   const writes = tools.settings.writes ?? (placeholdersIn(command).includes('seeds') ? 'in' : undefined);
   return tools.inFolder((place) =>
-    withTempFiles((files) => {
+    withTempFiles('generator', (files) => {
       const root = dirname(place.path);
       const outputs = foldersEnteredBy(command, place.path)
         .map((folder) => resolve(folder, writes ?? 'in'))
@@ -109,7 +109,7 @@ function runGenerator(tools: ExternalTools, command: string, request: Request): 
 /** What a tester sends to a solver that never replies; the seed, if that is nothing. */
 function caseOfTester(tools: ExternalTools, request: Request): string {
   const sent = tools.inFolder((place) =>
-    withTempFiles((files) => {
+    withTempFiles('generator', (files) => {
       const [input, reading] = [files.write('input', ''), files.path('reading')];
       // The reader outlives a tester's kill of the script, and so gets all that was sent.
       const script = `#!/bin/sh
@@ -120,7 +120,7 @@ exec 3<&0 >/dev/null 2>&1
 wait $!
 `;
       const values = { ...request, solver: files.write('solver', script, 0o700) };
-      const nesting = { prepare() {}, hasStarted: () => true, isAwaited: () => existsSync(reading) };
+      const nesting = { prepare() {}, onErrors() {}, hasStarted: () => true, isAwaited: () => existsSync(reading) };
       tools.run('tester', values, place, files, nesting);
       return caseText(endOf(input, MAX_CASE_BYTES));
     }),

@@ -52,7 +52,7 @@ function show(
   answer: string,
   place: PrivateFolder,
 ): ToolOutput {
-  return withTempFiles((files) => {
+  return withTempFiles('judge', (files) => {
     const values = { case: files.write('case.txt', caseBytes(text)), answer: files.write('answer.txt', answer) };
     return tools.run(role, values, place, files);
   });

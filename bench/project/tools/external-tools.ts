@@ -3,7 +3,7 @@ import { MAX_CASE_BYTES, MB } from '../../core/text.ts';
 import { type Nesting, runCommand } from '../../process/command.ts';
 import type { PrivateFolder } from '../../process/private-folder.ts';
 import type { TempFiles } from '../../process/temp-files.ts';
-import { fillIn, type Placeholders, withPipedOutput } from '../../process/template.ts';
+import { fillIn, type Placeholders } from '../../process/template.ts';
 import { foldersOfToday, type ToolCode } from '../frozen/play.ts';
 import { hiddenVariables } from '../frozen/variables.ts';
 import { lastWords, type ToolOutput } from './output.ts';
@@ -13,9 +13,20 @@ const TOOL_LIMIT_MS = 60_000;
 /** The shell's statuses for a program that it can't execute or find. */
 export const NOT_STARTED = [126, 127];
 
-/** Whether a command is likely to open /dev/stdout anew for each line, as shell scripts do. */
-export function reopensOutput(command: string): boolean {
-  return /\b(ba|da|z)?sh\b|\/dev\/(std(out|err)|fd)/.test(command);
+/** The end of a tool's stderr. */
+export class ErrorText {
+  private readonly parts: Buffer[] = [];
+  private length = 0;
+
+  readonly add = (bytes: Buffer): void => {
+    this.parts.push(bytes);
+    this.length += bytes.length;
+    while (this.length > MAX_CASE_BYTES) this.length -= this.parts.shift()?.length ?? 0;
+  };
+
+  toString(): string {
+    return Buffer.concat(this.parts).toString();
+  }
 }
 
 /** A problem's tools: runs them in private folders, and words their failures. */
@@ -66,26 +77,20 @@ export class ExternalTools {
     files: TempFiles,
     nesting?: Nesting,
   ): ToolOutput & { bytes: Buffer } {
-    const { toolLimitMs = TOOL_LIMIT_MS, [role]: template = '' } = this.settings;
-    const command = this.command(role, values, place);
-    const errors: Buffer[] = [];
-    let errorBytes = 0;
+    const { toolLimitMs = TOOL_LIMIT_MS } = this.settings;
+    const errors = new ErrorText();
     const { stdout, exitCode, passed } = runCommand({
-      command: role === 'generator' || reopensOutput(template) ? withPipedOutput(command) : command,
+      command: this.command(role, values, place),
       folder: place.path,
       hidden: this.hiddenVariables,
       files,
       nesting,
       limits: { ms: toolLimitMs, outputBytes: MAX_CASE_BYTES },
-      onErrors(bytes) {
-        errors.push(bytes);
-        errorBytes += bytes.length;
-        while (errorBytes > MAX_CASE_BYTES) errorBytes -= errors.shift()?.length ?? 0;
-      },
+      onErrors: errors.add,
     });
     if (passed === 'ms') throw this.fault(role, `took more than its toolLimitMs of ${toolLimitMs}`);
     if (passed) throw this.fault(role, `printed more than the limit of ${MAX_CASE_BYTES / MB} MB`);
-    return { bytes: stdout, stdout: stdout.toString(), stderr: Buffer.concat(errors).toString(), exitCode };
+    return { bytes: stdout, stdout: stdout.toString(), stderr: errors.toString(), exitCode };
   }
 
   /** The error for a broken tool, with its command and the end of what it printed. */

@@ -5,15 +5,14 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { InputError } from '../../../problems/input-error.ts';
 import type { CaseChoice, Verdict } from '../../../problems/problem.ts';
 import { GRACE_MS } from '../../core/job.ts';
-import { MAX_ANSWER_BYTES, MAX_CASE_BYTES } from '../../core/text.ts';
+import { MAX_ANSWER_BYTES } from '../../core/text.ts';
 import { isLate } from '../../core/timing.ts';
 import { type Ending, type Launch, type Nesting, runCommand, textOf } from '../../process/command.ts';
 import type { PrivateFolder } from '../../process/private-folder.ts';
-import { type Exit, readStatus, shellWord, WAKE } from '../../process/shell.ts';
+import { type Exit, readStatus, shellWord } from '../../process/shell.ts';
 import { endOf } from '../../process/temp-files.ts';
-import { withPipedOutput, withSwappedOutput } from '../../process/template.ts';
 import { requestOf, testerTakesSeed } from './cases.ts';
-import { type ExternalTools, NOT_STARTED, reopensOutput } from './external-tools.ts';
+import { ErrorText, type ExternalTools, NOT_STARTED } from './external-tools.ts';
 import { linesOf, scoreIn, type ToolOutput } from './output.ts';
 import { acceptsExit, isTopCoder } from './settings.ts';
 import { printedScore, reportOf, verdictOf } from './verdict.ts';
@@ -42,6 +41,8 @@ export interface TesterJob {
 /** The solver's script, and what it leaves. */
 class SolverScript implements Nesting {
   readonly path: string;
+  readonly errors = new ErrorText();
+  readonly onErrors = this.errors.add;
   /** When the tester ended. */
   leftAt?: number;
   private readonly launch: Launch;
@@ -61,9 +62,8 @@ class SolverScript implements Nesting {
     this.copy = keepsOutput ? files.write('.answer', '') : undefined;
   }
 
-  prepare(preamble: string): void {
+  prepare(preamble: string, wake: string): void {
     const [started, ended, copied] = [this.started, this.ended, this.copied].map(shellWord);
-    const wake = `printf '${WAKE}' >&2`;
     const tee = this.copy && ` | (tee ${shellWord(this.copy)} 2>/dev/null; echo >${copied}; ${wake})`;
     // The subshell outlives a tester's kill of the script, and so still notes the solver's true end.
     const script = `#!/bin/sh
@@ -112,11 +112,8 @@ function testerCommand(tools: ExternalTools, job: TesterJob, solver: string, pla
   const values = { ...requestOf(settings, job.seed ?? 0, job.choice), solver, case: job.launch.input };
   const command = tools.command('tester', values, place);
   // A jar prints its clock only when it is asked to.
-  if (isTopCoder(settings) && /\bjava\b/.test(tester) && !/\s-(pr|printRuntime)\b/.test(tester)) {
-    return command.replace(/(?<=\s)-exec\s/, '-pr $&');
-  }
-  if (!reopensOutput(tester)) return command;
-  return withPipedOutput(withSwappedOutput(withPipedOutput(withSwappedOutput(command))));
+  const hidesClock = isTopCoder(settings) && /\bjava\b/.test(tester) && !/\s-(pr|printRuntime)\b/.test(tester);
+  return hidesClock ? command.replace(/(?<=\s)-exec\s/, '-pr $&') : command;
 }
 
 /** Undefined if the solver crashed. `printed` is its output, where that was kept. */
@@ -137,20 +134,19 @@ function verdictOfTester(tools: ExternalTools, output: ToolOutput, exit?: Exit, 
 function play(tools: ExternalTools, job: TesterJob, place: PrivateFolder): TesterEnding {
   const { settings } = tools;
   const { launch } = job;
-  const { limits, files } = launch;
+  const { limits } = launch;
   const takesSeed = testerTakesSeed(settings);
   const solver = new SolverScript(launch, takesSeed || !tools.scoresOnStderr, !acceptsExit(settings, null));
-  const errors = files.write('.stderr', '');
   const ending = runCommand({
     ...launch,
-    command: `exec 2>>${shellWord(errors)}\n${testerCommand(tools, job, solver.path, place)}`,
+    command: testerCommand(tools, job, solver.path, place),
     folder: place.path,
     hidden: tools.hiddenVariables.filter((name) => launch.hidden?.includes(name)),
     stackMb: undefined,
     limits: { ...limits, ms: limits.ms + (settings.overheadMs ?? OVERHEAD_MS) },
     nesting: solver,
   });
-  const output = { stdout: `${ending.stdout}`, stderr: `${endOf(errors, MAX_CASE_BYTES)}`, exitCode: ending.exitCode };
+  const output = { stdout: `${ending.stdout}`, stderr: `${solver.errors}`, exitCode: ending.exitCode };
   const tooSlow = (): Error => tools.fault('tester', 'took too long besides the solver: raise its overheadMs');
   if (!solver.hasStarted()) {
     if (ending.passed === 'ms') throw tooSlow();

@@ -120,7 +120,7 @@ export function attemptProgram(job: Job, state: JobState, watching?: Watching): 
   let ending: TesterEnding;
   let left: Map<string, Buffer>;
   try {
-    ending = withTempFiles((files) => run(job, place.path, files, log, watching));
+    ending = withTempFiles('program', (files) => run(job, place.path, files, log, watching));
     left = place.filesLeft(MAX_LEFT_BYTES);
   } finally {
     place.release();
