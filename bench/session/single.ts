@@ -7,7 +7,7 @@ import { OutOfBudget } from '../../strategies/strategy.ts';
 import { caseBytes, jobSeed, type LoadedCase, loadCase, seedCase } from '../core/case.ts';
 import { readCaseFile } from '../core/case-files.ts';
 import { type CaseOptions, parseChoice } from '../core/case-options.ts';
-import { parseSeed } from '../core/case-set.ts';
+import { parseSeed } from '../core/seeds.ts';
 import { MAX_ANSWER_BYTES, MAX_CASE_BYTES, readInput, within } from '../core/text.ts';
 import { paramsFor, type Variant } from '../core/variant.ts';
 import { JobState } from '../process/job-state.ts';

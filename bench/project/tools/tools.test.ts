@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { isAlive, until, workspace } from '../../cli/cli.fixture.ts';
 import { batch, commandConfig } from '../examples.fixture.ts';
 
@@ -26,15 +26,17 @@ test('negative, zero and fractional scores are ranked once they are declared rea
 });
 
 test('the build runs once, may make the tools, and cases are generated once', async () => {
+  const notes = workspace();
+  vi.stubEnv('STRATBENCH_CALLS', notes.path('calls'));
   const space = project(
     `better: 'higher', generator: 'sh gen.sh {seed}', judge: 'sh made.sh {case}  {answer}'`,
-    `build: 'echo built >> calls; cp judge.sh made.sh', programs: { a: 'cat', b: 'cat' }`,
-    { 'gen.sh': 'echo "gen$1" >> calls; echo $1', 'judge.sh': 'echo "Score = $(cat "$2")" >&2' },
+    `build: 'echo built >> $STRATBENCH_CALLS; cp judge.sh made.sh', programs: { a: 'cat', b: 'cat' }`,
+    { 'gen.sh': 'echo "gen$1" >> $STRATBENCH_CALLS; echo $1', 'judge.sh': 'echo "Score = $(cat "$2")" >&2' },
   );
   const first = await batch(space, 'p --seeds 1-2 --threads 1');
   const second = await batch(space, 'p --seeds 1-2 --threads 2');
   expect(first.of('a').map(({ score }) => score)).toEqual(['1', '2']);
-  expect(space.read('calls')).toBe('built\ngen1\ngen2\nbuilt\n');
+  expect(notes.read('calls')).toBe('built\ngen1\ngen2\nbuilt\n');
   expect(second.of('a')[0].version).toBe(first.of('a')[0].version);
 
   space.write('judge.sh', 'echo Score = 7');

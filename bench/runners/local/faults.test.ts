@@ -159,47 +159,30 @@ test('a program gets its parameters, budget and seed', async () => {
 });
 
 describe.runIf(process.platform === 'linux')("a program's whole process tree ends", () => {
-  const FORKS = 'sleep 600 & echo $! >> pids; setsid sleep 600 & echo $! >> pids';
-  const pidsOf = (space) => (existsSync(space.path('pids')) ? space.read('pids').trim().split('\n') : []);
+  const NOTE = 'echo $! >> "$STRATBENCH_PIDS"';
+  const FORKS = `sleep 600 & ${NOTE}; setsid sleep 600 & ${NOTE}; (env -i setsid sleep 600 & ${NOTE})`;
+
+  function start(command) {
+    const [space, notes] = [workspace(), workspace({ pids: '' })];
+    const args = [...'run red-knight --seeds 1 --budget 9m --out out --exec'.split(' '), `p=${FORKS}; ${command}`];
+    const started = space.start(args, { env: { STRATBENCH_PIDS: notes.path('pids') } });
+    return { ...started, space, pids: () => notes.read('pids').match(/\d+/g) ?? [] };
+  }
 
   test('with the program', async () => {
-    const space = workspace();
-    await space.run([
-      'run',
-      'red-knight',
-      '--exec',
-      `p=${FORKS}; ${SOLVE}`,
-      '--seeds',
-      '1',
-      '--budget',
-      '30s',
-      '--out',
-      'out',
-    ]);
+    const { ended, space, pids } = start(SOLVE);
+    await ended;
     expect(space.rows('out').map((row) => row.status)).toEqual(['ok']);
-    await until(() => !pidsOf(space).some(isAlive));
-    expect(pidsOf(space)).toHaveLength(2);
+    await until(() => !pids().some(isAlive));
+    expect(pids()).toHaveLength(3);
   });
 
   test.each(['SIGINT', 'SIGKILL'])('with the run, on %s', async (signal) => {
-    const space = workspace();
-    const command = `p=${FORKS}; echo $PPID >> pids; wait`;
-    const { child, ended } = space.start([
-      'run',
-      'red-knight',
-      '--exec',
-      command,
-      '--seeds',
-      '1',
-      '--budget',
-      '9m',
-      '--out',
-      'out',
-    ]);
-    await until(() => pidsOf(space).length === 3);
+    const { child, ended, space, pids } = start('echo $PPID >> "$STRATBENCH_PIDS"; wait');
+    await until(() => pids().length === 4);
     child.kill(signal);
     await ended;
-    await until(() => !pidsOf(space).some(isAlive));
+    await until(() => !pids().some(isAlive));
     expect(space.rows('out')).toEqual([]);
   });
 });
