@@ -26,6 +26,7 @@ interface Part {
   lines: string[];
   builds: (string | undefined)[];
   missing: string[];
+  notes?: string[];
 }
 
 /** The flags by which a generator fixes a value of the case, as in `#[clap(long = "N")] N: Option<usize>`. */
@@ -65,7 +66,9 @@ function atCoder(): Part {
     'invalid: { exitStatus: 101 },',
   ];
   const better = /Total Cost/.test(scorer.source ?? '') ? 'lower' : undefined;
-  return { budget: '2s', seeds: '0-9', better, lines, builds: [generator?.build, scorer.build], missing };
+  const instead = cases ? `the cases come from ${cases}` : 'put its cases into a folder, and name that in `cases`';
+  const notes = found.ignoresSeeds ? [`The generator reads no seeds, so ${instead}.`] : [];
+  return { budget: '2s', seeds: '0-9', better, lines, builds: [generator?.build, scorer.build], missing, notes };
 }
 
 function topCoder(): Part {
@@ -132,6 +135,7 @@ export default defineConfig({
   return [
     `Wrote ${CONFIG_FILE} for the problem ${name}, with the program ${solver.found.command}.`,
     ...[...part.missing, ...solver.missing].map((what) => `Not found: ${what}, or edit the config.`),
+    ...(part.notes ?? []),
     ...(better ? [] : ["It takes higher scores for better: if the contest's are costs, set better: 'lower'."]),
     ...(asked.scoring
       ? []

@@ -3,7 +3,6 @@ import { describe, expect, test } from 'vitest';
 import { registry } from '../../../strategies/registry.ts';
 import { workspace } from '../../cli/cli.fixture.ts';
 import { batch, example } from '../examples.fixture.ts';
-import { newStrategy } from './new-strategy.ts';
 
 const CONFIG = 'stratbench.config.ts';
 
@@ -22,8 +21,7 @@ describe('new', () => {
     ['tour', ['beam', 'mcts', 'anneal']],
   ])('writes each search method for %s, and its state keeps the contract', async (name, methods) => {
     const space = example('typescript');
-    for (const method of methods)
-      await newStrategy({ problem: name, file: space.path(`my-${method}`), config: space.path(CONFIG), method });
+    for (const method of methods) await space.run(`new ${name} my-${method} --method ${method}`);
     const checked = methods.map((method) => `./my-${method}.ts:check=true`).join(' ');
     const { rows } = await batch(space, `${name} ${checked} --seeds 1 --work 1 --budget 100s`);
     // An outline solves a toy, whose answer is no tour.
@@ -75,7 +73,7 @@ describe('init', () => {
 
   test('finds an interactive tester in Rust, and builds it with the solver', async () => {
     const space = workspace({
-      'tools/src/bin/gen.rs': '',
+      'tools/src/bin/gen.rs': 'std::env::args()',
       'tools/src/bin/tester.rs': '',
       "it's.cpp": '',
       'plot.py': '',
@@ -100,6 +98,12 @@ describe('init', () => {
       expect(space.read(CONFIG)).toContain(line);
     }
     expect((await space.run('list ahc')).code).toBe(0);
+  });
+
+  test('takes the ready cases where the generator reads no seeds', async () => {
+    const space = workspace({ 'tools/src/bin/gen.rs': 'fn main() { write_all(1) }', 'tools/in/0000.txt': '1' });
+    expect((await space.run('init atcoder')).stdout).toContain('The generator reads no seeds');
+    expect(space.read(CONFIG)).toContain("cases: 'tools/in'");
   });
 
   test('compiles Java in the build, outside the budget', async () => {

@@ -77,6 +77,8 @@ export interface AtCoderTools {
   generator?: Program;
   /** Set in place of a generator. */
   cases?: string;
+  /** Set if a generator is there, but was changed to make cases of its own choice. */
+  ignoresSeeds: boolean;
   scorer: Program;
   /** Set for an interactive problem, whose scorer is the tester. */
   isInteractive: boolean;
@@ -85,12 +87,13 @@ export interface AtCoderTools {
 
 export function findAtCoderTools(): Survey<AtCoderTools> {
   const [gen, tester, judge] = [findTool('gen'), findTool('tester'), findTool('score') ?? findTool('vis')];
-  const cases = gen ? undefined : ['tools/in', 'in'].find((folder) => filesIn(folder).length > 0);
+  const ignoresSeeds = gen?.source !== undefined && !/stdin|input!|args\(\)|Parser|seeds\.txt/.test(gen.source);
+  const cases = gen && !ignoresSeeds ? undefined : ['tools/in', 'in'].find((folder) => filesIn(folder).length > 0);
   const generator = cases ? undefined : (gen ?? cargoProgram('tools', 'gen'));
   const scorer = tester ?? judge ?? cargoProgram('tools', 'vis');
   const missing = (gen || cases) && (tester || judge) ? [] : ["the contest's local tools: unzip them here, as tools/"];
   return {
-    found: { generator, cases, scorer, isInteractive: tester !== undefined, visualizer: tester && judge },
+    found: { generator, cases, ignoresSeeds, scorer, isInteractive: tester !== undefined, visualizer: tester && judge },
     missing,
   };
 }
