@@ -60,21 +60,19 @@ export function leaderboardColumns(board: Leaderboard): Column[] {
   const { rows, measures, scoring } = board;
   const column = columnMaker(rows);
   const areBudgetsMixed = new Set(rows.map(budgetText).filter((text) => text !== undefined)).size > 1;
+  // With no rival, a strategy is the best on every case.
+  const isAlone = rows.length === 1;
+  const objectiveOf = (key: 'objective' | 'margin'): Column =>
+    objectiveColumn(
+      board,
+      rows.map((row) => row[key]),
+    );
+  const objectives = [objectiveOf('objective'), { ...objectiveOf('margin'), title: '±95%' }];
   return [
     column('#', (row) => String(row.rank)),
     leftAligned(column('strategy', (row) => row.name)),
-    objectiveColumn(
-      board,
-      rows.map((row) => row.objective),
-    ),
-    {
-      ...objectiveColumn(
-        board,
-        rows.map((row) => row.margin),
-      ),
-      title: '±95%',
-    },
-    column('normalized', (row) => (isNormalized(scoring) ? undefined : ifSet(row.normalized, whole))),
+    ...(isAlone && isNormalized(scoring) ? [] : objectives),
+    column('normalized', (row) => (isAlone || isNormalized(scoring) ? undefined : ifSet(row.normalized, whole))),
     figureColumn(
       'mean score',
       rows.map((row) => (scoring === 'raw' ? undefined : row.meanScore)),
@@ -87,7 +85,7 @@ export function leaderboardColumns(board: Leaderboard): Column[] {
         rows.map((row) => row.measures[name]),
       ),
     ),
-    column('wins', (row) => whole(row.wins)),
+    column('wins', (row) => (isAlone ? undefined : whole(row.wins))),
     column('failed', failuresOf),
     column('time', (row) => ifSet(row.meanMs, timeText)),
     column('max time', (row) => ifSet(row.maxMs, timeText)),

@@ -4,7 +4,7 @@ import type { ScoreRule } from './normalize.ts';
 import { CaseScorer, type CaseScores } from './objective.ts';
 
 /** A few straight wins would pass the test, but say too little of failures. */
-const MIN_CASES = 15;
+export const MIN_CASES = 15;
 
 /**
  * Tells, case by case, when one strategy is clearly better than every other. Among equal strategies it ever names a
