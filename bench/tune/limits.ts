@@ -2,7 +2,8 @@
 import { InputError } from '../../problems/input-error.ts';
 import type { Budget } from '../../strategies/deadline.ts';
 import { formatDuration, parseDuration, parseWhole } from '../core/values.ts';
-import { MIN_JOBS } from './search/plan.ts';
+import { fewestHeldOut } from './classes.ts';
+import { MIN_SEARCH_JOBS } from './search/plan.ts';
 import type { StudySettings } from './settings.ts';
 import { lengthOf } from './study/study.ts';
 
@@ -30,8 +31,12 @@ export interface Circumstances {
   isAnytime: boolean;
   /** Jobs at once; unset if other machines play them. */
   slots?: number;
-  /** Classes of cases times repeats: how many jobs stand for one. */
-  multiple: number;
+  classes: number;
+  repeats: number;
+}
+
+function leastJobs({ classes, repeats }: Circumstances): number {
+  return (MIN_SEARCH_JOBS + 2 * fewestHeldOut(classes)) * classes * repeats;
 }
 
 function shortened(budget: Budget, length: number): Budget {
@@ -59,10 +64,11 @@ function chooseScreen(
 }
 
 /** Only a strategy that uses up its budget is known beforehand to need time. */
-function leastTimeMs({ budget, isAnytime, slots, multiple }: Circumstances): number {
+function leastTimeMs(given: Circumstances): number {
+  const { budget, isAnytime, slots } = given;
   if (!isAnytime || budget.work !== undefined || slots === undefined) return MIN_STUDY_MS;
   // However many slots there are, two rounds, the final and the validation follow one another, with one job to spare.
-  const inTurn = Math.max(4, Math.ceil((MIN_JOBS * multiple) / slots)) + 1;
+  const inTurn = Math.max(4, Math.ceil(leastJobs(given) / slots)) + 1;
   return Math.max(MIN_STUDY_MS, Math.ceil((1.1 * inTurn * budget.budgetMs) / 1000) * 1000);
 }
 
@@ -73,8 +79,7 @@ export function chooseLimits(
   if (request.for === undefined && request.jobs === undefined) {
     throw new InputError('say when the study ends: --for 8h, or --jobs 2000');
   }
-  const jobs =
-    request.jobs === undefined ? undefined : parseWhole('--jobs', request.jobs, MIN_JOBS * given.multiple, MAX_JOBS);
+  const jobs = request.jobs === undefined ? undefined : parseWhole('--jobs', request.jobs, leastJobs(given), MAX_JOBS);
   const forMs = request.for === undefined ? undefined : parseDuration('--for', request.for);
   const leastMs = leastTimeMs(given);
   if (forMs !== undefined && forMs < leastMs) {

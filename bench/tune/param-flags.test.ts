@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { InputError } from '../../problems/input-error.ts';
 import { choice, file, flag, integer, real, resolveParams } from '../../strategies/params.ts';
+import { positionOn, valueOn } from './axis.ts';
 import { chooseSpace } from './param-flags.ts';
-import { positionOn, valueOn } from './space.ts';
 
 const declared = {
   width: integer(1, 1000, { default: 20, log: true }),
@@ -14,8 +14,8 @@ const declared = {
   weights: file({}),
 };
 const ofStrategy = (flags, typed = {}) =>
-  chooseSpace({ declared, typed, current: resolveParams(declared, typed) }, flags);
-const ofProgram = (...flags) => chooseSpace({ typed: {}, current: {} }, flags);
+  chooseSpace({ declared, typed, current: resolveParams(declared, typed) }, { param: flags });
+const ofProgram = (...flags) => chooseSpace({ isProgram: true, typed: {}, current: {} }, { param: flags });
 
 test('a strategy is tuned as it declares', () => {
   expect(ofStrategy([]).space.map(({ name }) => name)).toEqual(['width', 'margin', 'order', 'prune']);
@@ -29,7 +29,19 @@ test('flags narrow, fix and free parameters, and the real defaults still compete
       { name: 'limit', kind: 'integer', min: 0, max: 9 },
     ],
     defaults: { width: 20, order: 'first', limit: 0 },
-    fixed: { margin: '2', prune: false },
+    fixed: { margin: 2, prune: false },
+    constants: { weights: '' },
+    forbidden: [],
+  });
+});
+
+test("a program's declarations give its defaults, and a flag may go beyond their ranges", () => {
+  const declared = { K: choice(['1', '2'], { default: '2' }), T: real(0, 1, { default: 0.2, when: 'K == 2' }) };
+  const request = { param: ['T=0.0..9.0'], start: ['K=1, T=4'] };
+  expect(chooseSpace({ declared, isProgram: true, typed: {}, current: {} }, request)).toMatchObject({
+    space: [{ values: [1, 2] }, { max: 9, when: 'K == 2' }],
+    defaults: { K: 2, T: 0.2 },
+    starts: [{ K: 1, T: 4 }],
   });
 });
 
@@ -40,6 +52,7 @@ test.each([
   ['X=1e-3..10:log', { kind: 'real', log: true }, 0.1],
   ['X=1..1000:LOG@30', { kind: 'integer', log: true }, 30],
   ['X=a, b, c', { values: ['a', 'b', 'c'] }, 'b'],
+  ['X=s,m,l:ordered@s if Y > 2', { values: ['s', 'm', 'l'], ordered: true, when: 'Y > 2' }, 's'],
   ['X=0,1,007@1', { values: [0, 1, '007'] }, 1],
 ])('a program reads %s', (text, axis, start) => {
   expect(ofProgram(text)).toMatchObject({ space: [axis], defaults: { X: start } });

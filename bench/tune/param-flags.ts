@@ -3,13 +3,10 @@
 import { InputError, unknownName } from '../../problems/input-error.ts';
 import { type Param, type Params, type ParamValue, type ParamValues, parseValue } from '../../strategies/params.ts';
 import { within } from '../core/text.ts';
-import { parseNumber, plainValue, splitAssignment, splitList } from '../core/values.ts';
-import type { StudySettings } from './settings.ts';
-import { type Axis, type RangeAxis, valueOn } from './space.ts';
-
-const MAX_AXES = 50;
-const MAX_CHOICES = 100;
-const RANGE = /^([^,/]*?)\s*\.\.\s*([^,/:]*?)\s*(?::\s*(\w*))?$/;
+import { plainValue, splitAssignment, splitList } from '../core/values.ts';
+import { parseParamSyntax, type TypedList, type TypedRange } from '../project/param-syntax.ts';
+import { type Axis, middleOf, type RangeAxis } from './axis.ts';
+import type { SearchSettings } from './settings.ts';
 
 /** One parameter: what is varied, unless it is fixed, and the value that it has without tuning, if that is known. */
 interface Setting {
@@ -17,13 +14,36 @@ interface Setting {
   value?: ParamValue;
 }
 
-function declaredAxis(name: string, param: Param): Axis | undefined {
+export interface Tunable {
+  declared?: Params;
+  /** A program's declarations only guide a study, so its flags may go beyond them. */
+  isProgram: boolean;
+  /** Typed with the strategy, as in `beam:width=200`, and so fixed. */
+  typed: ParamValues;
+  /** The values that it has now. A program may have none. */
+  current: ParamValues;
+}
+
+export interface SpaceRequest {
+  /** Each as `name=lo..hi`, `name=lo..hi:log@default`, `name=a,b,c if condition` or `name=value`. */
+  param?: readonly string[];
+  /** Conditions that no candidate may meet, as in `low > high`. */
+  forbid?: readonly string[];
+  /** Settings to try early, each as `a=1,b=2`. */
+  start?: readonly string[];
+}
+
+/** A program's choice is a number where it is spelt as one. */
+function declaredAxis(name: string, param: Param, isProgram: boolean): Axis | undefined {
+  const { when } = param;
   if (param.kind === 'file') return undefined;
-  if (param.kind === 'flag') return { name, kind: 'choice', values: [false, true] };
-  if (param.kind === 'choice')
-    return param.values.length > 1 ? { name, kind: 'choice', values: param.values } : undefined;
+  if (param.kind === 'flag') return { name, kind: 'choice', values: [false, true], when };
+  if (param.kind === 'choice') {
+    const values = isProgram ? param.values.map(plainValue) : param.values;
+    return values.length > 1 ? { name, kind: 'choice', values, ordered: param.ordered, when } : undefined;
+  }
   const { kind, min, max, log } = param;
-  return min < max ? checkedScale({ name, kind, min, max, log }) : undefined;
+  return min < max ? checkedScale({ name, kind, min, max, log, when }) : undefined;
 }
 
 function checkedScale(axis: RangeAxis): RangeAxis {
@@ -34,97 +54,97 @@ function checkedScale(axis: RangeAxis): RangeAxis {
   return axis;
 }
 
-function rangeSetting(name: string, [, low, high, scale]: string[], param?: Param): Setting {
+function rangeSetting(name: string, range: TypedRange, param: Param | undefined, isProgram: boolean): Setting {
   if (param !== undefined && param.kind !== 'real' && param.kind !== 'integer') {
     throw new InputError(`${name} is a ${param.kind}, so it takes no range`);
   }
-  const [min, max] = [low, high].map((end) => (param ? Number(parseValue(name, param, end)) : parseNumber(end)));
-  if (!(min <= max) || high.startsWith('.'))
-    throw new InputError(`a range is two numbers from low to high, as in 0.0..1.0; got ${low}..${high}`);
-  if (scale !== undefined && !/^(log|linear)$/i.test(scale)) throw unknownName('scale', scale, ['log', 'linear']);
+  const { min, max } = range;
+  if (param) for (const end of [min, max]) parseValue(name, isProgram ? { ...param, min, max } : param, end);
   if (min === max) return { value: min };
-  const kind = param?.kind ?? (/[.e]/i.test(low + high) ? 'real' : 'integer');
-  return { axis: checkedScale({ name, kind, min, max, log: scale === undefined ? param?.log : /log/i.test(scale) }) };
+  return { axis: checkedScale({ name, kind: param?.kind ?? range.kind, min, max, log: range.log ?? param?.log }) };
 }
 
+/** `param` is unset for a program. */
 function readValue(name: string, text: string, param?: Param): ParamValue {
   return param === undefined ? plainValue(text) : parseValue(name, param, text);
 }
 
-function listSetting(name: string, text: string, param?: Param): Setting {
-  const values = [...new Set(splitList(text).map((item) => readValue(name, item, param)))];
-  const most = param?.kind === 'file' ? 1 : MAX_CHOICES;
-  if (values.length === 0 || values.length > most)
-    throw new InputError(`${name} takes 1 to ${most} values, got ${values.length}`);
-  return values.length === 1 ? { value: values[0] } : { axis: { name, kind: 'choice', values } };
+function listSetting(name: string, list: TypedList, param?: Param): Setting {
+  const values = [...new Set(list.values.map((item) => readValue(name, item, param)))];
+  if (values.length === 1) return { value: values[0] };
+  if (param?.kind === 'file') throw new InputError(`${name} takes one file, got ${values.length}`);
+  const ordered = list.ordered ?? (param?.kind === 'choice' ? param.ordered : undefined);
+  return { axis: { name, kind: 'choice', values, ordered } };
 }
 
-/** A program's default must be a value that tuning could give it too. */
-function programDefault(axis: Axis, text: string): ParamValue {
+/** A value that tuning could give the parameter. */
+function valueIn(axis: Axis, text: string): ParamValue {
   if (axis.kind !== 'choice') return parseValue(axis.name, { ...axis, default: axis.min }, text);
   const values = axis.values.map(String);
   return axis.values[values.indexOf(String(parseValue(axis.name, { kind: 'choice', values, default: '' }, text)))];
 }
 
-/** Reads `lo..hi`, `lo..hi:log` or `a,b,c`, each perhaps with `@default`, or a single value. */
-function readSetting(name: string, text: string, param?: Param): Setting {
-  const [, body, start] = /^(.*(?:,|\.\.).*?)\s*@\s*(.*)$/.exec(text) ?? [text, text];
-  const range = RANGE.exec(body);
-  const setting = range ? rangeSetting(name, range, param) : listSetting(name, body, param);
-  const { axis } = setting;
-  if (start === undefined || axis === undefined) return setting;
-  return { axis, value: param ? parseValue(name, param, start) : programDefault(axis, start) };
+function readSetting(name: string, text: string, param: Param | undefined, isProgram: boolean): Setting {
+  const { domain, start, when = param?.when } = parseParamSyntax(name, text);
+  const strict = isProgram ? undefined : param;
+  const { axis, value } =
+    domain.kind === 'choice' ? listSetting(name, domain, strict) : rangeSetting(name, domain, param, isProgram);
+  if (axis === undefined) return { value };
+  if (start === undefined) return { axis: { ...axis, when } };
+  return { axis: { ...axis, when }, value: strict ? parseValue(name, strict, start) : valueIn(axis, start) };
 }
 
-function readFlag(flag: string, declared?: Params): [name: string, setting: Setting] {
+function readFlag(flag: string, { declared, isProgram }: Tunable): [name: string, setting: Setting] {
   const isBare = declared !== undefined && !flag.includes('=');
   const [name, text] = isBare ? [flag.trim()] : splitAssignment(flag, 'name=lo..hi, name=a,b,c or name=value');
   if (declared && !Object.hasOwn(declared, name)) throw unknownName('parameter', name, Object.keys(declared));
   const param = declared?.[name];
-  if (text !== undefined) return [name, readSetting(name, text, param)];
-  const axis = declaredAxis(name, param as Param);
+  if (text !== undefined) return [name, readSetting(name, text, param, isProgram)];
+  const axis = declaredAxis(name, param as Param, isProgram);
   if (axis === undefined) throw new InputError(`${name} has no values to choose from`);
   return [name, { axis }];
 }
 
-function middleOf(axis: Axis): ParamValue {
-  return valueOn(axis, axis.kind === 'choice' ? (axis.values.length - 1) >> 1 : 0.5);
-}
-
-export interface Tunable {
-  /** Unset for a program. */
-  declared?: Params;
-  /** Typed with the strategy, as in `beam:width=200`, and so fixed. */
-  typed: ParamValues;
-  /** The values that it has now. A program may have none. */
-  current: ParamValues;
+function readStart(text: string, space: readonly Axis[]): ParamValues {
+  const names = space.map(({ name }) => name);
+  const entries = splitList(text).map((item) => {
+    const [name, value] = splitAssignment(item, 'name=value');
+    if (!names.includes(name)) throw unknownName('tuned parameter', name, names);
+    return [name, valueIn(space[names.indexOf(name)], value)];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** The space is empty if nothing can be tuned. */
-export function chooseSpace(
-  { declared, typed, current }: Tunable,
-  flags: readonly string[] = [],
-): Pick<StudySettings, 'space' | 'defaults' | 'fixed'> {
+export function chooseSpace(tunable: Tunable, request: SpaceRequest): SearchSettings {
+  const { declared = {}, isProgram, typed } = tunable;
   const asked = new Map<string, Setting>();
-  for (const flag of flags) {
-    const [name, setting] = within(`--param ${flag}`, () => readFlag(flag, declared));
+  for (const flag of request.param ?? []) {
+    const [name, setting] = within(`--param ${flag}`, () => readFlag(flag, tunable));
     if (asked.has(name) || Object.hasOwn(typed, name)) throw new InputError(`the parameter ${name} is given twice`);
     asked.set(name, setting);
   }
-  const [space, defaults, fixed]: [Axis[], ParamValues, ParamValues] = [[], {}, { ...typed }];
-  for (const name of new Set([...Object.keys(declared ?? {}), ...asked.keys()])) {
-    const param = declared?.[name];
-    const isFree = param !== undefined && param.tune !== false && !Object.hasOwn(typed, name);
-    const { axis, value } = asked.get(name) ?? { axis: isFree ? declaredAxis(name, param) : undefined };
+  const inSource = Object.entries(isProgram ? declared : {}).map(([name, param]) => [
+    name,
+    plainValue(`${param.default}`),
+  ]);
+  const current: ParamValues = { ...Object.fromEntries(inSource), ...tunable.current };
+  const [space, defaults, fixed]: [Axis[], ParamValues, ParamValues] = [[], {}, {}];
+  for (const name in typed) fixed[name] = current[name];
+  for (const name of new Set([...Object.keys(declared), ...asked.keys()])) {
+    const isFree = !asked.has(name) && declared[name].tune !== false && !Object.hasOwn(typed, name);
+    const { axis, value } = asked.get(name) ?? {
+      axis: isFree ? declaredAxis(name, declared[name], isProgram) : undefined,
+    };
     if (axis !== undefined) {
       space.push(axis);
       defaults[name] = value ?? (Object.hasOwn(current, name) ? current[name] : middleOf(axis));
     } else if (value !== undefined) fixed[name] = value;
   }
-  if (space.length > MAX_AXES) {
-    throw new InputError(
-      `a study varies at most ${MAX_AXES} parameters, got ${space.length}: fix some with --param name=value`,
-    );
-  }
-  return { space, defaults, fixed };
+  const others = Object.entries(current).filter(([name]) => !Object.hasOwn({ ...defaults, ...fixed }, name));
+  return {
+    ...{ space, defaults, fixed, constants: Object.fromEntries(others) },
+    forbidden: [...Object.values(declared).flatMap(({ forbid }) => forbid ?? []), ...(request.forbid ?? [])],
+    starts: request.start?.map((text) => within(`--start ${text}`, () => readStart(text, space))),
+  };
 }

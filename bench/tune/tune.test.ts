@@ -21,6 +21,7 @@ const CONFIG = `
   export default defineConfig({ problems: [{ problem: guess }] });`;
 
 const strategy = (body = '', more = '') => `
+  import { existsSync } from 'node:fs';
   import { defineStrategy, integer, real } from 'stratbench';
   import { guess } from './stratbench.config.ts';
   const sleep = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
@@ -58,14 +59,14 @@ test("tunes a user's file, says what mattered, and leaves a strategy that run an
 });
 
 test('a killed and resumed study equals an uninterrupted one, and can be shown meanwhile', async () => {
-  const space = project('if (process.env.SLOW) sleep(30)');
+  const space = project('sleep(10)');
   const flags = '--work 5 --jobs 120 --seeds 1-12 --size 1';
   await space.run(`${TUNE} ${flags} --out whole`);
   for (const [args, rows] of [
     [`${TUNE} ${flags} --out cut`, 13],
     ['resume cut', 50],
   ]) {
-    const { child, ended } = space.start(args, { env: { SLOW: '1' } });
+    const { child, ended } = space.start(args);
     await until(() => space.rows('cut').length >= rows);
     child.kill('SIGKILL');
     await ended;
@@ -73,7 +74,7 @@ test('a killed and resumed study equals an uninterrupted one, and can be shown m
   expect(existsSync(space.path('cut/best.json'))).toBe(false);
   expect((await space.run('show cut')).stdout).toContain('unfinished');
   for (const name of ['cut/results.csv', 'cut/rounds.jsonl']) space.write(name, `${space.read(name)}{"torn`);
-  expect((await space.run('resume cut')).code).toBe(0);
+  expect(await space.run('resume cut')).toMatchObject({ code: 0 });
 
   const jobs = (run) => space.rows(run).map((row) => [row.strategy, row.case, row.repeat, row.score]);
   expect(jobs('cut')).toEqual(jobs('whole'));
@@ -144,15 +145,17 @@ test('stops early, with the cause, if every job fails', async () => {
 });
 
 test('counts its time across sittings, and drops the jobs that would outlast it', async () => {
-  const space = project('if (process.env.HANG) sleep(1e9); sleep(20)');
-  const { child, ended } = space.start(`${TUNE} --for 1h --budget 1h --out study`);
+  const space = project('if (existsSync(process.env.HANG)) sleep(1e9); sleep(20)');
+  const env = { HANG: space.path('study/hang') };
+  const { child, ended } = space.start(`${TUNE} --for 1h --budget 1h --out study`, { env });
   await until(() => space.rows('study').length >= 10);
   child.kill('SIGINT');
   expect((await ended).code).toBe(1);
   const summary = json(space, 'study/study.json');
   expect(summary.elapsedMs).toBeGreaterThan(200);
   space.write('study/study.json', JSON.stringify({ ...summary, elapsedMs: 3_596_000 }));
-  const { code, stdout } = await space.run('resume study', { env: { HANG: '1' } });
+  space.write('study/hang', '');
+  const { code, stdout } = await space.run('resume study', { env });
   expect(code).toBe(0);
   expect(stdout).toContain('The defaults are kept');
 });
@@ -165,7 +168,7 @@ test.each([
   [TUNE, /--for 8h, or --jobs/],
   [`${TUNE} --jobs 5`, /from 20 to/],
   [`${TUNE} --for 1m`, /--for must be at least 7m42s/],
-  [`${TUNE} --jobs 50 --seeds 1-3`, /needs 5 cases or more/],
+  [`${TUNE} --jobs 50 --seeds 1-3`, /needs 8 cases or more/],
   [`${TUNE} --jobs 50 --by colour`, /unknown feature "colour"/],
 ])('refuses %s, and leaves nothing behind', async (args, message) => {
   const space = project('', 'anytime: true,');

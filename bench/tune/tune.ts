@@ -1,6 +1,6 @@
 import { InputError } from '../../problems/input-error.ts';
-import { parseChoice } from '../core/case-options.ts';
-import { type CaseSet, chooseCases, seedSet } from '../core/case-set.ts';
+import type { Budget } from '../../strategies/deadline.ts';
+import { versioned } from '../core/variant.ts';
 import type { ProblemSetup } from '../project/setup.ts';
 import {
   makeVariant,
@@ -11,30 +11,33 @@ import {
   resolveStrategy,
   withParams,
 } from '../project/strategies.ts';
+import { awakeNow } from '../session/awake-clock.ts';
 import { type CommonOptions, type Plan, planCommon, startRun } from '../session/plan.ts';
-import { chooseClasses } from './classes.ts';
+import { chooseClasses, fewestHeldOut } from './classes.ts';
 import { chooseLimits, type LimitRequest } from './limits.ts';
-import { chooseSpace } from './param-flags.ts';
-import type { StudySettings } from './settings.ts';
+import { chooseSpace, type SpaceRequest } from './param-flags.ts';
+import type { SearchSettings, StudySettings } from './settings.ts';
+import { Space } from './space.ts';
+import { assignments } from './study/candidates.ts';
 import { finishStudy, type StudyOutcome } from './study/driver.ts';
+import { type StudyCaseRequest, studyCases } from './study-cases.ts';
 
-/** Far from the seeds that people report on, and more than any study can use. */
-const FRESH_SEEDS = [1_000_000, 999_999_999] as const;
+const MAX_AXES = 200;
+/** Where cases are few, a class holds out up to one for so many of its jobs, but no more than this share of them. */
+const JOBS_A_HELD_OUT_CASE = 5;
+const MAX_HELD_OUT_SHARE = 0.6;
+/** CPU time is measured in milliseconds. */
+const SECONDS_DIGITS = 3;
 
-export interface TuneOptions extends CommonOptions, LimitRequest {
+export interface TuneOptions extends CommonOptions, LimitRequest, SpaceRequest, StudyCaseRequest {
   /** As on the command line: `beam`, `beam:width=200`, `./mine.ts`, `study/best.json`. Optional with one `exec`. */
   strategy?: string;
   /** A program, as `label=command`. */
   exec?: readonly string[];
-  /** Each as `name=lo..hi`, `name=lo..hi:log@default`, `name=a,b,c` or `name=value`. */
-  param?: readonly string[];
-  /** Features whose classes each get a preset: `colors`, or `n=8..11,12..16`. */
+  /** Features whose classes each get a preset: `colors`, `n:4`, `n/10` or `n=8..11,12..16`. */
   by?: string | readonly string[];
-}
-
-function studyCases({ problem }: ProblemSetup, options: TuneOptions): CaseSet {
-  const isChosen = options.seeds !== undefined || options.cases !== undefined;
-  return isChosen ? chooseCases(problem, options) : seedSet([FRESH_SEEDS], parseChoice(problem, options.caseOptions));
+  /** Keeps every job's answer, however large the study grows. */
+  keepAnswers?: boolean;
 }
 
 async function findTuned(setup: ProblemSetup, { strategy, exec }: TuneOptions): Promise<ResolvedStrategy> {
@@ -62,41 +65,83 @@ function nothingToTune({ label, strategy }: ResolvedStrategy): InputError {
   );
 }
 
+function searchOf(
+  setup: ProblemSetup,
+  resolved: ResolvedStrategy,
+  budget: Budget,
+  options: TuneOptions,
+): SearchSettings {
+  if (options.design) {
+    const { cases, testCases, ...search } = options.design;
+    return search;
+  }
+  const { strategy, label, declared = strategy?.params } = resolved;
+  const current = makeVariant(setup, resolved, budget).params;
+  const isProgram = strategy === undefined;
+  const search = chooseSpace({ declared, isProgram, typed: parseSpec(label).given, current }, options);
+  const isTimed = isProgram && setup.record.penalty !== undefined;
+  return { ...search, capping: isTimed ? { limit: budget.budgetMs / 1000, digits: SECONDS_DIGITS } : undefined };
+}
+
+function checkedSpace(search: SearchSettings): Space {
+  const space = new Space(search);
+  const { axes, defaults } = space;
+  if (axes.length > MAX_AXES)
+    throw new InputError(
+      `a study varies at most ${MAX_AXES} parameters, got ${axes.length}: fix some with --param name=value`,
+    );
+  for (const [at, start] of [{}, ...(search.starts ?? [])].entries()) {
+    const rule = space.forbids({ ...defaults, ...start });
+    const who = at === 0 ? 'the defaults are' : `the start ${assignments(start)} is`;
+    if (rule !== undefined) throw new InputError(`${who} forbidden by ${rule}`);
+  }
+  return space;
+}
+
 async function planStudy(options: TuneOptions): Promise<Plan> {
   const common = await planCommon(options);
-  const { setup } = common;
-  const cases = studyCases(setup, options);
+  const { setup, queue, repeats } = common;
+  const chosen = studyCases(setup.problem, options);
   const budget = parseBudget(setup.problem, options);
   const resolved = await findTuned(setup, options);
 
-  const current = makeVariant(setup, resolved, budget).params;
-  const tunable = { declared: resolved.strategy?.params, typed: parseSpec(resolved.label).given, current };
-  const { space, defaults, fixed } = chooseSpace(tunable, options.param);
-  if (space.length === 0) throw nothingToTune(resolved);
-  const base = makeVariant(setup, withParams(resolved, { ...fixed, ...defaults }), budget);
-  const classes = chooseClasses(setup.problem, cases, options.by);
+  const search = searchOf(setup, resolved, budget, options);
+  if (search.space.length === 0) throw nothingToTune(resolved);
+  const space = checkedSpace(search);
+  const whole = makeVariant(setup, withParams(resolved, { ...search.fixed, ...search.defaults }), budget);
+  const base = resolved.strategy ? whole : versioned({ ...whole, params: space.active(whole.params) });
+  const classes = chooseClasses(setup.problem, chosen, options.by);
   const limits = chooseLimits(options, {
     budget,
     isAnytime: resolved.strategy?.anytime === true,
-    slots: common.queue === undefined ? common.threads : undefined,
-    multiple: classes.length * common.repeats,
+    slots: queue === undefined ? common.threads : undefined,
+    classes: classes.length,
+    repeats,
   });
-  const study: StudySettings = { space, defaults, fixed, classes, ...limits };
-  return { ...common, cases, variants: [base], snapshots: resolved.snapshots, details: { kind: 'study', study } };
+  const wanted = (limits.jobs ?? 0) / classes.length / repeats / JOBS_A_HELD_OUT_CASE;
+  const spare = Math.min(wanted, ...classes.map(({ size }) => MAX_HELD_OUT_SHARE * size));
+  const study: StudySettings = {
+    ...{ ...search, ...limits, classes, test: chosen.test },
+    // A queue could play the leader and its rivals on different machines.
+    capping: queue === undefined ? search.capping : undefined,
+    minHeldOut: Math.max(fewestHeldOut(classes.length), Math.floor(spare)),
+  };
+  const details = { kind: 'study', study, keepAnswers: options.keepAnswers } as const;
+  return { ...common, cases: chosen.cases, variants: [base], snapshots: resolved.snapshots, details };
 }
 
 /**
  * Tunes a strategy and stores the study in a new folder. The options are those of `stratbench tune`.
  *
- * @param startedAt When its time begins, by `performance.now`.
+ * @param startedAt When its time begins, by `awakeNow`.
  */
-export async function tune(options: TuneOptions, startedAt: number = performance.now()): Promise<StudyOutcome> {
+export async function tune(options: TuneOptions, startedAt: number = awakeNow()): Promise<StudyOutcome> {
   const plan = await planStudy(options);
   const names = (plan.details.study as StudySettings).space.map(({ name }) => name).join(', ');
   return startRun(plan, (folder) => {
     options.reporter?.message(
       `${plan.setup.problem.name}: tuning ${names} of ${plan.variants[0].label}, into ${folder.path}`,
     );
-    return finishStudy(folder, options, startedAt);
+    return finishStudy(folder, { ...options, for: undefined, jobs: undefined }, startedAt);
   });
 }

@@ -15,14 +15,19 @@ const tuneCommand = defineCommand({
           for: text('How long to tune, validation included, as in 8h'),
           jobs: text('How many case evaluations to spend, validation included'),
           param: texts(
-            'Narrow, fix or declare one: X=0.0..1.0, K=1..9, T=0.1..100:log, M=a,b,c or X=0.5; @0.3 adds a default',
+            'Narrow, fix or declare one: X=0.0..1.0, K=1..9, T=0.1..100:log, M=a,b,c or X=0.5; @0.3 adds a default, and `if M == "a"` a condition',
           ),
-          by: texts('Find a preset for each class of cases: colors, or n=8..11,12..16'),
+          forbid: texts('A combination never to try, as in "LOW > HIGH"'),
+          start: texts('A setting to try early, as in X=0.3,K=2'),
+          by: texts('Find a preset for each class of cases: colors, n:4, n/10 or n=8..11,12..16'),
           screen: text(
             'Begin the search at this shorter budget or work, or `off` (default: a quarter, where it helps)',
           ),
           ...COMMON_FLAGS,
-          seeds: text('Generated cases, of which a third is held out (default: fresh ones from 1000000 up)'),
+          seeds: text('Generated cases, of which some are held out (default: fresh ones from 1000000 up)'),
+          'test-seeds': text('Generated cases to validate on, in place of held-out ones'),
+          'test-cases': text('Case files to validate on, with --cases to tune on'),
+          'keep-answers': { type: 'boolean', describe: 'Keep every answer, also past 150 MB' },
         })
         .example('$0 tune square-remover beam --for 8h', 'Tune overnight')
         .example('$0 tune chameleon --exec mine=./a.out --param HEAT=0.1..100:log@5 --jobs 2000', 'Tune a program'),

@@ -1,8 +1,7 @@
 // A Gaussian process of how well each candidate does. An observation is the sum of
-//   the candidate's true signal + the level of its round's cases + those cases' own interaction + a short budget's interaction
+//   the signal + the level of its round's cases + its interaction with those cases + a short budget's bias
 //   + noise + roughness, which grows with how far the candidate fell behind.
 // So only differences within a round count, and each of them informs every candidate nearby.
-import { Matrix } from 'ml-matrix';
 import type { Point, Space } from '../space.ts';
 import { dot, Factored } from './factored.ts';
 import { Kernel } from './kernel.ts';
@@ -23,7 +22,15 @@ export interface Observation {
 export type Fit = readonly number[];
 
 type Prior = readonly [mean: number, deviation: number];
-const WEIGHT: Prior = [-1, 1.5];
+const K = (globalThis as { K?: Record<string, never> }).K ?? ({} as Record<string, never>);
+/** The axes share about this much weight, so that however many they are, a result says something of distant points. */
+const TOTAL_WEIGHT = K.total ?? 1.5;
+const MAX_WEIGHT_ODDS = 0.37;
+const WEIGHT_DEVIATION = K.wdev ?? 1.5;
+/** Someone chose the defaults, so until results say otherwise, each change from them is taken to cost this much. */
+const CHANGE_COST = K.cost ?? 0.1;
+/** A number has changed in full once it has moved by this share of its range. */
+const FULL_CHANGE = 0.5;
 const LENGTH_SCALE: Prior = [Math.log(0.7), 0.5];
 const VARIANCES: Record<'signal' | 'interaction' | 'noise' | 'roughness', Prior> = {
   signal: [2, 2],
@@ -40,7 +47,14 @@ const JITTER = 1e-5;
 const SCREENED_BIAS = 0.2;
 
 function priors(space: Space): Prior[] {
-  return [...space.flatMap(() => [WEIGHT, LENGTH_SCALE]), ...Object.values(VARIANCES)];
+  const weight: Prior = [Math.log(Math.min(MAX_WEIGHT_ODDS, TOTAL_WEIGHT / space.axes.length)), WEIGHT_DEVIATION];
+  return [...space.axes.flatMap(() => [weight, LENGTH_SCALE]), ...Object.values(VARIANCES)];
+}
+
+function changesFromDefaults({ origin }: Space, point: Point): number {
+  let changes = 0;
+  for (let at = 0; at < point.length; at++) changes += Math.min(1, ((point[at] - origin[at]) / FULL_CHANGE) ** 2);
+  return changes;
 }
 
 export function firstFit(space: Space): Fit {
@@ -58,64 +72,77 @@ export class Model {
   readonly observations: readonly Observation[];
   readonly fit: Fit;
   readonly kernel: Kernel;
-  /** The expected signal of a point is the sum over the observations of pull × kernel. */
+  /** The expected signal of a point is its prior mean plus the sum over the observations of weight × kernel. */
   readonly weights: Float64Array;
   readonly variances: Record<keyof typeof VARIANCES, number>;
+  private readonly changeCost: number;
+  /** Those of the observations, in the form that the kernel is fastest on. */
+  private readonly points: Float64Array[];
   private readonly factored: Factored;
   private readonly solved: Float64Array;
   /** The kernel between observations, row after row up to the diagonal. */
   private readonly likeness: Float64Array;
 
   /** Takes time in the cube of the number of observations. */
-  constructor(space: Space, observations: readonly Observation[], fit: Fit) {
+  constructor(space: Space, observations: readonly Observation[], fit: Fit, changeCost: number = CHANGE_COST) {
+    this.changeCost = changeCost;
     this.space = space;
     this.observations = observations;
     this.fit = fit;
-    this.kernel = new Kernel(space, fit);
-    const [signal, interaction, noise, roughness] = fit.slice(2 * space.length).map(Math.exp);
+    this.kernel = new Kernel(space.axes, fit);
+    const [signal, interaction, noise, roughness] = fit.slice(2 * space.axes.length).map(Math.exp);
     this.variances = { signal, interaction, noise, roughness };
     const count = observations.length;
-    const covariance = new Matrix(count, count);
+    this.points = observations.map(({ point }) => Float64Array.from(point));
+    const covariance = new Float64Array(count * count);
     this.likeness = new Float64Array((count * (count + 1)) / 2);
     for (let row = 0, pair = 0; row < count; row++) {
       const one = observations[row];
       for (let column = 0; column <= row; column++, pair++) {
         const other = observations[column];
-        this.likeness[pair] = this.kernel.between(one.point, other.point);
+        this.likeness[pair] = this.kernel.between(this.points[row], this.points[column]);
         let entry = this.likeness[pair] * (this.lasting(one, other) + this.passing(one, other));
         if (one.round === other.round) entry += LEVEL_VARIANCE;
         if (row === column) entry += noise * one.variance + roughness * one.lag ** 2 + JITTER;
-        covariance.set(row, column, entry);
-        covariance.set(column, row, entry);
+        covariance[row * count + column] = entry;
       }
     }
-    this.factored = new Factored(covariance);
-    this.solved = this.factored.solve(observations.map(({ value }) => value));
+    this.factored = new Factored(count, covariance);
+    this.solved = this.factored.solve(observations.map(({ point, value }) => value - this.priorMean(point)));
     this.weights = this.solved.map((value) => value * signal);
   }
 
   /** The expected signal of a candidate. Only differences between candidates mean anything. */
   mean(point: Point): number {
-    let sum = 0;
-    for (let at = 0; at < this.weights.length; at++) {
-      sum += this.weights[at] * this.kernel.between(point, this.observations[at].point);
-    }
-    return sum;
+    return this.priorMean(point) + dot(this.weights, this.likenessTo(point));
+  }
+
+  /** As `mean`, for points that differ from `centre` on few axes. It takes time only for those. */
+  meanNear(centre: Point): (point: Point) => number {
+    const { kernel, points, weights } = this;
+    const base = this.likenessTo(centre);
+    const likeness = new Float64Array(base.length);
+    return (point) => {
+      likeness.set(base);
+      for (let axis = 0; axis < point.length; axis++) {
+        const [from, to] = [centre[axis], point[axis]];
+        for (let at = 0; from !== to && at < points.length; at++)
+          likeness[at] *= kernel.onAxis(axis, to - points[at][axis]) / kernel.onAxis(axis, from - points[at][axis]);
+      }
+      return this.priorMean(point) + dot(weights, likeness);
+    };
   }
 
   posterior(points: readonly Point[]): Posterior {
-    const { kernel, observations } = this;
     const { signal } = this.variances;
-    const links = points.map((point) => {
-      const link = new Float64Array(observations.length);
-      for (let at = 0; at < link.length; at++) link[at] = signal * kernel.between(point, observations[at].point);
-      return link;
-    });
-    const means = links.map((link) => dot(link, this.solved));
+    const typed = points.map((point) => Float64Array.from(point));
+    const links = points.map((point) => this.likenessTo(point));
+    const means = links.map((link, at) => this.priorMean(points[at]) + dot(link, this.weights));
     for (const link of links) this.factored.whiten(link);
     return {
       means,
-      covariance: (one, other) => signal * kernel.between(points[one], points[other]) - dot(links[one], links[other]),
+      covariance: (one, other) =>
+        signal * (this.kernel.between(typed[one], typed[other]) - signal * dot(links[one], links[other])),
     };
   }
 
@@ -127,7 +154,18 @@ export class Model {
       const moved = this.fit[at] + stride * Math.min(1, deviation) * Math.tanh(slope);
       return Math.min(mean + FURTHEST * deviation, Math.max(mean - FURTHEST * deviation, moved));
     });
-    return new Model(this.space, this.observations, fit);
+    return new Model(this.space, this.observations, fit, this.changeCost);
+  }
+
+  private likenessTo(point: Point): Float64Array {
+    const typed = Float64Array.from(point);
+    const likeness = new Float64Array(this.points.length);
+    for (let at = 0; at < likeness.length; at++) likeness[at] = this.kernel.between(typed, this.points[at]);
+    return likeness;
+  }
+
+  private priorMean(point: Point): number {
+    return -this.changeCost * changesFromDefaults(this.space, point);
   }
 
   /** The variance that two observations share whatever their cases, per unit of the kernel. */
@@ -145,7 +183,9 @@ export class Model {
     const { observations, solved, variances } = this;
     const inverse = this.factored.inverse();
     const gradient = new Float64Array(this.fit.length);
-    const [signal, interaction, noise, roughness] = Object.keys(VARIANCES).map((_, at) => 2 * this.space.length + at);
+    const [signal, interaction, noise, roughness] = Object.keys(VARIANCES).map(
+      (_, at) => 2 * this.space.axes.length + at,
+    );
     for (let row = 0, pair = 0; row < observations.length; row++) {
       const one = observations[row];
       for (let column = 0; column <= row; column++, pair++) {
@@ -153,7 +193,7 @@ export class Model {
         const surprise = (solved[row] * solved[column] - inverse(row, column)) * (row === column ? 0.5 : 1);
         const passing = surprise * this.likeness[pair] * this.passing(one, other);
         const shared = surprise * this.likeness[pair] * this.lasting(one, other) + passing;
-        this.kernel.addGradient(one.point, other.point, shared, gradient);
+        this.kernel.addGradient(this.points[row], this.points[column], shared, gradient);
         gradient[signal] += shared;
         gradient[interaction] += passing;
         if (row !== column) continue;

@@ -1,62 +1,70 @@
-// From rounds to what the models see: a bounded number of observations, with wild cases and wild scores tamed.
+// From rounds to what the models see: a bounded number of observations of scores, and every disaster.
+import type { ScoreRule } from '../../stats/normalize.ts';
+import type { Exposure } from '../model/hazard.ts';
 import type { Observation } from '../model/model.ts';
-import { median, type Round } from './round.ts';
+import type { Point } from '../space.ts';
+import { median, type Round, type RoundBin, type Trial } from './round.ts';
 
+const K = (globalThis as { K?: Record<string, never> }).K ?? ({} as Record<string, never>);
 /** Bounds the time that a choice takes. */
-const MAX_SIGHTINGS = 176;
+const MAX_OBSERVATIONS = 240;
 /** The share of them that is kept for older rounds, so that bad regions are not forgotten. */
 const OLD_SHARE = 0.25;
-/** A score further than this many spreads from its case's median counts by its logarithm. */
-const WILD_SPREADS = 4.5;
-/** A candidate that fails now and then loses the share that it failed, but at most this many spreads. */
-const FAILURE_SPREADS = 4;
+/** For the search, a lead of more than this many spreads counts by its logarithm. */
+const TAMED_SPREADS = K.tame ?? 4.5;
 /** A candidate lags once it is this many spreads behind its round's median. */
 const LAG_SPREADS = 1;
-/** The hazard of a candidate that always fails, and the variance of any: they suit the model's priors. */
-export const SURE_FAILURE = 3;
-const HAZARD_VARIANCE = 0.3;
-/** If a whole round fails fewer cases than these, the cases may be to blame. */
-const DAMNING_PLAYS = 3;
 
 export interface Evidence {
   /** Of the candidates that gave a valid answer. */
-  scores: Observation[];
-  /** Their unit, as a share of the score. */
+  observations: Observation[];
+  /** Their unit, as the logarithm of a ratio of scores. */
   unit: number;
-  /** How often each candidate failed. Empty if none did. */
-  hazards: Observation[];
+  /** What a usual case adds to the objective. */
+  level: number;
+}
+
+/** The validation's cases never take part in a choice. */
+function searched(rounds: readonly Round[]): Round[] {
+  return rounds.filter(({ plays, plan }) => plays > 0 && plan.stage !== 'validation');
 }
 
 /** The latest rounds, and older ones at even gaps from the first on. */
 function remembered(all: readonly Round[]): Round[] {
-  const rounds = all.filter(({ plays, plan }) => plays > 0 && plan.stage !== 'validation');
+  const rounds = searched(all).filter(({ bins }) => bins.length > 0);
   const size = (some: Round[]): number => some.reduce((sum, { trials }) => sum + trials.length, 0);
-  if (size(rounds) <= MAX_SIGHTINGS) return rounds;
+  if (size(rounds) <= MAX_OBSERVATIONS) return rounds;
   const latest: Round[] = [];
-  while (size(latest) < (1 - OLD_SHARE) * MAX_SIGHTINGS) latest.unshift(rounds.pop() as Round);
-  const gap = size(rounds) / (MAX_SIGHTINGS - size(latest));
+  while (size(latest) < (1 - OLD_SHARE) * MAX_OBSERVATIONS) latest.unshift(rounds.pop() as Round);
+  const gap = size(rounds) / (MAX_OBSERVATIONS - size(latest));
   const older = Array.from({ length: Math.floor(rounds.length / gap) }, (_, at) => rounds[Math.floor(at * gap)]);
   return [...older, ...latest];
 }
 
 /** The indices of the candidates that gave a valid answer. */
-function survivors({ failures, plays }: Round): number[] {
-  return [...failures.keys()].filter((index) => failures[index] < plays);
+function survivors({ mishaps, plays }: Round): number[] {
+  return [...mishaps.keys()].filter((index) => mishaps[index].failures < plays);
 }
 
 interface Centred {
-  /** Each survivor's lead over their median. */
+  /** Each survivor's lead over their median: the logarithm of a ratio or, where signs differ, a share. */
   leads: number[];
   spread: number;
+  plays: number;
+  /** How much these cases count in the objective. */
+  level: number;
 }
 
-function centred(round: Round): Centred[] {
-  const indices = survivors(round);
-  return round.bins.map(({ plays, sums }) => {
-    const middle = median(indices.map((index) => sums[index]));
-    const leads = indices.map((index) => (middle - sums[index]) / plays);
-    return { leads, spread: median(leads.map(Math.abs)) };
-  });
+function centred({ plays, sums }: RoundBin, indices: number[], scoring: ScoreRule['scoring']): Centred {
+  const means = indices.map((index) => sums[index] / plays);
+  const sizes = means.map(Math.abs);
+  const size = median(sizes) || Math.max(...sizes);
+  const hasOneSign = means.every((mean) => mean * means[0] > 0);
+  const scaled = (mean: number): number => (hasOneSign ? Math.sign(mean) * Math.log(Math.abs(mean)) : mean / size || 0);
+  const values = scoring === 'log' ? means : means.map(scaled);
+  const middle = median(values);
+  const leads = values.map((value) => value - middle);
+  return { leads, spread: median(leads.map(Math.abs)), plays, level: scoring === 'raw' ? size : 1 };
 }
 
 /** On a plateau most candidates tie, and the few that differ set it. */
@@ -66,53 +74,67 @@ function usualSpread(bins: readonly Centred[]): number {
   return median(bins.flatMap(({ leads }) => leads.map(Math.abs)).filter((size) => size > 0)) || 1;
 }
 
-function scoresOf(round: Round, number: number, bins: readonly Centred[], unit: number): Observation[] {
-  const { trials, plan, plays, failures } = round;
-  // Cases on which candidates differ much are also the noisier ones, so they weigh less.
-  const scales = bins.map(({ spread }) => Math.sqrt((1 + (spread / unit) ** 2) / 2));
-  const totalWeight = scales.reduce((sum, scale) => sum + scale ** -2, 0);
+function observationsOf(
+  round: Round,
+  number: number,
+  bins: readonly Centred[],
+  { unit, level }: Omit<Evidence, 'observations'>,
+  isTamed: boolean,
+): Observation[] {
+  // Cases on which candidates differ much are also the noisier ones, so for the search they weigh less.
+  const scales = bins.map(({ spread }) => (isTamed ? Math.sqrt((1 + (spread / unit) ** 2) / 2) : 1));
+  const weights = bins.map((bin, at) => (bin.plays * Math.max(1e-3, bin.level / level)) / scales[at] ** 2);
+  const totalWeight = weights.reduce((sum, weight) => sum + weight, 0);
   const indices = survivors(round);
-  const values = indices.map((index, at) => {
-    const tamed = (sum: number, scale: number, bin: number): number =>
-      sum + (WILD_SPREADS / scale) * Math.asinh(bins[bin].leads[at] / unit / scale / WILD_SPREADS);
-    const penalty = FAILURE_SPREADS * Math.tanh(failures[index] / plays / unit / FAILURE_SPREADS);
-    return scales.reduce(tamed, 0) / totalWeight - penalty;
+  const values = indices.map((_, at) => {
+    const leadIn = (bin: number): number => {
+      const [lead, limit] = [bins[bin].leads[at] / unit, TAMED_SPREADS * scales[bin]];
+      return isTamed ? limit * Math.asinh(lead / limit) : lead;
+    };
+    return weights.reduce((sum, weight, bin) => sum + weight * leadIn(bin), 0) / totalWeight;
   });
   const middle = median(values);
   return indices.map((index, at) => ({
-    point: trials[index].point,
+    point: round.trials[index].point,
     round: number,
-    isScreened: plan.stage === 'screen',
+    isScreened: round.plan.stage === 'screen',
     value: values[at],
-    variance: bins.length / totalWeight / plays,
+    variance: 1 / totalWeight,
     lag: Math.max(0, middle - values[at] - LAG_SPREADS),
   }));
 }
 
-/** Failure rates need no pairing, so they all stand in one round. What every survivor failed is the cases' fault. */
-function hazardsOf(round: Round): Observation[] {
-  const { trials, plan, plays, failures } = round;
-  const isWipedOut = survivors(round).length === 0;
-  if (isWipedOut && plays < DAMNING_PLAYS) return [];
-  const shared = isWipedOut ? 0 : Math.min(...failures);
-  return trials.map(({ point }, index) => ({
-    point,
-    round: 0,
-    isScreened: plan.stage === 'screen',
-    value: (SURE_FAILURE * (failures[index] - shared)) / (plays - shared),
-    variance: HAZARD_VARIANCE,
-    lag: 0,
-  }));
+/** Tamed evidence resists wild cases and wild scores, which suits a search. Only untamed evidence is in true units. */
+export function evidenceOf(all: readonly Round[], scoring: ScoreRule['scoring'], isTamed: boolean): Evidence {
+  const rounds = remembered(all);
+  const bins = rounds.map((round) => round.bins.map((bin) => centred(bin, survivors(round), scoring)));
+  const scale = { unit: usualSpread(bins.flat()), level: median(bins.flat().map(({ level }) => level)) || 1 };
+  return { ...scale, observations: rounds.flatMap((round, at) => observationsOf(round, at, bins[at], scale, isTamed)) };
 }
 
-export function evidenceOf(all: readonly Round[]): Evidence {
-  const rounds = remembered(all);
-  const bins = rounds.map(centred);
-  const unit = usualSpread(bins.flat());
-  const hazards = rounds.flatMap(hazardsOf);
-  return {
-    scores: rounds.flatMap((round, at) => scoresOf(round, at, bins[at], unit)),
-    unit,
-    hazards: hazards.some(({ value }) => value > 0) ? hazards : [],
-  };
+/**
+ * Every candidate's disasters, from all rounds. A failure costs a whole score.
+ *
+ * @param isGood Whether a wild score would come as a surprise. Those of poor candidates are the other model's matter.
+ */
+export function exposuresOf(all: readonly Round[], level: number, isGood: (point: Point) => boolean): Exposure[] {
+  const rounds = searched(all);
+  const sumOf = (key: 'plays' | 'harshPlays'): number => rounds.reduce((sum, round) => sum + round[key], 0);
+  // Disasters often depend on the case. Coming through one that felled others then says far more than a calm one.
+  const calmWeight = Math.max(0.02, sumOf('harshPlays') / sumOf('plays'));
+  const exposures = new Map<Trial, Exposure>();
+  for (const { trials, mishaps, plays, harshPlays } of rounds) {
+    for (const [at, trial] of trials.entries()) {
+      const { point } = trial;
+      const exposure = exposures.get(trial) ?? { point, jobs: 0, disasters: 0, escapes: 0, loss: 0 };
+      const { failures, wild, wildLoss } = mishaps[at];
+      const surprises = Number(wild > 0 && isGood(point));
+      exposure.jobs += plays;
+      exposure.disasters += failures + surprises * wild;
+      exposure.escapes += harshPlays - failures - wild + calmWeight * (plays - harshPlays);
+      exposure.loss += failures + (surprises * wildLoss) / level;
+      exposures.set(trial, exposure);
+    }
+  }
+  return [...exposures.values()];
 }

@@ -1,43 +1,63 @@
-// How a search spends its jobs: rounds of racing, then a final, then the validation.
+// How a search spends its jobs: rounds of racing, perhaps a final, the validation, and then the ablation.
+import { InputError } from '../../../problems/input-error.ts';
 import type { Random } from '../../../problems/random.ts';
 import { meanInterval } from '../../stats/interval.ts';
-import { clamp, distinct, keyOfPoint, type Point, paramsAt } from '../space.ts';
+import { clamp } from '../axis.ts';
+import { distinct, keyOfPoint, type Point } from '../space.ts';
+import { ablationPath } from './ablation.ts';
 import { propose } from './propose.ts';
 import type { Round, RoundPlan, Stage } from './round.ts';
-import { anywhere, spreadOut } from './sample.ts';
+import { redrawn, spreadOut } from './sample.ts';
 import type { Search } from './search.ts';
 import { Surrogate } from './surrogate.ts';
 
-/** The smallest study: two rounds of four, a final of two on two cases, and four cases of validation. */
+const K = (globalThis as { K?: Record<string, never> }).K ?? ({} as Record<string, never>);
+/** The smallest search: two rounds of four. */
+export const MIN_SEARCH_JOBS = 8;
+/** The smallest study, with the six cases of validation that a real gap needs. */
 export const MIN_JOBS = 20;
+/** A study of fewer jobs has no final, which would be too short to tell anything, unless it screened. */
+const MIN_JOBS_FOR_FINAL = 1000;
 const MIN_FINAL_JOBS = 4;
-const MIN_VALIDATION_JOBS = 8;
-const MAX_VALIDATION_CASES = 20_000;
 const FINAL_SHARE = 0.04;
-/** The validation gets between these shares of the jobs: more, the smaller the lead that it has to prove. */
-const VALIDATION_SHARES = [0.06, 0.25] as const;
+const FINALISTS = 3;
+const MAX_MEASURED_CASES = 20_000;
+/** Between these shares of the jobs are kept for the validation: more, the smaller the lead that it has to prove. */
+const VALIDATION_SHARES = [0.06, K.val ?? 0.34] as const;
 /** It is sized to see the expected lead at this many standard errors. */
 const VALIDATION_ERRORS = 4.5;
 /** Where its share allows, it has at least this many jobs, as an interval from fewer is very wide. */
 const SOUND_VALIDATION_JOBS = 24;
 /** About 1 - the kernel between a winner and the defaults. */
 const USUAL_UNLIKENESS = 0.3;
+/** This share is kept for the ablation, which also gets what the validation hands back. */
+const ABLATION_SHARE = 0.06;
+/** An ablation takes as many single steps as leave each this many cases. */
+const ABLATION_CASES = 8;
+const [MIN_ABLATION_CASES, MAX_ABLATION_STEPS] = [3, 6];
 const SCREEN_SHARE = 0.3;
-/** A small study races fewer candidates at a time, so as to have this many rounds' signal of jobs. */
+/** A small study races fewer candidates at a time, so as to have this many rounds' worth of jobs. */
 const SMALL_STUDY_ROUNDS = 10;
-const FINALISTS = 3;
 const [MIN_RACERS, MAX_RACERS] = [4, 8];
+/** The first round changes about this many parameters of each candidate. */
+const FIRST_CHANGES = K.first ?? 12;
+/** From this many jobs on, the defaults play in every round, as only they show a disaster that befalls all others. */
+const MIN_JOBS_FOR_CONTROL = 700;
+const MAX_DRAWS = 10_000;
 /** A round takes this share of the jobs so far, so a long study has few rounds, and the latest hold much of its data. */
 const ROUND_SHARE = 1 / 32;
 /** The first rounds take that share of the whole study, up to this many jobs; in a huge study, the least share. */
 const FIRST_ROUND_JOBS = 24;
 const MIN_ROUND_SHARE = 1 / 600;
 /** The fit goes on from round to round, by steps of these lengths. */
-const STRIDES = [0.5, 0.25];
+const STRIDES = K.strides ?? [0.5];
 
 /** What a search has to spend. A job here is one case at the full budget, with all its repeats. */
 export interface BudgetLeft {
+  /** Since the study began, or was last given more time. */
   spent: number;
+  /** What it had spent before that. */
+  earlier: number;
   /** Under a time limit, an estimate. */
   left: number;
   /** What a limit on jobs leaves. The validation is planned for this, and a time limit cuts it short. */
@@ -49,6 +69,8 @@ export interface BudgetLeft {
   /** Under a time limit, the jobs that fit into the length of one; else 0. No stage can take less. */
   wave: number;
   heldOutCases: number;
+  /** No gain can be proved on fewer of them. */
+  fewestCases: number;
   /** Whether there is a short budget to begin at. */
   canScreen: boolean;
   /** How much of `spent` still lacks results. */
@@ -56,125 +78,138 @@ export interface BudgetLeft {
 }
 
 /** A plan, and the share of what is left that its stage may take. */
-export type Step = { plan: RoundPlan; share: number } | 'wait' | 'done';
+export type NextStep = { plan: RoundPlan; share: number } | 'wait' | 'done';
 
-/** How far the peak is ahead of the defaults, in the model's unit. */
-function leadOf({ defaults }: Search, { model, peak }: Surrogate): number {
-  return model.mean(peak) - model.mean(defaults.point);
-}
-
-function validationJobs(
-  search: Search,
-  view: Surrogate | undefined,
-  { spent, left, heldOutCases }: BudgetLeft,
-): number {
+/** The jobs that are kept for the validation and the ablation. */
+function reserve({ defaults }: Search, view: Surrogate | undefined, budget: BudgetLeft): number {
+  const { spent, left, heldOutCases, fewestCases } = budget;
   const [least, most] = VALIDATION_SHARES.map((share) => share * (spent + left));
+  const lead = view === undefined ? 0 : view.merit(view.peak) - view.merit(defaults.point);
   let needed = most;
-  if (view !== undefined && leadOf(search, view) > 0) {
+  if (view !== undefined && lead > 0) {
     const { noise, interaction, signal } = view.model.variances;
     // Of the difference of two scores, doubled because heavy tails are tamed for the model alone.
-    const variance = 4 * (noise + interaction * signal * USUAL_UNLIKENESS);
-    needed = (2 * VALIDATION_ERRORS ** 2 * variance) / leadOf(search, view) ** 2;
+    const variance = (K.vf ?? 12) * (noise + interaction * signal * USUAL_UNLIKENESS);
+    needed = (2 * VALIDATION_ERRORS ** 2 * variance) / lead ** 2;
   }
-  const jobs = Math.max(MIN_VALIDATION_JOBS, clamp(needed, least, most), Math.min(most, SOUND_VALIDATION_JOBS));
-  return 2 * Math.min(Math.floor(jobs / 2), heldOutCases, MAX_VALIDATION_CASES);
+  const validation = Math.min(Math.max(needed, least, SOUND_VALIDATION_JOBS), 2 * heldOutCases, 2 * MAX_MEASURED_CASES);
+  return 2 * Math.floor(Math.max(2 * fewestCases, Math.min(most, validation + ABLATION_SHARE * (spent + left))) / 2);
 }
 
 function planOf(search: Search, view: Surrogate | undefined, stage: Stage, points: Point[], cases: number): RoundPlan {
   return {
     stage,
-    candidates: points.map((point) => search.trialAt(point)?.params ?? paramsAt(search.space, point)),
+    candidates: points.map((point) => search.trialAt(point)?.params ?? search.space.paramsAt(point)),
     cases: Math.max(1, Math.floor(cases)),
-    fits: view?.fits,
-    lead: view && leadOf(search, view) * view.unit,
+    fits: view && { scores: view.model.fit },
   };
 }
 
-function challengers({ defaults }: Search, points: Point[]): Point[] {
+function challengers({ defaults }: Search, points: (Point | undefined)[]): Point[] {
   return distinct(points).filter((point) => keyOfPoint(point) !== keyOfPoint(defaults.point));
 }
 
-function racers(search: Search, view: Surrogate | undefined, count: number, cases: number, random: Random): Point[] {
-  const { space, defaults } = search;
-  if (view !== undefined) {
-    return propose(view, count, cases, random);
-  }
-  const points = spreadOut(space, count - 1, random);
-  while (challengers(search, points).length === 0) points.push(anywhere(space, random));
-  return distinct([defaults.point, ...points]).slice(0, count);
+/** Until a candidate has answered: the defaults, and points that are spread out around them. */
+function firstRacers(search: Search, count: number, random: Random): Point[] {
+  const { space, defaults, rounds } = search;
+  const share = rounds.length === 0 ? FIRST_CHANGES / space.axes.length : 1;
+  let points = challengers(search, spreadOut(space, count - 1, share, random));
+  for (let draws = 0; draws < MAX_DRAWS && points.length < (draws < 10 * count ? count - 1 : 1); draws++)
+    points = challengers(search, [...points, redrawn(space, space.origin, random.real(), random)]);
+  if (points.length === 0) throw new InputError('the conditions leave nothing to try besides the defaults');
+  return [defaults.point, ...points];
+}
+
+function racers(
+  search: Search,
+  view: Surrogate | undefined,
+  count: number,
+  jobs: number,
+  total: number,
+  random: Random,
+): Point[] {
+  const { defaults, trials, starts } = search;
+  const waiting = starts.filter((point) => search.trialAt(point) === undefined).slice(0, count - 1);
+  const [leader, ...others] = view ? propose(view, count, jobs / count, random) : firstRacers(search, count, random);
+  const hasControl = total >= MIN_JOBS_FOR_CONTROL || trials.some(({ failures }) => failures > 0);
+  const control = hasControl && count > MIN_RACERS && 2 * defaults.failures <= defaults.jobs ? [defaults.point] : [];
+  return distinct([leader, ...control, ...waiting, ...others]).slice(0, count);
 }
 
 function race(
   search: Search,
   view: Surrogate | undefined,
-  budgetLeft: BudgetLeft,
+  budget: BudgetLeft,
   room: number,
   random: Random,
 ): RoundPlan {
-  const { spent, left, canScreen, leastRound } = budgetLeft;
-  const total = spent + left;
+  const { canScreen, leastRound } = budget;
+  const spent = budget.earlier + budget.spent;
+  const total = spent + budget.left;
   const isScreened = canScreen && search.stage !== 'search' && spent < SCREEN_SHARE * total;
   const first = Math.max(Math.min(total * ROUND_SHARE, FIRST_ROUND_JOBS), total * MIN_ROUND_SHARE);
   const jobs = Math.min(
     room,
     Math.max(first, spent * ROUND_SHARE, leastRound, clamp(total / SMALL_STUDY_ROUNDS, MIN_RACERS, MAX_RACERS)),
   );
-  const count = Math.min(MAX_RACERS, Math.floor(jobs));
-  const points = racers(search, view, count, jobs / count, random);
+  const points = racers(search, view, Math.min(MAX_RACERS, Math.floor(jobs)), jobs, total, random);
   const cases = Math.min(Math.round(jobs / points.length), room / points.length);
   return planOf(search, view, isScreened ? 'screen' : 'search', points, cases);
 }
 
-/** Whether a finalist failed more often than another, or fell clearly behind one. */
-function hasLost({ bins, failures }: Round, index: number): boolean {
-  return failures.some((count, other) => {
-    if (count !== failures[index]) return count < failures[index];
-    return (meanInterval(bins.map(({ plays, sums }) => (sums[index] - sums[other]) / plays))?.low ?? 0) > 0;
-  });
+/** Of the finalists that fell clearly behind no other, the one that all the evidence favours. */
+function winnerOf({ trials, bins }: Round, view: Surrogate): Point {
+  const isBehind = (one: number, other: number): boolean =>
+    (meanInterval(bins.map(({ plays, sums }) => (sums[other] - sums[one]) / plays))?.low ?? 0) > 0 &&
+    view.hazard(trials[other].point) <= view.hazard(trials[one].point);
+  return trials
+    .filter((_, one) => !trials.some((_, other) => isBehind(one, other)))
+    .map(({ point }) => ({ point, merit: view.merit(point) }))
+    .reduce((best, other) => (other.merit > best.merit ? other : best)).point;
 }
 
-/** Of the finalists that held their own in the final, the one that all the evidence favours. */
-function challenger(final: Round, { model }: Surrogate): Point {
-  return final.trials
-    .filter((_, index) => !hasLost(final, index))
-    .map(({ point }) => ({ point, mean: model.mean(point) }))
-    .reduce((best, other) => (other.mean > best.mean ? other : best)).point;
+/** It is planned for all that is left, and hands back what it does not need. */
+function validation(search: Search, view: Surrogate, point: Point, budget: BudgetLeft): NextStep {
+  const { spent, left, mostLeft, heldOutCases } = budget;
+  const cases = Math.min(mostLeft / 2, heldOutCases, MAX_MEASURED_CASES);
+  const plan = planOf(search, view, 'validation', [point, search.defaults.point], cases);
+  const hasSteps = ablationPath(search, view, plan.candidates[0], 1).length > 2;
+  const minCases = Math.ceil(Math.max(SOUND_VALIDATION_JOBS, VALIDATION_SHARES[0] * (spent + left)) / 2);
+  const hazard = view.hazard(point) - view.hazard(search.defaults.point);
+  return { plan: { ...plan, minCases: hasSteps ? minCases : undefined, hazard }, share: 1 };
+}
+
+function ablation(search: Search, view: Surrogate, { left, mostLeft }: BudgetLeft): NextStep {
+  const steps = clamp(Math.floor(left / ABLATION_CASES) - 2, 1, MAX_ABLATION_STEPS);
+  const candidates = ablationPath(search, view, search.challenges[search.challenges.length - 1].trial.params, steps);
+  if (candidates.length < 3 || left < MIN_ABLATION_CASES * candidates.length) return 'done';
+  const cases = Math.min(Math.floor(mostLeft / candidates.length), MAX_MEASURED_CASES);
+  return { plan: { stage: 'ablation', candidates, cases, fits: { scores: view.model.fit } }, share: 1 };
 }
 
 /** The next round of a search. It depends on nothing but its arguments. */
-export function planNext(search: Search, budgetLeft: BudgetLeft, random: Random): Step {
-  const { spent, left, mostLeft, heldOutCases, playing, wave } = budgetLeft;
-  if (search.stage === 'validation') return 'done';
-  if (search.stage === 'final' && playing > 0) return 'wait';
-  const view = Surrogate.of(search.space, search.rounds, STRIDES);
-  const validate = (point: Point): Step => {
-    const cases = Math.min(mostLeft / 2, heldOutCases, MAX_VALIDATION_CASES);
-    return { plan: planOf(search, view, 'validation', [point, search.defaults.point], cases), share: 1 };
-  };
-  if (search.stage === 'final' && view) return validate(challenger(search.rounds.at(-1) as Round, view));
+export function planNext(search: Search, budget: BudgetLeft, random: Random): NextStep {
+  const { spent, left, playing, wave } = budget;
+  const { stage } = search;
+  if (stage === 'ablation' || (stage === 'validation' && left < 3 * MIN_ABLATION_CASES)) return 'done';
+  if (stage === 'final' && playing > 0) return 'wait';
+  const view = Surrogate.of(search, STRIDES);
+  if (stage === 'validation') return view ? ablation(search, view, budget) : 'done';
+  if (stage === 'final' && view) return validation(search, view, winnerOf(search.rounds.at(-1) as Round, view), budget);
 
-  const unreserved = left - Math.max(validationJobs(search, view, budgetLeft), 2 * wave);
-  const room = unreserved - Math.max(MIN_FINAL_JOBS, wave, Math.floor(FINAL_SHARE * (spent + left)));
+  const hasFinal = budget.canScreen || spent + left >= MIN_JOBS_FOR_FINAL;
+  const unreserved = left - Math.max(reserve(search, view, budget), 2 * wave);
+  const room = unreserved - (hasFinal ? Math.max(MIN_FINAL_JOBS, wave, Math.floor(FINAL_SHARE * (spent + left))) : 0);
   // The estimate of what is left may be too low to begin with, and a search needs one round.
-  if (room >= MIN_RACERS || spent === 0 || budgetLeft.isEarly) {
-    return {
-      plan: race(search, view, budgetLeft, Math.max(room, MIN_RACERS), random),
-      share: room > 0 ? room / left : 0,
-    };
-  }
-  if (playing > (view ? spent / 2 : 0)) return 'wait';
+  if (room >= MIN_RACERS || spent === 0 || budget.isEarly)
+    return { plan: race(search, view, budget, Math.max(room, MIN_RACERS), random), share: room > 0 ? room / left : 0 };
+  if (playing > (view && hasFinal ? spent / 2 : 0)) return 'wait';
   if (view === undefined) return 'done';
 
-  // The peak may never have been played, so the best candidates that have never failed stand beside it.
-  const isSound = (point: Point): boolean => search.trialAt(point)?.failures === 0;
-  const finalists = challengers(search, [view.peak, ...view.ranking.filter(isSound), ...view.ranking]).slice(
-    0,
-    clamp(Math.floor(unreserved / 2), 1, FINALISTS),
-  );
+  // The peak may never have been played, so the best candidates that were stand beside it.
+  const count = hasFinal ? clamp(Math.floor(unreserved / 2), 1, FINALISTS) : 1;
+  const finalists = challengers(search, [view.peak, ...view.ranking]).slice(0, count);
   if (finalists.length === 0) return 'done';
-  if (finalists.length === 1) return validate(finalists[0]);
-  return {
-    plan: planOf(search, view, 'final', finalists, unreserved / finalists.length),
-    share: unreserved / left,
-  };
+  if (finalists.length === 1) return validation(search, view, finalists[0], budget);
+  return { plan: planOf(search, view, 'final', finalists, unreserved / finalists.length), share: unreserved / left };
 }

@@ -2,14 +2,15 @@
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
 import type { Random } from '../../../problems/random.ts';
 import { distinct, keyOfPoint, type Point } from '../space.ts';
-import { anywhere, near } from './sample.ts';
+import { near, redrawn } from './sample.ts';
 import type { Surrogate } from './surrogate.ts';
 
+const K = (globalThis as { K?: Record<string, never> }).K ?? ({} as Record<string, never>);
 /** New points that are weighed for a round, and played ones. */
-const NEW_POINTS = 150;
+const NEW_POINTS = K.pts ?? 100;
 const PLAYED_POINTS = 12;
-/** The shares of new points that are drawn anywhere, and near a good played point. The rest lie near the peak. */
-const ANYWHERE = 0.15;
+/** The shares of new points that have some axes drawn anew, and near a good played point. The rest lie near the peak. */
+const ANYWHERE = K.any ?? 0.3;
 const NEAR_PLAYED = 0.3;
 /** A played candidate that is this many deviations behind the peak has lost. */
 const LOST = 3;
@@ -21,7 +22,7 @@ const MIN_VARIANCE = 1e-9;
 function shortlist({ model: { space }, peak, ranking }: Surrogate, random: Random): Point[] {
   const fresh = Array.from({ length: NEW_POINTS }, () => {
     const kind = random.real();
-    if (kind < ANYWHERE) return anywhere(space, random);
+    if (kind < ANYWHERE) return redrawn(space, peak, Math.sqrt(random.real()), random);
     const played = kind < ANYWHERE + NEAR_PLAYED ? ranking[Math.floor(ranking.length * random.real() ** 3)] : undefined;
     return near(space, played ?? peak, random);
   });
@@ -39,9 +40,10 @@ class Forecast {
   constructor(surrogate: Surrogate, points: readonly Point[], cases: number) {
     const { means, covariance } = surrogate.model.posterior(points);
     const { noise, roughness } = surrogate.model.variances;
-    this.leads = means.map((mean) => mean - means[0]);
-    this.noise = this.leads.map((lead) => noise / cases + roughness * Math.min(0, lead + 1) ** 2 + MIN_VARIANCE);
-    this.safety = points.map((point) => surrogate.safety(point) ** 2);
+    const merits = means.map((mean, at) => mean - surrogate.penalty(points[at]));
+    this.leads = merits.map((merit) => merit - merits[0]);
+    this.noise = means.map((mean) => noise / cases + roughness * Math.min(0, mean - means[0] + 1) ** 2 + MIN_VARIANCE);
+    this.safety = points.map((point) => Math.max(0, 1 - surrogate.hazard(point)) ** 2);
     this.joint = points.map(() => new Float64Array(points.length));
     for (const [one, row] of this.joint.entries()) {
       for (let other = 0; other <= one; other++) {
@@ -76,7 +78,7 @@ class Forecast {
   /**
    * How much playing each point would improve the final choice: the variance that it takes from every lead, weighed
    * by how near that lead is to changing sign. This is the knowledge gradient to second order. Under noise it favours
-   * the slopes around a peak, which index it better than its flat top does.
+   * the slopes around a peak, which locate it better than its flat top does.
    */
   knowledgeGradients(): number[] {
     const stakes = this.safety.map((safety, at) => safety * this.density(at));

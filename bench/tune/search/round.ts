@@ -1,16 +1,17 @@
 import type { ParamValues } from '../../../strategies/params.ts';
+import type { ScoreRule } from '../../stats/normalize.ts';
+import type { Fit } from '../model/model.ts';
 import type { Point } from '../space.ts';
-import type { Fits } from './surrogate.ts';
 
 /** In their order. `screen` is the search at a short budget. */
-export const STAGES = ['screen', 'search', 'final', 'validation'] as const;
+export const STAGES = ['screen', 'search', 'final', 'validation', 'ablation'] as const;
 export type Stage = (typeof STAGES)[number];
 
 /** A candidate, with all its results pooled. */
 export interface Trial {
   /** 0 is the defaults. */
   id: number;
-  /** Only those that are tuned. */
+  /** Only those that are tuned and active. */
   params: ParamValues;
   point: Point;
   /** The last stage that it entered. */
@@ -24,12 +25,15 @@ export interface Trial {
 /** A decision to play some candidates on the same new cases. The journal holds these. */
 export interface RoundPlan {
   stage: Stage;
-  /** The leader first; in the validation, the defaults follow it. */
+  /** The leader first; in the validation, the defaults follow it. An ablation goes from the defaults to the leader. */
   candidates: ParamValues[];
   cases: number;
-  fits?: Fits;
-  /** How far the model puts the leader ahead of the defaults, as a share of the score. */
-  lead?: number;
+  /** A validation may end after this many cases, once its outcome is beyond doubt. */
+  minCases?: number;
+  /** For a validation: the share of the score that the challenger is expected to lose to disasters, beyond the defaults. */
+  hazard?: number;
+  /** Where the fit of the next round's model starts. */
+  fits?: { scores: Fit };
 }
 
 /** A round keeps its cases apart up to this many, and pools further ones, so that its size is bounded. */
@@ -40,54 +44,88 @@ export function median(values: readonly number[]): number {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
-/** How far each candidate is behind the best on one case, as a share of that case's usual score.
- * A failure, NaN, counts as the worst valid answer here, and is charged apart. */
-function shortfalls(gains: readonly number[]): number[] {
-  const valid = gains.filter((gain) => !Number.isNaN(gain));
-  const sizes = valid.map(Math.abs);
-  const usual = median(sizes) || Math.max(...sizes, Number.MIN_VALUE);
-  const best = Math.max(...valid);
-  const failed = valid.length > 0 ? (best - Math.min(...valid)) / usual : 0;
-  return gains.map((gain) => (Number.isNaN(gain) ? failed : (best - gain) / usual));
+/** A score is wild if it is this many times worse than its case's usual one, and this many spreads from it. */
+const WILD_FACTOR = 4;
+const WILD_SPREADS = 8;
+/** Keeps the logarithm of a worthless answer finite. */
+export const MIN_SHARE = 1e-3;
+
+/** What each valid gain on one case adds to the problem's objective: itself under `raw`, else its share of the best. */
+function objectiveOf(valid: readonly number[], scoring: ScoreRule['scoring']): (gain: number) => number {
+  if (scoring === 'raw') return (gain) => gain;
+  const [worst, best] = [Math.min(...valid), Math.max(...valid)];
+  const usual = median(valid.map(Math.abs)) || Math.max(best, -worst, Number.MIN_VALUE);
+  const share = (gain: number): number =>
+    worst > 0 ? gain / best : best < 0 ? best / gain : 1 + (gain - best) / usual;
+  return scoring === 'log' ? (gain) => Math.log(Math.max(MIN_SHARE, share(gain))) : share;
 }
 
-/** Some of a round's cases: how often they were played, and each candidate's total shortfall. */
-export interface Bin {
+/** Some of a round's cases: how often they were played, and each candidate's total of the objective. */
+export interface RoundBin {
   plays: number;
   sums: number[];
+}
+
+/** One candidate's disasters in a round. */
+export interface Mishaps {
+  failures: number;
+  wild: number;
+  /** What the wild scores took from its objective. */
+  wildLoss: number;
 }
 
 /** Candidates racing on the same cases. A case counts only once all of them have played it. */
 export class Round {
   readonly plan: RoundPlan;
   readonly trials: readonly Trial[];
-  readonly failures: number[];
+  readonly mishaps: Mishaps[];
   /** How many cases, counting repeats, all candidates have played. */
   plays = 0;
-  private readonly allBins: Bin[];
+  /** On how many of them some candidate had a disaster. */
+  harshPlays = 0;
+  private readonly scoring: ScoreRule['scoring'];
+  private readonly allBins: RoundBin[];
 
-  constructor(plan: RoundPlan, trials: readonly Trial[]) {
+  constructor(plan: RoundPlan, trials: readonly Trial[], scoring: ScoreRule['scoring']) {
     this.plan = plan;
     this.trials = trials;
-    this.failures = trials.map(() => 0);
+    this.scoring = scoring;
+    this.mishaps = trials.map(() => ({ failures: 0, wild: 0, wildLoss: 0 }));
     this.allBins = Array.from({ length: Math.min(MAX_BINS, plan.cases) }, () => ({
       plays: 0,
       sums: trials.map(() => 0),
     }));
   }
 
-  get bins(): Bin[] {
+  get bins(): RoundBin[] {
     return this.allBins.filter(({ plays }) => plays > 0);
   }
 
-  /** Takes the scores on the round's case number `index`, turned so that more is better. */
+  /** Takes the scores on the round's case number `index`, turned so that more is better. NaN is a failure. */
   add(index: number, gains: readonly number[]): void {
-    const bin = this.allBins[index % this.allBins.length];
     this.plays++;
+    const valid = gains.filter((gain) => !Number.isNaN(gain));
+    for (const [at, gain] of gains.entries()) if (Number.isNaN(gain)) this.mishaps[at].failures++;
+    const hasWild = valid.length > 0 && this.addScores(this.allBins[index % this.allBins.length], gains, valid);
+    if (hasWild || valid.length < gains.length) this.harshPlays++;
+  }
+
+  /** A failure counts as a middling answer here, and is charged apart. True if a score is wild. */
+  private addScores(bin: RoundBin, gains: readonly number[], valid: readonly number[]): boolean {
+    const objective = objectiveOf(valid, this.scoring);
+    const middle = median(valid);
+    const spread = median(valid.map((gain) => Math.abs(gain - middle)));
+    // Where most candidates come to grief on the same case, only the defaults show it.
+    const usual = Math.max(middle, ...gains.filter((gain, at) => this.trials[at].id === 0 && !Number.isNaN(gain)));
+    const wildBelow = Math.min(usual > 0 ? usual / WILD_FACTOR : usual * WILD_FACTOR, usual - WILD_SPREADS * spread);
+    const isWild = (gain: number): boolean => gain < wildBelow && this.scoring !== 'rank';
     bin.plays++;
-    for (const [at, shortfall] of shortfalls(gains).entries()) {
-      bin.sums[at] += shortfall;
-      if (Number.isNaN(gains[at])) this.failures[at]++;
+    for (const [at, gain] of gains.entries()) {
+      bin.sums[at] += objective(Number.isNaN(gain) ? middle : gain);
+      if (!isWild(gain)) continue;
+      this.mishaps[at].wild++;
+      this.mishaps[at].wildLoss += objective(usual) - objective(gain);
     }
+    return gains.some(isWild);
   }
 }

@@ -1,99 +1,85 @@
-import { type Fit, firstFit, Model } from '../model/model.ts';
-import { clamp, distinct, isInside, type Point, type Space, snap } from '../space.ts';
-import { evidenceOf, SURE_FAILURE } from './evidence.ts';
-import { median, type Round } from './round.ts';
+import { Random } from '../../../problems/random.ts';
+import { fitHazard } from '../model/hazard.ts';
+import { firstFit, Model } from '../model/model.ts';
+import { distinct, type Point } from '../space.ts';
+import { type Evidence, evidenceOf, exposuresOf } from './evidence.ts';
+import { median } from './round.ts';
+import type { Search } from './search.ts';
 
 /** The steps by which the peak is climbed. */
-const CLIMB_STEPS = [0.2, 0.1, 0.05, 0.02, 0.01, 0.004];
-/** A smaller rise in the failure rate may be noise. */
-const MIN_HAZARD = 0.15 * SURE_FAILURE;
-/** The soundest candidates are this share of those that answered. */
-const SOUND_SHARE = 0.2;
-/** The peak is sought where the safety is at least this. */
-const MIN_SAFETY = 0.6;
+const CLIMB_STEPS = [0.3, 0.2, 0.1, 0.05, 0.02, 0.01, 0.004];
+/** Choices are tried only beside the longer steps. */
+const MIN_CHOICE_STEP = 0.1;
+/** A smaller rise is rounding. */
+const MIN_RISE = 1e-9;
+/** In a choice, disasters count this many times their expected cost, as that rests on few of them. */
+const CAUTION = 2;
+/** A candidate is good unless the model puts it this far below the median of those played. */
+const GOOD_MARGIN = 1;
 
-export interface Fits {
-  scores: Fit;
-  hazards?: Fit;
-}
-
-/** A model of failures, and its values where candidates are sound and where they fail, always or now and then. */
-interface Hazards {
-  model: Model;
-  sound: number;
-  failing: number;
-}
-
-function hazardsBeside(answered: Point[], model: Model): Hazards {
-  const means = answered.map((point) => model.mean(point)).sort((one, other) => one - other);
-  const sound = means[Math.floor(SOUND_SHARE * means.length)];
-  const failing = median(model.observations.filter(({ value }) => value > 0).map(({ point }) => model.mean(point)));
-  return { model, sound, failing: Math.max(failing, sound + MIN_HAZARD) };
-}
-
-/**
- * What the results say of the whole space: how well a candidate scores, and whether it fails. The two are modelled
- * apart, as the best settings often lie at the edge of a cliff, such as the widest beam that ends in time.
- */
+/** What the results say of the whole space: how well a candidate scores, and what it loses to rare disasters. */
 export class Surrogate {
   readonly model: Model;
-  /** The model's unit, as a share of the score. */
+  /** The model's unit, as the logarithm of a ratio of scores. */
   readonly unit: number;
+  /** The share of the score that a point is expected to lose to disasters. */
+  readonly hazard: (point: Point) => number;
   /** The played points that answered and may be proposed again, the most promising first. */
   readonly ranking: Point[];
-  /** The best point by the model, played or not. */
+  /** The best point by the models, played or not. */
   readonly peak: Point;
-  private readonly hazards?: Hazards;
 
-  private constructor(model: Model, unit: number, hazards?: Model) {
+  private constructor({ space, rounds }: Search, model: Model, { unit, level }: Evidence) {
     this.model = model;
     this.unit = unit;
     const played = distinct(model.observations.map(({ point }) => point));
-    this.hazards = hazards && hazardsBeside(played, hazards);
+    const means = played.map((point) => model.mean(point));
+    const good = median(means) - GOOD_MARGIN;
+    const exposures = exposuresOf(rounds, level, (point) => model.mean(point) >= good);
+    this.hazard = fitHazard(space.axes, exposures, new Random('hazard', exposures.length));
     this.ranking = played
-      .filter((point) => isInside(model.space, point))
-      .map((point) => ({ point, mean: model.mean(point), isSafe: this.safety(point) >= MIN_SAFETY }))
-      .sort((one, other) => Number(other.isSafe) - Number(one.isSafe) || other.mean - one.mean)
+      .map((point, at) => ({ point, merit: means[at] - this.penalty(point) }))
+      .filter(({ point }) => space.contains(point))
+      .sort((one, other) => other.merit - one.merit)
       .map(({ point }) => point);
-    this.peak = this.climb(this.ranking[0] ?? snap(model.space, played[0]));
+    this.peak = this.climb(this.ranking[0] ?? space.snap(played[0]) ?? played[0]);
   }
 
-  /** Undefined until a candidate has answered. The models go on from the last round's fits, by steps of `strides`. */
-  static of(space: Space, rounds: readonly Round[], strides: readonly number[] = []): Surrogate | undefined {
-    const { scores, unit, hazards } = evidenceOf(rounds);
-    if (scores.length === 0) return undefined;
-    const fits = rounds.at(-1)?.plan.fits;
-    const fitted = (observations: typeof scores, fit: Fit = firstFit(space)): Model =>
-      strides.reduce((model, stride) => model.refined(stride), new Model(space, observations, fit));
+  /** Undefined until a candidate has answered. The model goes on from the last round's fit, by steps of `strides`. */
+  static of(search: Search, strides: readonly number[] = []): Surrogate | undefined {
+    const { space, rounds, rule } = search;
+    const evidence = evidenceOf(rounds, rule.scoring, true);
+    if (evidence.observations.length === 0) return undefined;
+    const first = new Model(space, evidence.observations, rounds.at(-1)?.plan.fits?.scores ?? firstFit(space));
     return new Surrogate(
-      fitted(scores, fits?.scores),
-      unit,
-      hazards.length > 0 ? fitted(hazards, fits?.hazards) : undefined,
+      search,
+      strides.reduce((model, stride) => model.refined(stride), first),
+      evidence,
     );
   }
 
-  get fits(): Fits {
-    return { scores: this.model.fit, hazards: this.hazards?.model.fit };
+  /** What disasters take from a point's merit. */
+  penalty(point: Point): number {
+    return (CAUTION * this.hazard(point)) / this.unit;
   }
 
-  /** 1 where candidates are as sound as any, and 0 where they fail. */
-  safety(point: Point): number {
-    if (this.hazards === undefined) return 1;
-    const { model, sound, failing } = this.hazards;
-    return clamp((failing - model.mean(point)) / (failing - sound), 0, 1);
+  /** What the search maximizes, in the model's unit. Only differences mean anything. */
+  merit(point: Point): number {
+    return this.model.mean(point) - this.penalty(point);
   }
 
-  /** Goes up the model's mean, one axis at a time. */
+  /** Goes up the merit, one axis at a time. */
   private climb(start: Point): Point {
-    const { model } = this;
-    let [peak, height] = [start, model.mean(start)];
+    const { space } = this.model;
+    let [peak, height, meanOf] = [start, this.merit(start), this.model.meanNear(start)];
     for (const step of CLIMB_STEPS) {
-      for (const [at, axis] of model.space.entries()) {
-        const positions = axis.kind === 'choice' ? [...axis.values.keys()] : [peak[at] - step, peak[at] + step];
-        for (const position of positions) {
-          const point = peak.with(at, snap([axis], [position])[0]);
-          const mean = point[at] === peak[at] ? height : model.mean(point);
-          if (mean > height && this.safety(point) >= MIN_SAFETY) [peak, height] = [point, mean];
+      for (const [at, axis] of space.axes.entries()) {
+        if (axis.kind === 'choice' && step < MIN_CHOICE_STEP) continue;
+        const nearby = axis.kind === 'choice' ? [...axis.values.keys()] : [peak[at] - step, peak[at] + step];
+        for (const position of [...nearby, space.origin[at]]) {
+          const point = position === peak[at] ? undefined : space.moved(peak, at, position);
+          const merit = point === undefined ? height : meanOf(point) - this.penalty(point);
+          if (point && merit > height + MIN_RISE) [peak, height, meanOf] = [point, merit, this.model.meanNear(point)];
         }
       }
     }

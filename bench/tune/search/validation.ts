@@ -1,15 +1,21 @@
-// The challenger against the defaults, on cases that took no part in choosing it.
-import { type Estimate, meanInterval } from '../../stats/interval.ts';
-import { normalizeCase, type ScoreRule } from '../../stats/normalize.ts';
+// One setting against another on the same cases, by the problem's objective and the workbench's test of a real gap.
+import { type Outcome, SequentialGap, testGap } from '../../stats/gap.ts';
+import { describe, type Estimate, meanInterval } from '../../stats/interval.ts';
+import { FULL_MARKS, type ScoreRule } from '../../stats/normalize.ts';
+import { caseGap, caseObjective } from '../../stats/objective.ts';
 
-/** Fewer cases prove nothing, however they fall. */
-export const MIN_VALIDATION_CASES = 3;
+/** Fewer cases give no interval that is worth printing. */
+const MIN_CASES_FOR_VERDICT = 3;
+/** A validation ends early at this level, so strict that it adds next to nothing to the chance of a false gain. */
+const EARLY_LEVEL = 0.01;
 
 export interface StudyVerdict {
   /** Only `better` replaces the defaults. */
-  outcome: 'better' | 'worse' | 'tied' | 'unsettled';
+  outcome: Outcome;
+  /** Set if it is `unsettled` because the disasters that the search met outweigh the gain. */
+  isRisky?: boolean;
   cases: number;
-  /** The challenger's normalized score less that of the defaults. */
+  /** The challenger's lead by the problem's scoring, in points of which the whole score has 1,000,000. */
   gain: Estimate;
   /** The confidence of the intervals, such as 0.95. */
   confidence: number;
@@ -18,57 +24,80 @@ export interface StudyVerdict {
   failures: { challenger: number; defaults: number };
 }
 
-interface Totals {
-  plays: number;
-  gain: number;
-  validPlays: number;
-  challenger: number;
-  defaults: number;
+/** The gain, as a share, of a score that is better by this logarithm of a ratio. */
+export function gainOfLogRatio(logRatio: number, { better, scoring = 'relative' }: ScoreRule): number {
+  if (scoring === 'relative' || scoring === 'rank') return -Math.sign(logRatio) * Math.expm1(-Math.abs(logRatio)) + 0;
+  return better === 'higher' ? Math.expm1(logRatio) : -Math.expm1(-logRatio) + 0;
 }
 
-export class Validation {
+/** Each side's repeats on one case. They are not independent, so together they count as one case. */
+type CasePair = [challenger: number[], defaults: number[]];
+
+export class PairedScores {
   private readonly rule: ScoreRule;
-  /** The repeats of one case are not independent, so they count as one. */
-  private readonly cases = new Map<number, Totals>();
-  private readonly failures = { challenger: 0, defaults: 0 };
+  private readonly cases = new Map<number, CasePair>();
+  private readonly sequential = new SequentialGap(EARLY_LEVEL);
 
   constructor(rule: ScoreRule) {
     this.rule = rule;
   }
 
-  /** Takes the raw scores of the challenger and the defaults on one case; NaN is a failure. */
-  add(index: number, scores: readonly number[]): void {
-    const totals = this.cases.get(index) ?? { plays: 0, gain: 0, validPlays: 0, challenger: 0, defaults: 0 };
-    this.cases.set(index, totals);
-    const [challenger, defaults] = scores;
-    const normalized = normalizeCase(scores, this.rule);
-    totals.plays++;
-    totals.gain += normalized[0] - normalized[1];
-    if (Number.isNaN(challenger)) this.failures.challenger++;
-    if (Number.isNaN(defaults)) this.failures.defaults++;
-    if (Number.isNaN(challenger + defaults)) return;
-    totals.validPlays++;
-    totals.challenger += challenger;
-    totals.defaults += defaults;
+  /** Takes raw scores; NaN is a failure. */
+  add(index: number, challenger: number, defaults: number): void {
+    const pair = this.cases.get(index) ?? [[], []];
+    this.cases.set(index, pair);
+    pair[0].push(challenger);
+    pair[1].push(defaults);
   }
 
-  /** Undefined while there are too few cases. `level` is the chance that an interval misses. */
-  verdict(level: number): StudyVerdict | undefined {
-    const all = [...this.cases.values()];
-    if (all.length < MIN_VALIDATION_CASES) return undefined;
-    const over = (value: (totals: Totals) => number): Estimate | undefined => meanInterval(all.map(value), level);
-    const gain = over((totals) => totals.gain / totals.plays) as Required<Estimate>;
-    const difference = over((totals) => (totals.challenger - totals.defaults) / totals.validPlays);
-    const meanOf = (side: 'challenger' | 'defaults'): number =>
-      over((totals) => totals[side] / totals.validPlays)?.mean ?? 0;
-    const unproven = gain.low === gain.high ? 'tied' : 'unsettled';
+  /** Cases count in the order in which they were handed out, since the order of their ends may depend on the scores. */
+  isBeyondDoubt(repeats: number): boolean {
+    const { sequential, cases, rule } = this;
+    for (let next = cases.get(sequential.count); next?.[0].length === repeats; next = cases.get(sequential.count))
+      sequential.add(caseGap(next, rule));
+    return sequential.outcome === 'better';
+  }
+
+  /**
+   * Undefined while there are too few cases.
+   *
+   * @param level The chance that an interval misses.
+   * @param base Under `raw`, gains are shares of the mean score of its second side.
+   */
+  verdict(level: number, base: PairedScores = this): StudyVerdict | undefined {
+    const pairs = [...this.cases].sort(([one], [other]) => one - other).map(([, pair]) => pair);
+    if (pairs.length < MIN_CASES_FOR_VERDICT) return undefined;
+    const { outcome, difference } = testGap(
+      pairs.map((pair) => caseGap(pair, this.rule)),
+      level,
+    );
+    const inPoints = base.pointsOfGap();
+    const { mean, low = mean, high = mean } = difference;
+    const valid = pairs
+      .map((pair) => pair.map((side) => describe(side).mean))
+      .filter(([one, other]) => !Number.isNaN(one + other));
+    const [challenger, defaults] = [0, 1].map((side) => describe(valid.map((means) => means[side])).mean);
+    const change = meanInterval(
+      valid.map(([one, other]) => one - other),
+      level,
+    );
+    const failures = [0, 1].map((side) => pairs.flatMap((pair) => pair[side]).filter(Number.isNaN).length);
     return {
-      outcome: gain.low > 0 ? 'better' : gain.high < 0 ? 'worse' : unproven,
-      cases: all.length,
-      gain,
+      outcome,
+      cases: pairs.length,
+      gain: { mean: inPoints(mean), low: inPoints(low), high: inPoints(high) },
       confidence: 1 - level,
-      raw: difference && { challenger: meanOf('challenger'), defaults: meanOf('defaults'), difference },
-      failures: { ...this.failures },
+      raw: change && { challenger, defaults, difference: change },
+      failures: { challenger: failures[0], defaults: failures[1] },
     };
+  }
+
+  private pointsOfGap(): (gap: number) => number {
+    const { rule } = this;
+    if (rule.scoring === 'log') return (gap) => FULL_MARKS * gainOfLogRatio(gap, rule);
+    if (rule.scoring !== 'raw') return (gap) => gap;
+    const objectives = [...this.cases.values()].map((pair) => caseObjective(pair, rule));
+    const [challenger, defaults] = [0, 1].map((side) => Math.abs(describe(objectives.map((pair) => pair[side])).mean));
+    return (gap) => (FULL_MARKS * gap) / (defaults || challenger || 1);
   }
 }

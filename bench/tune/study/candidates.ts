@@ -3,6 +3,7 @@ import { type Variant, versioned } from '../../core/variant.ts';
 import { parseSpec } from '../../project/strategies.ts';
 import type { Trial } from '../search/round.ts';
 import type { StudySettings } from '../settings.ts';
+import type { Space } from '../space.ts';
 import type { ScheduledRound } from './schedule.ts';
 
 /** `name=value` for each parameter. */
@@ -14,17 +15,26 @@ export function assignments(params: ParamValues): string[] {
 export class Candidates {
   private readonly base: Variant;
   private readonly settings: StudySettings;
+  private readonly space: Space;
   /** The pool learns how long a variant's jobs take, so each is made once. */
   private readonly made = { full: new Map<Trial, Variant>(), screened: new Map<Trial, Variant>() };
 
-  constructor(base: Variant, settings: StudySettings) {
+  constructor(base: Variant, settings: StudySettings, space: Space) {
+    this.space = space;
     this.base = base;
     this.settings = settings;
   }
 
+  /** Every parameter that its jobs get. A strategy's inactive ones keep their defaults, and a program's are left out. */
+  settingOf({ params }: Trial): ParamValues {
+    const { base, settings, space } = this;
+    if (base.source.kind !== 'program') return { ...base.params, ...params };
+    return space.active({ ...settings.fixed, ...base.params, ...params });
+  }
+
   /** The trial as `run` would take it. */
   specOf({ params }: Trial): string {
-    return `${parseSpec(this.base.label).name}:${assignments({ ...this.settings.fixed, ...params })}`;
+    return `${parseSpec(this.base.label).name}:${assignments(this.space.active({ ...this.settings.fixed, ...params }))}`;
   }
 
   /** Its `strategy` in results.csv. */
@@ -42,7 +52,7 @@ export class Candidates {
           ...this.base,
           ...(isScreened ? this.settings.screen : {}),
           label: this.labelOf(trial),
-          params: { ...this.base.params, ...trial.params },
+          params: this.settingOf(trial),
         });
       made.set(trial, variant);
       return variant;

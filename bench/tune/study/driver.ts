@@ -3,23 +3,28 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../../problems/input-error.ts';
 import { loadCase } from '../../core/case.ts';
-import type { JobResult } from '../../core/job.ts';
+import type { CappedVariant, JobResult } from '../../core/job.ts';
 import type { Result } from '../../core/result.ts';
 import { formatDuration } from '../../core/values.ts';
 import { fitsPreset, type Variant } from '../../core/variant.ts';
 import { counted } from '../../core/wording.ts';
 import { setupOfRun } from '../../project/setup.ts';
 import { chosenQueue } from '../../runners/queue/address.ts';
+import { awakeNow } from '../../session/awake-clock.ts';
 import { failureNote } from '../../session/failure-note.ts';
 import { Session, type SessionOptions } from '../../session/session.ts';
 import { discardSplit } from '../../session/split-cases.ts';
+import { ruleOf } from '../../stats/objective.ts';
 import type { RunFolder } from '../../store/run-folder.ts';
+import { clamp } from '../axis.ts';
+import { chooseLimits, type LimitRequest } from '../limits.ts';
 import { STUDY_FILES, type StudySettings } from '../settings.ts';
-import { clamp } from '../space.ts';
 import { loadStudy, writeBest, writeSummary } from '../summary/files.ts';
 import { summarize } from '../summary/summarize.ts';
 import type { StudySummary } from '../summary/summary.ts';
 import { Candidates } from './candidates.ts';
+import { capOf, isCapped } from './capping.ts';
+import { StudyClock } from './clock.ts';
 import { openJournal } from './journal.ts';
 import type { PendingCase } from './schedule.ts';
 import { Study } from './study.ts';
@@ -47,12 +52,14 @@ class StudyDriver {
   /** The note on the first failure. */
   cause?: string;
   private readonly run: RunFolder;
+  private readonly clock: StudyClock;
   private told = 0;
 
-  constructor(run: RunFolder, study: Study, cause?: string) {
+  constructor(run: RunFolder, study: Study, clock: StudyClock, cause?: string) {
+    this.clock = clock;
     this.run = run;
     this.study = study;
-    this.candidates = new Candidates(run.manifest.strategies[0], study.parts.settings);
+    this.candidates = new Candidates(run.manifest.strategies[0], study.parts.settings, study.space);
     this.cause = cause;
   }
 
@@ -68,7 +75,7 @@ class StudyDriver {
         `${result.strategy} on case ${result.case} is not a job of this study: was the file edited?`,
       );
     }
-    this.study.record(play, index, scoreOf(result), result.ms);
+    this.record(play, index, result);
   }
 
   save(state: StudySummary['state']): StudySummary {
@@ -83,11 +90,11 @@ class StudyDriver {
   /** Keeps the runner full until the study is done or its time is up. `unfinished` were open when it was stopped. */
   async play(session: Session, unfinished: PendingCase[]): Promise<void> {
     const { study } = this;
-    const { clock, settings } = study.parts;
     session.requireUnchanged(this.run.manifest.strategies[0]);
-    const summaryMs = clamp(SUMMARY_SHARE * (settings.forMs ?? 0), MIN_SUMMARY_MS, MAX_SUMMARY_MS);
-    const timers = [setInterval(() => this.saveInBackground(), summaryMs)];
-    if (study.deadlineMs !== undefined) timers.push(setTimeout(() => session.stop(), study.deadlineMs - clock()));
+    const summaryMs = clamp(SUMMARY_SHARE * (study.limits.forMs ?? 0), MIN_SUMMARY_MS, MAX_SUMMARY_MS);
+    const timer = setInterval(() => this.saveInBackground(), summaryMs);
+    const cancelStop =
+      study.deadlineMs === undefined ? undefined : this.clock.at(study.deadlineMs, () => session.stop());
     let wake = (): void => {};
     try {
       this.report(session);
@@ -98,7 +105,8 @@ class StudyDriver {
         else this.handOut(session, next).then(() => wake());
       }
     } finally {
-      for (const timer of timers) clearTimeout(timer);
+      clearInterval(timer);
+      cancelStop?.();
     }
   }
 
@@ -110,16 +118,28 @@ class StudyDriver {
     }
   }
 
-  private handOut(session: Session, play: PendingCase): Promise<void> {
+  private record(play: PendingCase, index: number, result: Result): void {
+    this.study.record(play, index, scoreOf(result), this.clock.add(result));
+  }
+
+  /** Under capping the leader plays first, as its time sets the others' cap. */
+  private async handOut(session: Session, play: PendingCase): Promise<void> {
+    const { settings } = this.study.parts;
     const variants = this.candidates.variantsOf(play.scheduled);
-    const missing = variants.filter((_, index) => play.scores[index] === undefined);
-    return session.play(play.case, play.repeat, missing, (job, variant) => {
-      const index = variants.indexOf(variant);
-      this.study.record(play, index, scoreOf(job.result), job.result.ms);
-      if (job.result.status !== 'ok') this.tell(session, job, variant);
-      this.report(session);
-      if (this.isHopeless) session.stop();
-    });
+    const playMissing = (some: CappedVariant[]): Promise<void> => {
+      const missing = some.filter((_, index) => play.scores[index] === undefined);
+      return session.play(play.case, play.repeat, missing, (job, variant) => {
+        this.record(play, some.indexOf(variant), job.result);
+        if (job.result.status !== 'ok') this.tell(session, job, variant);
+        this.report(session);
+        if (this.isHopeless) session.stop();
+      });
+    };
+    if (isCapped(settings, play)) await playMissing(variants.slice(0, 1));
+    const cap = capOf(settings, play);
+    await playMissing(
+      cap === undefined ? variants : variants.map((variant) => ({ ...variant, capMs: Math.round(1e6 * cap) / 1000 })),
+    );
   }
 
   private tell({ reporter }: Session, job: JobResult, variant: Variant): void {
@@ -130,7 +150,7 @@ class StudyDriver {
 
   private report({ reporter }: Session): void {
     const { jobs, parts, schedule } = this.study;
-    const { forMs, jobs: mostJobs } = parts.settings;
+    const { forMs, jobs: mostJobs } = this.study.limits;
     const stage = schedule.rounds.at(-1)?.plan.stage ?? 'search';
     if (forMs === undefined) reporter.progress(jobs, mostJobs as number, `${stage}: ${jobs}/${mostJobs} jobs`);
     else reporter.progress(parts.clock(), forMs, `${stage}: ${jobs} jobs`);
@@ -143,13 +163,15 @@ async function restore(
   startedAt: number,
   isQueued: boolean,
 ): Promise<StudyDriver> {
-  const { problem: record, strategies, repeats, rngSeed, study: settings } = run.manifest;
+  const { problem: record, strategies, repeats, rngSeed } = run.manifest;
+  const settings = run.manifest.study as StudySettings;
   const journal = openJournal(join(run.path, STUDY_FILES.journal));
   const earlierMs = Math.max(before.elapsedMs, journal.past.findLast((entry) => 'atMs' in entry)?.atMs ?? 0);
   const { problem } = await setupOfRun(record, run.context.codeFolder);
+  const clock = new StudyClock(earlierMs - startedAt, settings.timeMeasure);
   const study = new Study({
-    settings: settings as StudySettings,
-    rule: record,
+    settings,
+    rule: ruleOf(run.manifest),
     budget: strategies[0],
     repeats,
     rngSeed,
@@ -158,26 +180,36 @@ async function restore(
       Object.keys(caseClass.when).length === 0 ||
       fitsPreset(caseClass, loadCase(problem, source, run.cases.choice).features),
     journal,
-    clock: () => earlierMs + performance.now() - startedAt,
+    clock: () => clock.now(),
   });
-  const driver = new StudyDriver(run, study, before.cause);
+  const driver = new StudyDriver(run, study, clock, before.cause);
   await run.readBack((result) => driver.restore(result));
   if (before.state === 'finished' || study.schedule.open.size === 0) return driver;
   const isOpen = (result: Result): boolean => study.schedule.isOpen(result.case, result.repeat);
   return (await discardSplit(run, isQueued, isOpen)) > 0 ? restore(run, before, startedAt, isQueued) : driver;
 }
 
-/** Finishes a study, new or interrupted, and writes its best.json. Its clock runs from `startedAt`. */
+function extend({ study }: StudyDriver, more: LimitRequest, isFinished: boolean): void {
+  const { budget, repeats, settings } = study.parts;
+  const limits = chooseLimits(
+    { ...more, screen: 'off' },
+    { budget, isAnytime: false, classes: settings.classes.length, repeats },
+  );
+  study.extend(limits, isFinished);
+}
+
+/** Finishes a study, new or interrupted, and writes its best.json. `for` and `jobs` give it more. Its clock runs from `startedAt`. */
 export async function finishStudy(
   run: RunFolder,
-  options: SessionOptions,
-  startedAt: number = performance.now(),
+  options: SessionOptions & Pick<LimitRequest, 'for' | 'jobs'>,
+  startedAt: number = awakeNow(),
 ): Promise<StudyOutcome> {
   const folder = run.path;
   const stored = loadStudy(folder);
   const driver = await restore(run, stored, startedAt, chosenQueue(options.queue, run.manifest) !== undefined);
   const { study } = driver;
-  if (stored.state === 'finished' && stored.jobs === study.jobs && existsSync(join(folder, STUDY_FILES.best))) {
+  if ((options.for ?? options.jobs) !== undefined) extend(driver, options, stored.state === 'finished');
+  else if (stored.state === 'finished' && stored.jobs === study.jobs && existsSync(join(folder, STUDY_FILES.best))) {
     return { kind: 'study', folder, study: stored };
   }
   if (!study.isOutOfTime && !driver.isHopeless) {
@@ -192,7 +224,7 @@ export async function finishStudy(
   driver.save('failed');
   throw new Error(
     study.jobs === 0
-      ? `no job ended within ${formatDuration(study.parts.settings.forMs ?? 0)}: tune for longer, or at a shorter --budget`
+      ? `no job ended within ${formatDuration(study.limits.forMs ?? 0)}: tune for longer, or at a shorter --budget`
       : `the study stopped, as all of its ${counted(study.jobs, 'job')} failed; the first with ${driver.cause ?? 'the cause that `stratbench log` shows'}`,
   );
 }

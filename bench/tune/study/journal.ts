@@ -2,6 +2,7 @@
 import { appendFileSync, existsSync, readFileSync, truncateSync } from 'node:fs';
 import { within } from '../../core/text.ts';
 import type { RoundPlan } from '../search/round.ts';
+import type { StudyLimits } from '../settings.ts';
 
 export interface Begun {
   /** The index of its class of cases. */
@@ -13,8 +14,8 @@ export interface Begun {
   untilMs?: number;
 }
 
-/** A round, or the number of cases after which the latest round was cut short. */
-export type JournalEntry = Begun | { cutAt: number };
+/** A round, the number of cases after which the latest round was cut short, or the limits of a study that got more. */
+export type JournalEntry = Begun | { cutAt: number } | { limits: StudyLimits };
 
 export interface Journal {
   /** What it held when it was opened. */

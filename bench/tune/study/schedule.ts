@@ -3,6 +3,7 @@ import { InputError } from '../../../problems/input-error.ts';
 import type { Case } from '../../core/case.ts';
 import type { Round } from '../search/round.ts';
 import type { Search } from '../search/search.ts';
+import type { StudyLimits } from '../settings.ts';
 import type { CaseSplit, Draw } from './case-split.ts';
 import type { Begun, Journal, JournalEntry } from './journal.ts';
 
@@ -42,9 +43,11 @@ export class Schedule {
   readonly rounds: ScheduledRound[] = [];
   /** The plays that are handed out and lack results. No two plays of a study share both case and repeat. */
   readonly open = new Map<string, PendingCase>();
+  /** Set once the study has been given more time or jobs. */
+  limits?: StudyLimits;
   private readonly journal: Journal;
   private readonly repeats: number;
-  /** The first scheduled that may have plays to hand out. */
+  /** The first round that may have plays to hand out. */
   private cursor = 0;
   private draw?: Draw;
 
@@ -60,14 +63,14 @@ export class Schedule {
     this.apply(entry);
   }
 
-  /** The next planned play, if any. The latest round is cut short once the clock has passed its time. */
-  next(nowMs = 0): PendingCase | undefined {
+  /** The next planned play, if any. The latest round is cut short once `isOver` says so. */
+  next(isOver: (latest: ScheduledRound) => boolean = () => false): PendingCase | undefined {
     for (; this.cursor < this.rounds.length; this.cursor++) {
       const scheduled = this.rounds[this.cursor];
       const [index, repeat] = [Math.floor(scheduled.opened / this.repeats), scheduled.opened % this.repeats];
       if (index >= scheduled.cases) continue;
       if (repeat === 0) {
-        if (index > 0 && scheduled === this.rounds.at(-1) && nowMs > (scheduled.untilMs ?? nowMs)) {
+        if (index > 0 && scheduled === this.rounds.at(-1) && isOver(scheduled)) {
           this.decide({ cutAt: index });
           continue;
         }
@@ -108,7 +111,10 @@ export class Schedule {
 
   private apply(entry: JournalEntry): void {
     if ('cutAt' in entry) this.rounds[this.rounds.length - 1].cases = entry.cutAt;
-    else {
+    else if ('limits' in entry) {
+      this.limits = entry.limits;
+      for (const { search } of this.classes) search.reopen();
+    } else {
       const round = this.classes[entry.class].search.begin(entry.plan);
       this.rounds.push({ ...entry, round, cases: entry.plan.cases, opened: 0 });
     }

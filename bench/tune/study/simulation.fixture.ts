@@ -23,14 +23,15 @@ export function simulate({
   overhead = () => 0,
   slots = 1,
   better = 'higher',
+  scoring = 'relative',
   ...options
 }) {
   const { seeds = [1, 1e9], budget = { budgetMs: 1, work: 1 }, repeats = 1, rngSeed = 0, ...settings } = options;
   const cases = seedSet([seeds], ANY_CASE);
   let [now, idle] = [0, 0];
   const study = new Study({
-    settings: { ...PLANE, fixed: {}, classes: [{ when: {}, size: cases.count }], ...settings },
-    rule: { better },
+    settings: { ...PLANE, fixed: {}, minHeldOut: 6, classes: [{ when: {}, size: cases.count }], ...settings },
+    rule: { better, scoring },
     budget,
     repeats,
     rngSeed,
@@ -40,23 +41,27 @@ export function simulate({
     clock: () => now,
   });
   const [waiting, running, jobs] = [[], [], []];
-  for (;;) {
-    while (running.length < slots) {
-      const play = waiting.length === 0 ? study.next(slots) : undefined;
-      if (typeof play === 'string') break;
-      for (const [index, { params }] of play?.scheduled.round.trials.entries() ?? []) {
-        waiting.push({ play, index, params, seed: play.case.seed, stage: play.scheduled.plan.stage });
+  const finish = () => {
+    for (;;) {
+      while (running.length < slots) {
+        const play = waiting.length === 0 ? study.next(slots) : undefined;
+        if (typeof play === 'string') break;
+        for (const [index, { params }] of play?.scheduled.round.trials.entries() ?? []) {
+          waiting.push({ play, index, params, seed: play.case.seed, stage: play.scheduled.plan.stage });
+        }
+        const job = waiting.shift();
+        const ms = takes(job.params, job.seed, job.stage);
+        running.push({ ...job, ms, endsAt: now + ms + overhead(now) });
       }
-      const job = waiting.shift();
-      const ms = takes(job.params, job.seed, job.stage);
-      running.push({ ...job, ms, endsAt: now + ms + overhead(now) });
+      const [job] = running.sort((one, other) => one.endsAt - other.endsAt);
+      if (job === undefined || job.endsAt > study.deadlineMs) break;
+      idle += (slots - running.length) * (job.endsAt - now);
+      now = running.shift().endsAt;
+      study.record(job.play, job.index, score(job.params, job.seed, job.stage), job.ms);
+      jobs.push(job);
     }
-    const [job] = running.sort((one, other) => one.endsAt - other.endsAt);
-    if (job === undefined || job.endsAt > study.deadlineMs) break;
-    idle += (slots - running.length) * (job.endsAt - now);
-    now = running.shift().endsAt;
-    study.record(job.play, job.index, score(job.params, job.seed, job.stage), job.ms);
-    jobs.push(job);
-  }
-  return { study, jobs, now, idle: idle / slots / now, chosen: study.chosen(0), verdict: study.verdict(0) };
+    const { chosen, verdict } = study.conclusion(0);
+    return { study, jobs, now, idle: idle / slots / now, chosen: chosen.params, verdict, finish };
+  };
+  return finish();
 }

@@ -1,16 +1,18 @@
 // A study without its files and processes: it is asked what to play next, and told the scores.
 import { Random } from '../../../problems/random.ts';
 import type { Budget } from '../../../strategies/deadline.ts';
-import type { ParamValues } from '../../../strategies/params.ts';
 import type { Case } from '../../core/case.ts';
 import type { CaseSet } from '../../core/case-set.ts';
+import { fewestCases } from '../../stats/gap.ts';
 import { LEVEL } from '../../stats/interval.ts';
 import type { ScoreRule } from '../../stats/normalize.ts';
+import { type Conclusion, conclude } from '../search/conclusion.ts';
 import { type BudgetLeft, MIN_JOBS, planNext } from '../search/plan.ts';
 import { STAGES } from '../search/round.ts';
 import { Search } from '../search/search.ts';
-import type { StudyVerdict } from '../search/validation.ts';
-import type { CaseClass, StudySettings } from '../settings.ts';
+import type { CaseClass, StudyLimits, StudySettings } from '../settings.ts';
+import { Space } from '../space.ts';
+import { uncensored } from './capping.ts';
 import { heldOutCount, splitCases } from './case-split.ts';
 import type { Journal } from './journal.ts';
 import { Pace } from './pace.ts';
@@ -35,7 +37,7 @@ export interface StudyParts {
   cases: CaseSet;
   belongs(source: Case, to: CaseClass): boolean;
   journal: Journal;
-  /** The time that the study has taken, over all its sittings. */
+  /** The time that the study has taken, over all the times that it ran. */
   clock(): number;
 }
 
@@ -47,8 +49,7 @@ export function lengthOf({ budgetMs, work }: Budget): number {
 export class Study {
   readonly parts: StudyParts;
   readonly schedule: Schedule;
-  /** On the study's clock, when the last job must have ended. */
-  readonly deadlineMs?: number;
+  readonly space: Space;
   jobs = 0;
   failures = 0;
   private readonly pace = new Pace();
@@ -56,15 +57,26 @@ export class Study {
   private readonly finished = new Set<number>();
 
   constructor(parts: StudyParts) {
-    const { space, defaults, classes, forMs } = parts.settings;
-    const searches = classes.map((caseClass) => ({
-      search: new Search(space, defaults, parts.rule),
-      split: splitCases(parts.cases, (source) => parts.belongs(source, caseClass)),
-      heldOutCases: heldOutCount(caseClass.size),
+    const { settings } = parts;
+    this.space = new Space(settings);
+    const searches = settings.classes.map((caseClass) => ({
+      search: new Search(this.space, parts.rule, settings.starts),
+      split: splitCases(parts.cases, settings, (source) => parts.belongs(source, caseClass)),
+      heldOutCases: caseClass.testCases ?? heldOutCount(caseClass.size, settings),
     }));
     this.parts = parts;
     this.schedule = new Schedule(searches, parts.journal, parts.repeats);
-    this.deadlineMs = forMs && forMs - Math.min(CLOSING_SHARE * forMs, MAX_CLOSING_MS);
+  }
+
+  get limits(): StudyLimits {
+    const { jobs, forMs } = this.schedule.limits ?? this.parts.settings;
+    return { jobs, forMs };
+  }
+
+  /** On the study's clock, when the last job must have ended. */
+  get deadlineMs(): number | undefined {
+    const { forMs } = this.limits;
+    return forMs && forMs - Math.min(CLOSING_SHARE * forMs, MAX_CLOSING_MS);
   }
 
   get isOutOfTime(): boolean {
@@ -74,10 +86,11 @@ export class Study {
   /** What to hand out to a runner with so many slots. After `wait`, ask again once a play has ended. */
   next(slots: number): PendingCase | 'wait' | 'done' {
     while (!this.isOutOfTime) {
-      const play = this.schedule.next(this.parts.clock());
+      // Deciding from all earlier results makes the study independent of when they arrive.
+      if (this.mustWait(slots) && this.schedule.rounds.at(-1)?.plan.minCases !== undefined) return 'wait';
+      const play = this.schedule.next((latest) => this.isOver(latest));
       if (play !== undefined) return play;
-      // Planning from all earlier results makes the study independent of when they arrive.
-      if (this.repeatsExactly(slots) && this.schedule.open.size > 0) return 'wait';
+      if (this.mustWait(slots)) return 'wait';
       const index = this.nextClass();
       if (index === undefined) return this.schedule.open.size > 0 ? 'wait' : 'done';
       if (!this.plan(index, slots)) return 'wait';
@@ -91,19 +104,36 @@ export class Study {
     this.jobs++;
     if (Number.isNaN(score)) this.failures++;
     this.pace.add(this.costOf(play.scheduled), ms);
-    this.schedule.record(play, index, score);
+    this.schedule.record(play, index, uncensored(this.parts.settings, play, score));
+  }
+
+  /** Gives it this much beyond its limits or, if it has finished, beyond what it has had. It goes back to its search. */
+  extend({ jobs, forMs }: StudyLimits, isFinished: boolean): void {
+    const { schedule, parts } = this;
+    const { jobs: hadJobs = this.jobs, forMs: hadMs = parts.clock() }: StudyLimits = isFinished ? {} : this.limits;
+    const latest = schedule.rounds.at(-1);
+    const opened = Math.ceil((latest?.opened ?? 0) / parts.repeats);
+    if (latest !== undefined && opened < latest.cases) schedule.decide({ cutAt: opened });
+    schedule.decide({ limits: { jobs: jobs && hadJobs + jobs, forMs: forMs && Math.round(hadMs + forMs) } });
+    this.finished.clear();
   }
 
   /** The classes share the chance of a false gain between them. */
-  verdict(index: number): StudyVerdict | undefined {
+  conclusion(index: number): Conclusion {
     const { classes } = this.schedule;
-    return classes[index].search.validation.verdict(LEVEL / classes.length);
+    return conclude(classes[index].search, LEVEL / classes.length);
   }
 
-  /** A class's challenger if it has proved better, and else the defaults. */
-  chosen(index: number): ParamValues {
-    const { challenger, defaults } = this.schedule.classes[index].search;
-    return (challenger && this.verdict(index)?.outcome === 'better' ? challenger : defaults).params;
+  private isOver({ class: index, plan, round, untilMs }: ScheduledRound): boolean {
+    const { clock, repeats } = this.parts;
+    if (untilMs !== undefined && clock() > untilMs) return true;
+    if (plan.minCases === undefined || round.plays < plan.minCases * repeats) return false;
+    const { challenges } = this.schedule.classes[index].search;
+    return challenges[challenges.length - 1].validation.isBeyondDoubt(repeats);
+  }
+
+  private mustWait(slots: number): boolean {
+    return this.repeatsExactly(slots) && this.schedule.open.size > 0;
   }
 
   private repeatsExactly(slots: number): boolean {
@@ -117,28 +147,28 @@ export class Study {
     return plan.stage === 'screen' && screen && jobs === undefined ? lengthOf(screen) / lengthOf(budget) : 1;
   }
 
-  /** What a class has been handed out, and how much of that lacks results. */
-  private spending(index: number): { spent: number; playing: number } {
-    let [spent, playing] = [0, 0];
+  /** What a class has been handed out, how much of that before it was reopened, and how much lacks results. */
+  private spending(index: number): { spent: number; earlier: number; playing: number } {
+    const { reopenedAt } = this.schedule.classes[index].search;
+    let [spent, earlier, playing, count] = [0, 0, 0, 0];
     for (const scheduled of this.schedule.rounds) {
       if (scheduled.class !== index) continue;
       const cost = scheduled.round.trials.length * this.costOf(scheduled);
       spent += scheduled.opened * cost;
       playing += (scheduled.opened - scheduled.round.plays) * cost;
+      if (++count === reopenedAt) earlier = spent;
     }
-    return { spent, playing };
+    return { spent, earlier, playing };
   }
 
-  /** 0 while a class searches, 1 from its final on, and 2 from its validation on. */
+  /** 0 while a class searches, and one more for each later stage. */
   private phaseOf(index: number): number {
-    return Math.max(
-      0,
-      STAGES.indexOf(this.schedule.classes[index].search.stage ?? 'search') - STAGES.indexOf('search'),
-    );
+    const { stage = 'search' } = this.schedule.classes[index].search;
+    return Math.max(0, STAGES.indexOf(stage) - STAGES.indexOf('search'));
   }
 
   private unfinished(): number[] {
-    return [...this.schedule.classes.keys()].filter((index) => this.phaseOf(index) < 2 && !this.finished.has(index));
+    return [...this.schedule.classes.keys()].filter((index) => this.phaseOf(index) < 3 && !this.finished.has(index));
   }
 
   /** The classes go through the stages together, and take turns within one. */
@@ -158,25 +188,27 @@ export class Study {
   private budgetLeft(index: number, slots: number): BudgetLeft {
     const { settings, budget, repeats, clock } = this.parts;
     const { classes } = this.schedule;
-    const { spent, playing } = this.spending(index);
+    const { spent, earlier, playing } = this.spending(index);
     const rate = this.repeatsExactly(slots) ? undefined : this.pace.rate(clock(), slots);
-    let total = Math.floor((settings.jobs ?? Number.POSITIVE_INFINITY) / classes.length / repeats) * repeats;
+    let total = Math.floor((this.limits.jobs ?? Number.POSITIVE_INFINITY) / classes.length / repeats) * repeats;
     const mostLeft = (total - spent) / repeats;
     if (this.deadlineMs !== undefined) {
       const ended = [...classes.keys()]
         .map((other) => this.spending(other))
         .reduce((sum, other) => sum + other.spent - other.playing, 0);
       const toCome = (rate ?? slots / lengthOf(budget)) * (this.deadlineMs - clock());
-      total = Math.min(total, Math.max(MIN_JOBS * repeats, (ended + toCome) / classes.length));
+      total = Math.min(total, Math.max(earlier + MIN_JOBS * repeats, (ended + toCome) / classes.length));
     }
     return {
-      spent: spent / repeats,
+      spent: (spent - earlier) / repeats,
+      earlier: earlier / repeats,
       left: Math.max(0, total - spent) / repeats,
       mostLeft,
       isEarly: this.isEarly() && mostLeft >= MIN_JOBS && total < spent + mostLeft * repeats,
       leastRound: Math.max(slots / 2, Math.min((rate ?? 0) * MIN_ROUND_MS, total / MIN_ROUNDS)) / repeats,
       wave: this.deadlineMs === undefined ? 0 : slots / repeats / classes.length,
       heldOutCases: classes[index].heldOutCases,
+      fewestCases: fewestCases(LEVEL / classes.length),
       canScreen: settings.screen !== undefined,
       playing: playing / repeats,
     };
@@ -192,9 +224,9 @@ export class Study {
     else {
       const { plan, share } = step;
       const atMs = Math.round(this.parts.clock());
-      // Finals and validations are played one class after another, so each gets its part of the time.
-      const peers = this.unfinished().filter((other) => plan.stage === 'validation' || this.phaseOf(other) === 0);
-      const parts = plan.stage === 'final' || plan.stage === 'validation' ? peers.length : 1;
+      // The later stages are played one class after another, so each gets its part of the time.
+      const phase = STAGES.indexOf(plan.stage) - STAGES.indexOf('search');
+      const parts = phase > 0 ? this.unfinished().filter((other) => this.phaseOf(other) < phase).length : 1;
       const untilMs = this.deadlineMs && Math.round(atMs + ((this.deadlineMs - atMs) * share) / parts);
       this.schedule.decide({ class: index, plan, atMs, untilMs });
     }

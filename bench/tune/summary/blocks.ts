@@ -3,9 +3,12 @@ import type { ParamValues } from '../../../strategies/params.ts';
 import { formatDuration } from '../../core/values.ts';
 import { counted, timeText, whole } from '../../core/wording.ts';
 import { type Column, columnMaker, leftAligned } from '../../format/columns.ts';
-import type { Axis } from '../space.ts';
+import type { Estimate } from '../../stats/interval.ts';
+import type { Axis } from '../axis.ts';
 import { percent } from './statement.ts';
 import type { ClassSummary, Effect, StudySummary } from './summary.ts';
+
+const MAX_CHANGES_NAMED = 4;
 
 function rangeOf(axis: Axis): string {
   return axis.kind === 'choice' ? axis.values.join(',') : `${axis.min}..${axis.max}${axis.log ? ':log' : ''}`;
@@ -46,9 +49,42 @@ export function parameterTable(
       leftAligned(column('parameter', ({ axis }) => axis.name)),
       leftAligned(column('range', ({ axis }) => rangeOf(axis))),
       column('default', ({ axis }) => String(defaults[axis.name])),
-      column(title, ({ axis }) => String(leader?.[axis.name])),
-      column('importance', ({ importance, isClear }) => (isClear ? `${whole(100 * importance)}%` : 'unclear')),
+      column(title, ({ axis }) => String(leader?.[axis.name] ?? 'inactive')),
+      column('importance', ({ importance, isClear, isInactive }) => {
+        if (isInactive) return undefined;
+        return isClear ? `${whole(100 * importance)}%` : 'unclear';
+      }),
       column('worst to best', ({ swing, isClear }) => (isClear ? percent(swing) : undefined)),
+    ],
+  };
+}
+
+/** `name=value` for each, as a shell takes them. */
+function settingText(params: ParamValues): string {
+  const word = (text: string): string => (/^[\w./:+,@%-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+  return Object.entries(params)
+    .map(([name, value]) => `${name}=${word(String(value))}`)
+    .join(' ');
+}
+
+/** The whole chosen setting, to be typed. A strategy's file that is not given is left out. */
+export function settingLine({ environment }: StudySummary, { setting }: ClassSummary): string {
+  return settingText(Object.fromEntries(Object.entries(setting).filter(([, value]) => environment || value !== '')));
+}
+
+export function ablationTable({ ablation }: ClassSummary): { columns: Column[] } {
+  const column = columnMaker(ablation?.steps ?? []);
+  const interval = ({ mean, low = mean, high = mean }: Estimate): string => `${percent(low)} to ${percent(high)}`;
+  const text = (changes: ParamValues): string => {
+    const count = Object.keys(changes).length;
+    return count > MAX_CHANGES_NAMED ? counted(count, 'more change') : settingText(changes);
+  };
+  return {
+    columns: [
+      leftAligned(column(`ablation, on ${counted(ablation?.cases ?? 0, 'case')}`, ({ changes }) => text(changes))),
+      column('adds', ({ step }) => percent(step.mean)),
+      column('95% interval', ({ step }) => interval(step)),
+      column('over the defaults', ({ total }) => percent(total.mean)),
     ],
   };
 }

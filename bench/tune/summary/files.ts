@@ -51,7 +51,7 @@ export function writeBest(folder: string, { problem, strategies: [base] }: Manif
   const best: BestFile = {
     problem: problem.name,
     ...codeOf(base.source, folder),
-    params: { ...base.params, ...(hasPresets ? {} : classes[0].chosen) },
+    params: hasPresets ? base.params : classes[0].setting,
     presets:
       hasPresets && improved.length > 0 ? improved.map(({ when, chosen }) => ({ when, params: chosen })) : undefined,
   };
@@ -63,11 +63,12 @@ export function writeBest(folder: string, { problem, strategies: [base] }: Manif
   replaceFile(join(folder, STUDY_FILES.best), `${JSON.stringify({ ...best, validation }, undefined, 2)}\n`);
 }
 
+const SWITCHES = /\{params?(?::[^{}]*)?\}/g;
 const MAX_SUMMARY_BYTES = 256 * MB;
 
 /** The summary of a study that has played nothing. */
 export function blankSummary({ problem, strategies: [base], study }: Manifest): StudySummary {
-  const { jobs, forMs, defaults } = study as StudySettings;
+  const { jobs, forMs, defaults, fixed } = study as StudySettings;
   return {
     problem: problem.name,
     strategy: base.label,
@@ -77,6 +78,8 @@ export function blankSummary({ problem, strategies: [base], study }: Manifest): 
     elapsedMs: 0,
     limits: { jobs, forMs },
     defaults,
+    fixed,
+    switches: base.source.kind === 'program' ? base.source.command.match(SWITCHES)?.join(' ') : undefined,
     environment: base.source.kind === 'program' ? base.params : undefined,
     classes: [],
   };
@@ -92,5 +95,8 @@ export function loadStudy(folder: string): StudySummary {
   const damaged = `${file} is damaged; delete it, and \`stratbench resume\` writes it again`;
   const summary: StudySummary = within(damaged, () => JSON.parse(text));
   if (!Array.isArray(summary?.classes)) throw new InputError(damaged);
-  return summary;
+  // Format 1 lacks the whole setting.
+  const [{ params }] = manifest.strategies;
+  for (const part of summary.classes) part.setting ??= { ...params, ...part.chosen };
+  return { ...blankSummary(manifest), ...summary };
 }

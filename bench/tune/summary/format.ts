@@ -3,9 +3,9 @@ import { whole } from '../../core/wording.ts';
 import { type Block, render } from '../../format/blocks.ts';
 import { columnMaker, ifSet, leftAligned } from '../../format/columns.ts';
 import type { Format } from '../../format/formats.ts';
-import { commandLine } from '../../process/shell.ts';
+import { fillIn } from '../../process/template.ts';
 import { assignments } from '../study/candidates.ts';
-import { findings, heading, parameterTable } from './blocks.ts';
+import { ablationTable, findings, heading, parameterTable, settingLine } from './blocks.ts';
 import { trialRows } from './files.ts';
 import { percent } from './statement.ts';
 import type { ClassSummary, StudySummary } from './summary.ts';
@@ -34,18 +34,24 @@ function classBlocks(part: ClassSummary, { state, defaults }: StudySummary): Blo
     { lines: part.label === '' ? [] : [`Cases with ${part.label}`] },
     ...(hasResults && state === 'unfinished' ? [leadingTrials(part)] : []),
     ...(hasResults ? [parameterTable(part, defaults)] : []),
+    ...(part.ablation ? [ablationTable(part)] : []),
     { lines: state === 'failed' ? [] : [...findings(part), part.statement] },
   ];
 }
 
-/** The chosen parameters as environment assignments, one line a class, ready for a shell. */
-function shellLines({ classes, environment }: StudySummary): string[] {
-  return classes.map(({ label, chosen }) => {
-    const words = Object.entries({ ...environment, ...chosen }).map(
-      ([name, value]) => `${name}=${commandLine([String(value)])}`,
-    );
-    return printable(words.join(' ') + (label === '' ? '' : `  # ${label}`));
-  });
+/** The whole chosen setting, one line a class, ready for a shell. Before them come the switches of a program that takes some. */
+function shellLines(summary: StudySummary): string[] {
+  const { classes, switches } = summary;
+  const asSwitches = ({ setting }: ClassSummary): string => {
+    const params = Object.fromEntries(Object.entries(setting).map(([name, value]) => [name, String(value)]));
+    return `As switches: ${fillIn(switches ?? '', { params })
+      .replace(/ +/g, ' ')
+      .trim()}`;
+  };
+  const writers = [...(switches ? [asSwitches] : []), (part: ClassSummary) => settingLine(summary, part)];
+  return writers.flatMap((write) =>
+    classes.map((part) => printable(write(part) + (part.label && `  # ${part.label}`))),
+  );
 }
 
 /** As CSV it is the list of trials, and as JSON the summary itself. */

@@ -1,5 +1,6 @@
 // A search's outcome in words.
 
+import type { Scoring } from '../../core/scoring.ts';
 import { counted, figure, whole } from '../../core/wording.ts';
 import type { Estimate } from '../../stats/interval.ts';
 import { FULL_MARKS } from '../../stats/normalize.ts';
@@ -11,7 +12,14 @@ const PERCENT = new Intl.NumberFormat('en-US', {
   signDisplay: 'exceptZero',
 });
 
-/** A gain in normalized points, as a share of full marks. */
+const OBJECTIVES: Record<Scoring, string> = {
+  relative: 'the normalized score gains',
+  rank: 'the normalized score gains',
+  raw: 'the mean score improves by',
+  log: 'the geometric mean of the scores improves by',
+};
+
+/** A gain in points, as a share of the whole score. */
 export function percent(gain: number): string {
   return PERCENT.format(gain / FULL_MARKS);
 }
@@ -30,7 +38,7 @@ function details({ raw, failures, confidence }: StudyVerdict): string[] {
 }
 
 /** Of a finished search, which has no verdict if its time ran out before the validation. */
-export function statementOf(verdict: StudyVerdict | undefined): string {
+export function statementOf(verdict: StudyVerdict | undefined, scoring: Scoring = 'relative'): string {
   if (verdict === undefined) {
     return 'The defaults are kept: the study ended before a candidate could be validated. Give it more time or jobs.';
   }
@@ -38,10 +46,11 @@ export function statementOf(verdict: StudyVerdict | undefined): string {
   const cases = `${counted(verdict.cases, 'case')} that took no part in the choice`;
   const kept = 'Nothing beat the defaults, so they are kept';
   const openings = {
-    better: `The tuned parameters beat the defaults: the normalized score gains ${gain}, on ${cases}.`,
+    better: `The tuned parameters beat the defaults: ${OBJECTIVES[scoring]} ${gain}, on ${cases}.`,
     worse: `${kept}: the best challenger is worse, at ${gain} on ${cases}.`,
     tied: `${kept}: the best challenger ties with them on all ${cases}.`,
     unsettled: `${kept}: the best challenger shows no clear gain, at ${gain} on ${cases}.`,
   };
-  return [openings[verdict.outcome], ...details(verdict)].join(' ');
+  const risky = `${kept}: the best challenger gains ${gain} on ${cases}, but the search saw settings like it fail or go wild often enough to cost more.`;
+  return [verdict.isRisky ? risky : openings[verdict.outcome], ...details(verdict)].join(' ');
 }

@@ -1,15 +1,17 @@
 import type { Manifest } from '../../core/manifest.ts';
-import { FULL_MARKS } from '../../stats/normalize.ts';
+import { LEVEL } from '../../stats/interval.ts';
 import { classLabel } from '../classes.ts';
+import { changesBetween } from '../search/ablation.ts';
+import type { Conclusion } from '../search/conclusion.ts';
 import type { Round, Trial } from '../search/round.ts';
-import { Surrogate } from '../search/surrogate.ts';
-import { paramsAt } from '../space.ts';
+import type { Challenge, Search } from '../search/search.ts';
 import type { Candidates } from '../study/candidates.ts';
 import type { Study } from '../study/study.ts';
 import { effectsAround } from './effects.ts';
 import { blankSummary } from './files.ts';
 import { statementOf } from './statement.ts';
-import type { ClassSummary, ProgressPoint, StudySummary, TrialSummary } from './summary.ts';
+import type { AblationStep, ClassSummary, ProgressPoint, StudySummary, TrialSummary } from './summary.ts';
+import { TrueModel } from './true-model.ts';
 
 const UNFINISHED = 'The study is not finished: these are estimates, which run high until a winner is validated.';
 
@@ -26,43 +28,53 @@ function momentsOf({ schedule }: Study): Map<Round, Moment> {
   return moments;
 }
 
+function ablationOf({ defaults }: Search, { ablation }: Challenge): ClassSummary['ablation'] {
+  const steps: AblationStep[] = [];
+  let cases = 0;
+  for (const [at, { trial, step, total }] of ablation.entries()) {
+    const [added, sum] = [step.verdict(LEVEL, total), total.verdict(LEVEL)];
+    if (added === undefined || sum === undefined) return undefined;
+    const changes = changesBetween((ablation[at - 1]?.trial ?? defaults).params, trial.params);
+    steps.push({ changes, step: added.gain, total: sum.gain, isClear: ['better', 'worse'].includes(added.outcome) });
+    cases = sum.cases;
+  }
+  return steps.length > 0 ? { cases, steps } : undefined;
+}
+
 function summarizeClass(study: Study, index: number, candidates: Candidates, isOver: boolean): ClassSummary {
   const { search } = study.schedule.classes[index];
   const { space, rounds, defaults } = search;
-  const { when } = study.parts.settings.classes[index];
-  const surrogate = Surrogate.of(space, rounds);
+  const caseClass = study.parts.settings.classes[index];
+  const model = TrueModel.of(search, isOver);
+  const estimateOf = ({ point }: Trial): number | undefined => model?.gain(point, defaults.point);
   const moments = momentsOf(study);
   const firstMoments = new Map(
     rounds.toReversed().flatMap((round) => round.trials.map((trial) => [trial, moments.get(round)])),
   );
-  const baseline = surrogate?.model.mean(defaults.point) ?? 0;
   const summarizeTrial = (trial: Trial): TrialSummary => {
-    const { id, params, point, stage, jobs, failures, scoreSum } = trial;
+    const { id, params, stage, jobs, failures, scoreSum } = trial;
     const { jobs: atJobs, ms: atMs } = firstMoments.get(trial) ?? { jobs: 0, ms: 0 };
-    const figures = jobs > failures &&
-      surrogate && {
-        meanScore: scoreSum / (jobs - failures),
-        estimate: FULL_MARKS * surrogate.unit * (surrogate.model.mean(point) - baseline),
-      };
+    const figures = jobs > failures && { meanScore: scoreSum / (jobs - failures), estimate: estimateOf(trial) };
     return { trial: id, strategy: candidates.labelOf(trial), params, stage, jobs, failures, ...figures, atJobs, atMs };
   };
-  const centre = search.challenger?.point ?? surrogate?.peak;
-  const verdict = isOver ? study.verdict(index) : undefined;
+  const { challenge, verdict, chosen }: Conclusion = isOver ? study.conclusion(index) : { chosen: defaults };
+  const centre = challenge?.trial.point ?? model?.surrogate.peak;
   return {
-    label: classLabel(when),
-    when,
+    label: classLabel(caseClass),
+    when: caseClass.when,
     stage: search.stage ?? 'search',
-    leader: centre && paramsAt(space, centre),
+    leader: challenge?.trial.params ?? (centre && space.paramsAt(centre)),
     verdict,
-    chosen: isOver ? study.chosen(index) : defaults.params,
-    statement: isOver ? statementOf(verdict) : UNFINISHED,
-    effects: surrogate && centre ? effectsAround(surrogate, centre) : [],
-    progress: rounds.map((round) => ({
-      ...(moments.get(round) as Moment),
-      stage: round.plan.stage,
-      leader: round.trials[0].id,
-      estimate: FULL_MARKS * (round.plan.lead ?? 0),
-    })),
+    chosen: chosen.params,
+    setting: candidates.settingOf(chosen),
+    ablation: challenge && ablationOf(search, challenge),
+    statement: isOver ? statementOf(verdict, study.parts.rule.scoring) : UNFINISHED,
+    effects: model && centre ? effectsAround(space, model, centre) : [],
+    progress: rounds.map((round) => {
+      const { stage } = round.plan;
+      const leader = round.trials[stage === 'ablation' ? round.trials.length - 1 : 0];
+      return { ...(moments.get(round) as Moment), stage, leader: leader.id, estimate: estimateOf(leader) ?? 0 };
+    }),
     trials: search.trials.map(summarizeTrial),
   };
 }
@@ -76,6 +88,7 @@ export function summarize(
   return {
     ...blankSummary(manifest),
     state,
+    limits: study.limits,
     jobs: study.jobs,
     failures: study.failures,
     elapsedMs: Math.round(study.parts.clock()),

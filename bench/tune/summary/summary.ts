@@ -1,15 +1,17 @@
-// study.json: a study as plain data. Gains are in normalized points, of which a whole score has 1,000,000.
+// study.json: a study as plain data. Gains follow the problem's scoring, in points of which a whole score has 1,000,000.
 import type { ParamValue, ParamValues } from '../../../strategies/params.ts';
+import type { Estimate } from '../../stats/interval.ts';
+import type { Axis } from '../axis.ts';
 import type { Stage } from '../search/round.ts';
 import type { StudyVerdict } from '../search/validation.ts';
 import type { CaseClass } from '../settings.ts';
-import type { Axis } from '../space.ts';
 
 export interface TrialSummary {
   /** 0 is the defaults. */
   trial: number;
   /** Its name in results.csv. */
   strategy: string;
+  /** Those that are tuned and active. */
   params: ParamValues;
   /** The last stage that it entered. */
   stage: Stage;
@@ -29,7 +31,7 @@ export interface ProgressPoint {
   jobs: number;
   ms: number;
   stage: Stage;
-  /** The trial that the model then took for the best, and its estimated gain. Estimates run high: see `verdict`. */
+  /** The trial that the model then took for the best, and its gain as estimated now. Estimates run high: see `verdict`. */
   leader: number;
   estimate: number;
 }
@@ -43,8 +45,21 @@ export interface Effect {
   swing: number;
   /** Whether the swing stands out from the model's variance. */
   isClear: boolean;
+  /** Set if the leader's other values make it inactive. */
+  isInactive?: boolean;
   /** The gain over the leader, with its standard deviation. Values at which jobs are expected to fail are left out. */
   curve: { value: ParamValue; gain: number; deviation: number }[];
+}
+
+/** One more of the winner's values is taken over. The last step takes all that are left. */
+export interface AblationStep {
+  changes: ParamValues;
+  /** What it adds to the step before, as a share of the defaults' score. */
+  step: Estimate;
+  /** The gain over the defaults. */
+  total: Estimate;
+  /** Whether `step` is a real gap. */
+  isClear: boolean;
 }
 
 /** The search for one class of cases. */
@@ -59,6 +74,10 @@ export interface ClassSummary {
   verdict?: StudyVerdict;
   /** The leader if it proved better, and else the defaults. */
   chosen: ParamValues;
+  /** Every parameter as best.json has it for this class: `chosen`, the fixed ones and all others. */
+  setting: ParamValues;
+  /** From the defaults to the winner, measured on cases of its own. Unset if there were no jobs left for it. */
+  ablation?: { cases: number; steps: AblationStep[] };
   /** The outcome in a sentence or two. */
   statement: string;
   /** The most important first. */
@@ -80,6 +99,10 @@ export interface StudySummary {
   limits: { jobs?: number; forMs?: number };
   /** Of the tuned parameters. */
   defaults: ParamValues;
+  /** The parameters that were given one value. */
+  fixed: ParamValues;
+  /** For a program that takes switches, the placeholders of its command that stand for them. */
+  switches?: string;
   /** For a program: all its parameters without tuning, which it gets as environment variables. */
   environment?: ParamValues;
   /** One, unless the study has `--by`. Empty until the study has begun. */
