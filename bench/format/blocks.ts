@@ -20,12 +20,15 @@ export function notesOf({ notes }: Basis): Block {
   return { lines: notes.map((note) => `Note: ${note}`) };
 }
 
-/** The `keys` with as many of the `groups` of columns beside them as a terminal holds, and again for the rest. */
+/** In characters. LaTeX's is about a page in landscape, and Markdown scrolls. */
+const WIDTHS: Partial<Record<Format, number>> = { table: WIDTH, latex: 150 };
+
+/** The `keys` with as many of the `groups` of columns beside them as the format holds, and again for the rest. */
 export function splitToFit(keys: Column[], groups: Column[][], format: Format): Block[] {
   const tables: Column[][] = [];
   for (const group of groups) {
     const last = tables.at(-1);
-    if (last !== undefined && (format !== 'table' || widthOf([...last, ...group]) <= WIDTH)) last.push(...group);
+    if (last !== undefined && widthOf([...last, ...group]) <= (WIDTHS[format] ?? Infinity)) last.push(...group);
     else tables.push([...keys, ...group]);
   }
   return tables.map((columns) => ({ columns }));
