@@ -31,6 +31,12 @@ function equal(left: Scalar, right: Scalar): boolean {
   return numeric(left) === numeric(right) || `${left}`.toLowerCase() === `${right}`.toLowerCase();
 }
 
+/** Texts that are no numbers go by the alphabet. */
+function order(left: Scalar, right: Scalar): number {
+  const [one, other] = [numeric(left), numeric(right)];
+  return Number.isNaN(one) || Number.isNaN(other) ? `${left}`.localeCompare(`${right}`, 'en') : one - other;
+}
+
 type Operation = (left: ExpressionValue, right: ExpressionValue) => ExpressionValue;
 
 function known(operate: (left: Scalar, right: Scalar) => ExpressionValue): Operation {
@@ -66,10 +72,10 @@ const OPERATORS = new Map<string, [rank: number, operate: Operation]>([
   ['&&', [2, logical(false)]],
   ['==', [4, known(equal)]],
   ['!=', [4, known((left, right) => !equal(left, right))]],
-  ['<', [4, onNumbers((left, right) => left < right)]],
-  ['<=', [4, onNumbers((left, right) => left <= right)]],
-  ['>', [4, onNumbers((left, right) => left > right)]],
-  ['>=', [4, onNumbers((left, right) => left >= right)]],
+  ['<', [4, known((left, right) => order(left, right) < 0)]],
+  ['<=', [4, known((left, right) => order(left, right) <= 0)]],
+  ['>', [4, known((left, right) => order(left, right) > 0)]],
+  ['>=', [4, known((left, right) => order(left, right) >= 0)]],
   ['+', [5, onNumbers((left, right) => left + right)]],
   ['-', [5, onNumbers((left, right) => left - right)]],
   ['*', [6, onNumbers((left, right) => left * right)]],
@@ -93,6 +99,10 @@ const roundToEven = (value: number, digits = 0): number => {
 const FUNCTIONS = new Map<string, Builtin>([
   ['c', (values) => values],
   ['is.na', ([value]) => value === undefined],
+  ['paste0', (values) => values.join('')],
+  ['paste', (values) => values.join(' ')],
+  ['file.path', (values) => values.join('/')],
+  ['as.character', ([value]) => (value === undefined ? undefined : `${value}`)],
   ['as.numeric', ofNumbers(Number)],
   ['as.integer', ofNumbers(Math.trunc)],
   ['ceiling', ofNumbers(Math.ceil)],
@@ -137,6 +147,7 @@ class ExpressionParser {
     const token = this.tokens.shift();
     if (token === undefined) throw new InputError('it ends too early');
     if (token === '(') return this.listUpToParenthesis(([value]) => value);
+    if (token === '+') return this.above(NEGATION);
     if (token === '!' || token === '-') {
       const inner = this.above(token === '!' ? NOT : NEGATION);
       const apply = known((value) => (token === '!' ? !truth(value) : -numeric(value)));

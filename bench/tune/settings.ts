@@ -34,6 +34,8 @@ export interface SearchSettings extends SpaceSettings {
   capping?: { limit: number; digits: number };
   /** If set, `forMs` limits the sum of this measure of the jobs, or of their `score`, in seconds. */
   timeMeasure?: string;
+  /** What stands before each parameter's value on the program's command line, if its command does not show that. */
+  switches?: Record<string, string>;
 }
 
 /** A study that comes ready-made, as from an irace scenario. */

@@ -11,6 +11,7 @@ test.each([
   ['k %in% 1:3 | gone > 1', true],
   ['k == "2"', true],
   ['-k^2 + 2 * 3 == 2', true],
+  ['mode < "b" & paste0(mode, +k) == "as2"', true],
   ['on == TRUE', true],
   ['gone > 1', false],
   ['!(gone > 1)', false],
