@@ -15,7 +15,7 @@ import { progressOf, unfinishedNote } from './progress.ts';
 import { checkRuns, type ReadFile, type RuleOptions, rulesOf } from './rules.ts';
 import { withEachJobOnce } from './same-job.ts';
 import { openSources, type ResultsFile } from './sources.ts';
-import { loadTraces } from './traces.ts';
+import { detailFor, loadTraces } from './traces.ts';
 
 export interface LoadOptions extends RuleOptions {
   /** Conditions as `--where` takes them, such as `n=8..11`. All must hold. */
@@ -61,12 +61,13 @@ async function gather(sources: ResultsFile[], options: LoadOptions): Promise<Res
   const areAllRuns = sources.every(({ run }) => run !== undefined);
   // A run never holds a job twice, but a file that was put together by hand may.
   const seeds = areAllRuns && sources.length === 1 ? undefined : new Array<number>(lines);
+  const traceDetail = options.traces ? detailFor(lines) : undefined;
   const read: ReadFile[] = [];
   const runs: RunRecord[] = [];
   for (const source of sources) {
     const { file, run } = source;
     collector.startFile(run?.manifest);
-    const traces = options.traces && run !== undefined ? await loadTraces(run.folder, lines) : undefined;
+    const traces = traceDetail && run !== undefined ? await loadTraces(run.folder, traceDetail) : undefined;
     const add = (result: Result): void => {
       const job = collector.add(result, traces?.size ? traces.get(jobKey(result)) : undefined);
       if (seeds !== undefined) seeds[job] = seedOf(result, source, areAllRuns);
@@ -77,7 +78,7 @@ async function gather(sources: ResultsFile[], options: LoadOptions): Promise<Res
   }
   const rules = await rulesOf(read, options);
   const notes = [...runs.flatMap(unfinishedNote), ...rules.notes, ...collector.notes()];
-  return withEachJobOnce({ ...rules, runs, ...collector.finish(), notes }, seeds);
+  return withEachJobOnce({ ...rules, traceDetail, runs, ...collector.finish(), notes }, seeds);
 }
 
 async function addBestKnown(set: ResultSet, sources: ResultsFile[], file: string | undefined): Promise<ResultSet> {

@@ -1,11 +1,11 @@
 import type { Trace } from '../core/result.ts';
-import { STEPS_PER_DOUBLING, stepOf } from '../stats/traces.ts';
+import { stepOf } from '../stats/traces.ts';
 import { jobKey } from '../store/answers.ts';
 import { readTraces } from '../store/traces.ts';
 
 /** All traces go into one page, so the more jobs there are, the fewer points each keeps for a doubling of its time. */
-function detailFor(jobs: number): number {
-  return STEPS_PER_DOUBLING * (jobs <= 1000 ? 16 : jobs <= 4000 ? 4 : 1);
+export function detailFor(jobs: number): number {
+  return jobs <= 1000 ? 64 : jobs <= 4000 ? 16 : 4;
 }
 
 /** The first point and the last of each step, flat. The best score at the end of any step stays what it was. */
@@ -21,9 +21,9 @@ function thinned(trace: Trace, detail: number): number[] {
   return points;
 }
 
-/** A run's traces by `jobKey`. `jobs` is how many are loaded in all. */
-export async function loadTraces(folder: string, jobs: number): Promise<Map<string, number[]>> {
+/** A run's traces by `jobKey`. */
+export async function loadTraces(folder: string, detail: number): Promise<Map<string, number[]>> {
   const traces = new Map<string, number[]>();
-  await readTraces(folder, (job, trace) => traces.set(jobKey(job), thinned(trace, detailFor(jobs))));
+  await readTraces(folder, (job, trace) => traces.set(jobKey(job), thinned(trace, detail)));
   return traces;
 }

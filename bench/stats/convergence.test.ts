@@ -32,7 +32,7 @@ test('a convergence curve is the mean gap, from when all its jobs have a score',
     ['b', 1],
   ]);
   const { points } = curves[0];
-  expect([points[0], points[4], points.at(-1)]).toMatchObject([
+  expect([points[0], points[16], points.at(-1)]).toMatchObject([
     { ms: 2, value: 40 },
     { ms: 4, value: 20 },
     { ms: 8, value: 2 },

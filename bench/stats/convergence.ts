@@ -3,9 +3,11 @@ import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import { describe, type Estimate, LEVEL, meanInterval } from './interval.ts';
 import { cumulativeSteps } from './profile.ts';
 import type { ResultSet } from './result-set.ts';
-import { type Descent, type Descents, descentsOf, STEPS_PER_DOUBLING, stepOf } from './traces.ts';
+import { type Descent, type Descents, descentsOf, stepOf } from './traces.ts';
 
 const MAX_TARGETS = 10;
+/** A curve's steps for each doubling of the time. */
+const MAX_DETAIL = 16;
 
 type Measured = Pick<Descents, 'measure' | 'reference'>;
 /** From this time on, this share is reached. */
@@ -58,12 +60,13 @@ export function convergence(set: ResultSet): Convergence | undefined {
   const end = strategies
     .flatMap(({ cases }) => cases.flat())
     .reduce((last, { times }) => Math.max(last, times.at(-1) ?? 0), 0);
+  const detail = Math.min(MAX_DETAIL, set.traceDetail ?? MAX_DETAIL);
   const curves = strategies.map(({ name, cases: all }) => {
     const cases = all.map((jobs) => jobs.filter(hasPoints)).filter((jobs) => jobs.length > 0);
     const start = cases.flat().reduce((last, { times }) => Math.max(last, times[0]), 0);
     const points: Convergence['curves'][number]['points'] = [];
-    for (let step = stepOf(start); cases.length > 0 && step <= stepOf(end); step++) {
-      const ms = Math.min(2 ** (step / STEPS_PER_DOUBLING), end);
+    for (let step = stepOf(start, detail); cases.length > 0 && step <= stepOf(end, detail); step++) {
+      const ms = Math.min(2 ** (step / detail), end);
       const gapAt = ({ times, gaps }: Descent): number => gaps[times.findLastIndex((time) => time <= ms * (1 + 1e-9))];
       const { mean, low, high } = meanOfCases(
         cases.map((jobs) => jobs.map(gapAt)),

@@ -82,6 +82,8 @@ export interface ResultSet {
   failureScore?: number;
   /** The contest's own time limit. */
   limitMs?: number;
+  /** How many points the traces keep for each doubling of their time, if they were thinned. */
+  traceDetail?: number;
   runs: RunRecord[];
   strategies: NamedVariant[];
   cases: CaseColumns;

@@ -8,11 +8,8 @@ import { OK, type ResultSet } from './result-set.ts';
 
 const INVALID = STATUSES.indexOf('invalid');
 
-/** Times are told apart on a grid that has this many steps to each doubling. */
-export const STEPS_PER_DOUBLING = 4;
-
-/** The step of the grid that a time is rounded up to. */
-export function stepOf(ms: number, perDoubling: number = STEPS_PER_DOUBLING): number {
+/** The step that a time is rounded up to, on a grid that has so many steps to each doubling. */
+export function stepOf(ms: number, perDoubling: number): number {
   return Math.ceil(perDoubling * Math.log2(ms) - 1e-9);
 }
 

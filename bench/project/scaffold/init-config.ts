@@ -62,8 +62,8 @@ function atCoder(): Part {
         ]
       : [`judge: ${literal(`${scorer.command} {case} {answer}`)},`]),
     ...(visualizer ? [`visualizer: ${literal(`${visualizer.command} {case} {answer}`)},`] : []),
-    '// The tools panic (status 101) on an answer that they cannot read.',
-    'invalid: { exitStatus: 101 },',
+    '// The tools score a wrong answer 0 and say why, or panic (status 101) on one that they cannot read.',
+    'invalid: { explainedScore: 0, exitStatus: 101 },',
   ];
   const better = /Total Cost/.test(scorer.source ?? '') ? 'lower' : undefined;
   const instead = cases ? `the cases come from ${cases}` : 'put its cases into a folder, and name that in `cases`';

@@ -94,7 +94,13 @@ describe('init', () => {
     });
     await space.run('init atcoder --name ahc --scoring log');
     const lines = ["gen {seeds} {options}'", "options: ['N']", "tester {case} {solver}'", "better: 'lower'"];
-    for (const line of [...lines, 'visualizer: ', "main: 'target/release/ahc-a'", "scoring: 'log'"]) {
+    for (const line of [
+      ...lines,
+      'visualizer: ',
+      'explainedScore: 0',
+      "main: 'target/release/ahc-a'",
+      "scoring: 'log'",
+    ]) {
       expect(space.read(CONFIG)).toContain(line);
     }
     expect((await space.run('list ahc')).code).toBe(0);
