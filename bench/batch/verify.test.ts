@@ -46,3 +46,14 @@ test('a fixed-work job that does not repeat is named', async () => {
   const { code, stdout } = await project.run('verify out');
   expect([code, stdout]).toEqual([1, expect.stringMatching(/^main on case 1: .* playing it again gives \d+\n/)]);
 });
+
+test('a job is not held to repeat where a variable that it reads is another', async () => {
+  const project = echoProject();
+  project.edit('echo $BONUS');
+  await project.run('run echo --seeds 1 --work 3 --out out', { env: { BONUS: '5' } });
+  const { code, stdout } = await project.run('verify out', { env: { BONUS: '6' } });
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/1 answer judged again, 0 jobs.*\n.*No job of main .*BONUS/),
+  ]);
+});

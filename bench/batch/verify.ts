@@ -13,7 +13,8 @@ import { parseWhole } from '../core/values.ts';
 import { keyOfVariant, variantKey } from '../core/variant.ts';
 import { counted, whole } from '../core/wording.ts';
 import { isSameValue } from '../load/case-index.ts';
-import { setupOfRun } from '../project/setup.ts';
+import { type ProblemSetup, setupOfRun } from '../project/setup.ts';
+import { revive } from '../project/stored.ts';
 import type { CommandProblem } from '../project/tools/command-problem.ts';
 import { Pool } from '../runners/local/pool.ts';
 import { chooseThreads } from '../runners/runner.ts';
@@ -127,30 +128,55 @@ function hasJudge(problem: Problem): boolean {
   return !problem.tester && (problem as Partial<CommandProblem>).commands?.scoredBy === undefined;
 }
 
-/** Plays the jobs again, and describes each that ends otherwise. */
+/** The keys of the variants whose jobs must repeat here, and why the others' need not. */
+function playableVariants(
+  setup: ProblemSetup,
+  { problem, strategies }: Manifest,
+  codeFolder: string,
+): { playable: Set<string>; notes: string[] } {
+  const playable = new Set<string>();
+  if (setup.record.code !== problem.code) {
+    return {
+      playable,
+      notes: [`The code of ${problem.name} is not the one that the run used, so no job was played again.`],
+    };
+  }
+  const fixed = strategies.filter(({ work }) => work !== undefined);
+  const notes = new Set(fixed.length > 0 ? [] : ['No job was played again, as only fixed work repeats exactly.']);
+  for (const variant of fixed) {
+    const { obstacle } = revive(setup, { codeFolder, problem, variant });
+    if (obstacle === undefined) playable.add(keyOfVariant(variant));
+    else notes.add(`No job of ${variant.label} was played again, as ${obstacle}.`);
+  }
+  return { playable, notes: [...notes] };
+}
+
+/** Plays the jobs again, and describes each that ends otherwise. One that runs out of time shows only a slower machine. */
 async function playAgain(
   folder: string,
   manifest: Manifest,
   cases: CaseSet,
   sample: Result[],
   options: VerifyOptions,
-): Promise<string[]> {
-  if (sample.length === 0) return [];
+): Promise<{ differences: string[]; tooSlow: number }> {
+  if (sample.length === 0) return { differences: [], tooSlow: 0 };
   const context = contextOf(folder, manifest, cases);
   const pool = new Pool(await chooseThreads(options.threads));
   const differences: string[] = [];
+  let tooSlow = 0;
   const plays = sample.map((stored) => {
     const variants = manifest.strategies.filter((variant) => keyOfVariant(variant) === variantKey(stored));
     const caseJobs = { context, case: cases.at(cases.indexOf(stored.case)), repeat: stored.repeat, variants };
     return pool.play(caseJobs, ({ result }) => {
-      if (isSame(stored, result)) return;
+      if (result.status === 'timeout') tooSlow++;
+      if (result.status === 'timeout' || isSame(stored, result)) return;
       differences.push(
         `${rowName(stored, manifest)}: results.csv has ${outcomeText(stored)}, but playing it again gives ${outcomeText(result)}`,
       );
     });
   });
   await Promise.all(plays).finally(() => pool.close());
-  return differences.sort();
+  return { differences: differences.sort(), tooSlow };
 }
 
 /** Judges every stored answer again, and plays a sample of the fixed-work jobs. It runs the code that the folder holds. */
@@ -162,13 +188,12 @@ export async function verify(folder: string, options: VerifyOptions = {}): Promi
   reporter.message(
     `Running the judge and the strategies that ${folder} holds: verify only folders whose code you trust.`,
   );
-  const setup = await setupOfRun(manifest.problem, contextOf(folder, manifest, cases).codeFolder);
+  const { codeFolder } = contextOf(folder, manifest, cases);
+  const setup = await setupOfRun(manifest.problem, codeFolder);
   const rejudge = new Rejudge(folder, manifest, setup.problem, cases);
   const progress =
     manifest.kind === 'batch' ? new Progress({ manifest: { ...manifest, stopWhenClear: false }, cases }) : undefined;
-  const playable = new Set(
-    manifest.strategies.filter((_, index) => !manifest.storedOnly?.includes(index)).map(keyOfVariant),
-  );
+  const { playable, notes } = playableVariants(setup, manifest, codeFolder);
   const differences: string[] = [];
   const repeatable: { result: Result; lot: string }[] = [];
   let rows = 0;
@@ -189,7 +214,6 @@ export async function verify(folder: string, options: VerifyOptions = {}): Promi
     }
   });
 
-  const notes: string[] = [];
   const missing = progress && !manifest.stopWhenClear ? progress.planned - progress.recorded : 0;
   if (missing > 0 && existsSync(join(folder, RUN_FILES.leaderboard))) {
     differences.push(`The run was finished, but results.csv lacks ${counted(missing, 'row')}`);
@@ -200,14 +224,12 @@ export async function verify(folder: string, options: VerifyOptions = {}): Promi
       `${setup.problem.name} is scored while a job plays, so ${whole(rejudge.unjudged)} of the scores were only compared with those stored beside the answers.`,
     );
   }
-  const isSameCode = setup.record.code === manifest.problem.code;
-  if (!isSameCode)
-    notes.push(`The code of ${setup.problem.name} is not the one that the run used, so no job was played again.`);
-  else if (manifest.strategies.every(({ work }) => work === undefined))
-    notes.push('No job was played again, as only fixed work repeats exactly.');
 
   repeatable.sort((one, other) => one.lot.localeCompare(other.lot));
-  const sample = isSameCode ? repeatable.slice(0, sampleSize).map(({ result }) => result) : [];
-  differences.push(...(await playAgain(folder, manifest, cases, sample, options)));
-  return { rows, judged: rejudge.judged, played: sample.length, differences, notes };
+  const sample = repeatable.slice(0, sampleSize).map(({ result }) => result);
+  const again = await playAgain(folder, manifest, cases, sample, options);
+  if (again.tooSlow > 0)
+    notes.push(`${counted(again.tooSlow, 'job')} ran out of time here, and could not be compared.`);
+  differences.push(...again.differences);
+  return { rows, judged: rejudge.judged, played: sample.length - again.tooSlow, differences, notes };
 }
