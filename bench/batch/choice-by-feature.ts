@@ -5,8 +5,9 @@ import { testGap } from '../stats/gap.ts';
 import { groupFeatures } from '../stats/groups.ts';
 import { LEVEL } from '../stats/interval.ts';
 import { caseObjective, ruleOf } from '../stats/objective.ts';
-import { type Cell, type History, leagueOf, scoresOf } from './history.ts';
-import type { Losses } from './losses.ts';
+import type { KnownRun } from '../store/known-runs.ts';
+import { type Cell, type Entry, type History, leagueOf, scoresOf } from './history.ts';
+import type { Loss, Losses } from './losses.ts';
 
 /** A feature with more values than this is tried in these numbers of bins. */
 const MAX_VALUES = 6;
@@ -31,19 +32,35 @@ function termsFor(rows: Features[]): string[] {
   });
 }
 
+/** The version and others of its budget, with the cases that all have played: more than half of those of any pair. */
+function fieldOf({ entries }: History, { entry, cases: all }: Losses): { rivals: Entry[]; cases: Loss[] } {
+  const sharedWith = (other: Entry, cases: Loss[]): Loss[] => cases.filter(({ input }) => other.cells.has(input));
+  const others = entries
+    .filter((other) => other !== entry && leagueOf(other) === leagueOf(entry))
+    .map((other) => ({ other, shared: sharedWith(other, all).length }))
+    .sort((one, other) => other.shared - one.shared);
+  const field = { rivals: [entry], cases: all };
+  for (const { other } of others) {
+    const cases = sharedWith(other, field.cases);
+    if (2 * cases.length <= others[0].shared) continue;
+    field.rivals.push(other);
+    field.cases = cases;
+  }
+  return field;
+}
+
 /**
- * Chooses among the versions of this budget that played all these cases, by `by` or else by the feature that gains most.
- * Undefined if there is only one such version, or no feature varies.
+ * Chooses among the versions of this budget, by `by` or else by the feature that gains most. Undefined if no other
+ * version shares these cases, or no feature varies.
  */
-export function choiceByFeature(history: History, { entry, run, cases }: Losses, by?: string): Choice | undefined {
-  const rivals = history.entries.filter(
-    (other) => leagueOf(other) === leagueOf(entry) && cases.every(({ input }) => other.cells.has(input)),
-  );
-  if (rivals.length < 2 || cases.length === 0) return undefined;
+export function choiceByFeature(history: History, losses: Losses, by?: string): Choice | undefined {
+  const { rivals, cases } = fieldOf(history, losses);
+  if (rivals.length < 2) return undefined;
+  const { manifest } = losses.entry.runs.at(-1) as KnownRun;
   const objectives = cases.map(({ input }) =>
     caseObjective(
       rivals.map(({ cells }) => scoresOf(cells.get(input) as Cell)),
-      ruleOf(run.manifest),
+      ruleOf(manifest),
     ),
   );
   const totalsOn = (columns: number[]): number[] =>

@@ -11,7 +11,9 @@ test('a smoke run moves no rank, and a version that it flatters has to play befo
   await ok('run echo --seeds 1-10 --note first --out runs/a');
   edit('echo 102');
   const second = await ok('run echo --seeds 1-10 --out runs/b');
-  expect(second.text).toContain('v2 (main) scores 55.90% of the best ever, with 1 new record (1). It ranks 2 of 2');
+  expect(second.text).toContain(
+    'v2 (main) scores 55.90% of the best ever, with 1 new record (case 1). It ranks 2 of 2',
+  );
   edit('echo $((s == 1 ? 900 : 50))');
   await ok('run echo --seeds 1 --out runs/c');
   const history = await historyOf(project);
@@ -24,7 +26,7 @@ test('a smoke run moves no rank, and a version that it flatters has to play befo
 
   edit('echo 150');
   const { stdout, stderr, text } = await ok('run echo --seeds 1-10 --against best --out runs/d');
-  expect(stderr).toContain("don't tell which of v1, v3 is best");
+  expect(stderr).toContain('a play-off of v1, v3.');
   expect(project.baselineScores('runs/d')).toEqual([100, 200]);
   expect(text).toContain('is worse than main@v1');
   expect(stdout.split('\n').length).toBeLessThanOrEqual(13);
@@ -36,6 +38,21 @@ test('a smoke run moves no rank, and a version that it flatters has to play befo
   expect((await historyOf(project)).map(({ name, version }) => [name, version])).toEqual(
     before.filter(({ name }) => name !== 'v2').map(({ name, version }) => [name, version]),
   );
+});
+
+test.each([
+  ['played other seeds', '--seeds 1-10', '--seeds 11-20', '--seeds 1-2'],
+  ['played under another budget', '--seeds 1-10 --budget 50s', '--seeds 1-10 --budget 40s', '--seeds 1-10'],
+  ['is behind only on the few seeds that its rival played', '--seeds 1-10', '--seeds 1-30', '--seeds 1-30'],
+])('`best` finds a version that %s', async (kind, first, second, last) => {
+  const { edit, ok, baselineScores } = echoProject();
+  edit(kind.startsWith('is behind') ? 'echo $((s <= 10 ? 210 : 100))' : 'echo 100');
+  await ok(`run echo ${first}`);
+  edit('echo 200');
+  await ok(`run echo ${second}`);
+  edit('echo 150');
+  await ok(`run echo ${last} --against best --out out`);
+  expect(baselineScores('out')).toEqual([200]);
 });
 
 test('versions on other seeds are ranked by the seeds that they share, also where lower is better', async () => {
@@ -58,7 +75,7 @@ test('`previous` is the previous code, whatever was swept, and plays new seeds u
   await ok('run echo --seeds 1-2 --sweep X=5,10');
   edit('echo $((50 / (X ? X : 1)))');
   await ok('run echo --seeds 1-2 --sweep X=5,10');
-  const { text } = await ok('run echo --against previous --stop-when-clear --out runs/a');
+  const { text } = await ok('run echo --seeds 1-2 --against previous --stop-when-clear --out runs/a');
   expect([baselineScores('runs/a'), text]).toEqual([[100], expect.stringContaining('main is worse than main@v1')]);
   expect(rows('runs/a').length).toBeGreaterThan(10);
   expect(rows('runs/a').length).toBeLessThan(1000);
@@ -106,7 +123,8 @@ test('the losses name who holds each record, filter, sort, weigh a choice by fea
   edit('echo $((s <= 10 ? 200 : 100))');
   await ok('run echo --seeds 1-20');
   edit('echo $((s <= 10 ? 100 + s : 200))');
-  await ok('run echo --seeds 1-20');
+  await ok('run echo --seeds 1,3-20');
+  await ok('run echo --seeds 2,21');
   const listed = async (flags) => JSON.parse((await ok(`losses echo --format json ${flags}`)).stdout);
   expect(await listed('--top 2')).toMatchObject([
     { case: '1', score: 101, best: 200, loss: 49.5, held_by: 'v1' },
@@ -114,7 +132,7 @@ test('the losses name who holds each record, filter, sort, weigh a choice by fea
   ]);
   expect((await listed('--where loss>46 --where odd=1 --sort n')).map((row) => row.case)).toEqual(['7', '5', '3', '1']);
   expect((await ok('losses echo')).text).toContain(
-    'by n:2 would gain 23.6% of the best over v2 alone: v1 for n=1..10; v2 for n=11..20',
+    'by n:2 would gain 23.6% of the best over v2 alone: v1 for n=1..10 (10 cases); v2 for n=11..20 (10 cases)',
   );
   edit('echo 300');
   await ok('losses echo v1 --where loss>0 --top 3 --play --out runs/again');
@@ -123,5 +141,5 @@ test('the losses name who holds each record, filter, sort, weigh a choice by fea
       .map((row) => `${row.case} ${row.score}`)
       .sort(),
   ).toEqual(['11 300', '12 300', '13 300']);
-  expect(readdirSync(path('runs'))).toHaveLength(3);
+  expect(readdirSync(path('runs'))).toHaveLength(4);
 });

@@ -6,7 +6,7 @@ import { budgetColumns, identityOf, kindOf } from '../core/variant.ts';
 import { counted } from '../core/wording.ts';
 import { FULL_MARKS, gainOf, normalizeCase } from '../stats/normalize.ts';
 import { ruleOf } from '../stats/objective.ts';
-import { type KnownRun, knownRuns } from '../store/known-runs.ts';
+import type { KnownRun } from '../store/known-runs.ts';
 import { type IndexOptions, indexRuns, JOB, JOB_LENGTH, type RunIndex } from '../store/run-index.ts';
 import { runsOf, type Version, versionsIn } from '../store/versions.ts';
 import { rank } from './ranking.ts';
@@ -36,7 +36,7 @@ export interface Entry {
   work?: number;
   /** The hash of the judge's code. Scores under different rules are never set against each other. */
   rules: string;
-  /** The batches that hold its results, the oldest first, with how many jobs. */
+  /** The batches that hold its results, the oldest first, with how many jobs they did not just reuse. */
   runs: (KnownRun & { jobs: number })[];
   /** By the hash of a case's text. */
   cells: Map<string, Cell>;
@@ -119,14 +119,13 @@ class Gatherer {
     const { better, code } = manifest.problem;
     const records = this.recordsUnder(code);
     const entries = manifest.strategies.map((_, variant) => this.entryOf(run, variant));
-    const counts = entries.map(() => 0);
+    const counts: (number | undefined)[] = entries.map(() => undefined);
     for (let at = 0; at < jobs.length; at += JOB_LENGTH) {
       const variant = jobs[at + JOB.variant];
       const score = jobs[at + JOB.score];
       const input = this.index.cases.input[jobs[at + JOB.case]];
       const entry = entries[variant];
-      counts[variant]++;
-      addJob(entry, input, score, jobs[at + JOB.ms]);
+      counts[variant] = (counts[variant] ?? 0) + Number(addJob(entry, input, score, jobs[at + JOB.ms]));
       const before = records.get(input);
       if (Number.isNaN(score)) continue;
       if (before) before.isContested ||= before.entry !== entry;
@@ -141,7 +140,8 @@ class Gatherer {
       });
     }
     for (const [variant, entry] of entries.entries()) {
-      if (counts[variant] > 0) entry.runs.push({ ...run, jobs: counts[variant] });
+      const count = counts[variant];
+      if (count !== undefined) entry.runs.push({ ...run, jobs: count });
     }
   }
 
@@ -163,14 +163,17 @@ function isJob(job: Job, score: number, ms: number): boolean {
   return job.ms === ms && Object.is(job.score, score);
 }
 
-function addJob(entry: Entry, input: string, score: number, ms: number): void {
+/** False if the entry has the job already. */
+function addJob(entry: Entry, input: string, score: number, ms: number): boolean {
   const cell = entry.cells.get(input);
+  if (cell && (isJob(cell, score, ms) || cell.more?.some((job) => isJob(job, score, ms)))) return false;
   entry.maxMs = Math.max(entry.maxMs, ms);
   if (cell === undefined) entry.cells.set(input, { score, ms, more: undefined, relative: 0 });
-  else if (!isJob(cell, score, ms) && !cell.more?.some((job) => isJob(job, score, ms))) {
+  else {
     cell.more ??= [];
     cell.more.push({ score, ms });
   }
+  return true;
 }
 
 function sumUp(entry: Entry, records: Map<string, BestEver>, better: Direction): void {
@@ -227,11 +230,6 @@ export async function loadHistory(problem: string, options: IndexOptions = {}): 
     index,
     notes,
   };
-}
-
-/** The problems that have a run in this project, the one run last first. */
-export function problemsWithRuns(): string[] {
-  return [...new Set(knownRuns().map(({ manifest }) => manifest.problem.name))];
 }
 
 /** When an entry last played. */

@@ -29,13 +29,15 @@ export async function jobRows(
   if (reporter.row === undefined || planned > MAX_ROWS) return undefined;
   const { problem, strategies, against } = manifest;
   const subjects = strategies.length - Number(against !== undefined);
-  const records = (await loadHistory(problem.name)).recordsUnder(problem.code);
+  const earlier = (await loadHistory(problem.name)).recordsUnder(problem.code);
+  const records = new Map([...earlier].map(([input, { score }]) => [input, score]));
   reporter.row(line(['case', 'score', 'best ever', 'of best', 'time'], ''));
   return (result, variant) => {
-    if (variant === against && subjects > 0) return;
-    const best = records.get(result.input ?? '')?.score;
+    const best = records.get(result.input ?? '');
     const score = result.status === 'ok' ? result.score : Number.NaN;
     const isRecord = best !== undefined && gainOf(score, problem.better) > gainOf(best, problem.better);
+    if (isRecord && !result.isStarved) records.set(result.input ?? '', score);
+    if (variant === against && subjects > 0) return;
     const share =
       best && (isRecord ? 1 / shareOfBest(best, score, problem.better) : shareOfBest(score, best, problem.better));
     const cells = [

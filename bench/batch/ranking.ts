@@ -6,7 +6,7 @@ import { adjustedMeans, type CaseValues } from './additive-fit.ts';
 import { type Cell, type Entry, scoresOf } from './history.ts';
 
 /** A version is ranked once it shares this many cases with ranked ones, or half as many as any version played. */
-const ENOUGH_CASES = 10;
+export const ENOUGH_CASES = 10;
 
 /** The cells of one case, with the index of each one's entry. */
 interface Column {
@@ -14,7 +14,7 @@ interface Column {
   cells: Cell[];
 }
 
-export function casesToRank(league: readonly Entry[]): number {
+function casesToRank(league: readonly Entry[]): number {
   return Math.min(ENOUGH_CASES, Math.ceil((max(league, ({ cells }) => cells.size) ?? 0) / 2));
 }
 

@@ -7,16 +7,15 @@ import type { ProblemSetup } from '../project/setup.ts';
 import { parsePrograms } from '../project/strategies.ts';
 import { type CommonOptions, type Plan, planCommon, startRun } from '../session/plan.ts';
 import type { SessionOptions } from '../session/session.ts';
+import { MIN_CASES } from '../stats/clear-winner.ts';
 import { designWarning } from '../stats/design.ts';
-import { type Baseline, findBaselines } from './against.ts';
+import { findBaseline } from './against.ts';
+import type { Baseline } from './baseline.ts';
 import { type BatchOutcome, finishBatch } from './batch.ts';
-import { someCases } from './some-cases.ts';
-
 import { chooseVariants, type VariantsRequest } from './variants.ts';
 
 const MAX_JOBS = 100_000_000;
-const OPEN_SEEDS = '1-1000';
-const PLAY_OFF_CASES = 100;
+const MAX_OPEN_SEEDS = 1000;
 
 export interface RunOptions extends CommonOptions, VariantsRequest {
   /** `previous`, `best`, a version from the history, or any strategy. Stored results are then reused. */
@@ -37,31 +36,22 @@ function play(plan: Plan, options: SessionOptions): Promise<BatchOutcome> {
   });
 }
 
-/** Settles which of several earlier versions is best, in a run of their own on the first of the plan's cases. */
-async function playOff(plan: Plan, contenders: Baseline[], options: SessionOptions): Promise<Baseline> {
-  const names = contenders.map(({ name }) => name).join(', ');
-  options.reporter?.message(`The stored results don't tell which of ${names} is best, so they play these cases first.`);
-  const indices = Array.from({ length: Math.min(plan.cases.count, PLAY_OFF_CASES) }, (_, index) => index);
-  const { leaderboard } = await play(
-    {
-      ...plan,
-      out: undefined,
-      note: undefined,
-      cases: someCases(plan.setup.problem, plan.cases, indices),
-      variants: contenders.map(({ variant }) => variant),
-      snapshots: contenders.flatMap(({ snapshots }) => snapshots),
-      details: { kind: 'batch', against: 0 },
-    },
-    options,
-  );
-  return contenders.find(({ variant }) => variant.version === leaderboard.rows[0]?.version) ?? contenders[0];
+function playOff(plan: Plan, contenders: Baseline[], cases: CaseSet, options: SessionOptions): Promise<BatchOutcome> {
+  const names = listed(contenders.map(({ name }) => name));
+  options.reporter?.message(`The stored results don't tell which version is best, so first a play-off of ${names}.`);
+  const variants = contenders.map(({ variant }) => variant);
+  const snapshots = contenders.flatMap((contender) => contender.snapshots);
+  // Naming a baseline makes it reuse stored results.
+  const details = { kind: 'batch', against: 0 } as const;
+  return play({ ...plan, out: undefined, note: undefined, cases, variants, snapshots, details }, options);
 }
 
 async function addBaseline(plan: Plan, against: string, options: RunOptions): Promise<void> {
   const { reporter = SILENT } = options;
   const { variants, snapshots, details } = plan;
-  const found = await findBaselines(plan, against, parsePrograms(options.exec));
-  const baseline = found.length > 1 ? await playOff(plan, found, options) : found.at(0);
+  const baseline = await findBaseline(plan, against, parsePrograms(options.exec), (contenders, cases) =>
+    playOff(plan, contenders, cases, options),
+  );
   if (baseline === undefined)
     return reporter.message(`${variants[0].label} has no earlier version to be compared with.`);
   const kinds = variants.map((variant) => kindOf(identityOf(variant)));
@@ -79,11 +69,15 @@ async function addBaseline(plan: Plan, against: string, options: RunOptions): Pr
   reporter.message(`${baseline.name} can't be played again (${baseline.obstacle}): only its stored results count.`);
 }
 
-/** With `--against` and `--stop-when-clear` but no cases named, seeds are played until the gap is settled. */
+/** With `--against` and `--stop-when-clear`, further seeds follow unless those named are enough to settle a gap. */
 function casesFor({ problem }: ProblemSetup, options: RunOptions): CaseSet {
   const cases = chooseCases(problem, options);
-  const isOpenEnded = options.stopWhenClear && options.against !== undefined && options.seeds === undefined;
-  return isOpenEnded && cases.files === undefined ? chooseCases(problem, { ...options, seeds: OPEN_SEEDS }) : cases;
+  if (!options.stopWhenClear || options.against === undefined || cases.files || cases.count >= MIN_CASES) return cases;
+  const named = Array.from({ length: cases.count }, (_, index) => cases.at(index).name);
+  const last = BigInt(named[cases.count - 1]);
+  const following = Array.from({ length: MAX_OPEN_SEEDS }, (_, index) => String(last + BigInt(index + 1)));
+  const seeds = [...named, ...following].slice(0, MAX_OPEN_SEEDS);
+  return chooseCases(problem, { ...options, seeds: seeds.join() });
 }
 
 /** As `run`, but `choose` gives the cases. */

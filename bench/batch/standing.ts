@@ -6,6 +6,7 @@ import type { KnownRun } from '../store/known-runs.ts';
 import { JOB, JOB_LENGTH } from '../store/run-index.ts';
 import { plainLabelOf } from '../store/versions.ts';
 import { type Entry, type History, leagueOf, shareOfBest } from './history.ts';
+import { NATURAL_ORDER } from './losses.ts';
 
 export interface RunStanding {
   label: string;
@@ -31,7 +32,7 @@ export interface RunStanding {
 
 const LOSSES_NAMED = 3;
 
-export function entryOf({ entries }: History, rules: string, variant: Variant): Entry | undefined {
+function entryOf({ entries }: History, rules: string, variant: Variant): Entry | undefined {
   const league = leagueOf({ rules, ...budgetColumns(variant) });
   return entries.find((entry) => entry.version.variant.version === variant.version && leagueOf(entry) === league);
 }
@@ -83,7 +84,7 @@ export function standingsOf(history: History, { folder: path, manifest }: KnownR
       records: improved
         .filter((best) => best.entry === entry)
         .map((best) => best.case)
-        .sort(new Intl.Collator('en', { numeric: true }).compare),
+        .sort(NATURAL_ORDER.compare),
       losses: shares.slice(0, LOSSES_NAMED).filter((share) => share.relative < 1),
       rank: entry.rank,
       rivals: ranked.length,

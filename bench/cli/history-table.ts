@@ -46,8 +46,17 @@ function recordOf({
   };
 }
 
-function blocksOf(rows: Row[], { problem, records, notes }: History): Block[] {
+/** For each version that differs from an earlier one only in the problem's rules or memory limit, that one. */
+function originalsIn(versions: readonly Version[]): Map<Version, Version> {
+  const twins = group(versions, ({ variant: { ownCode, version, params, presets, watched } }) =>
+    JSON.stringify([ownCode ?? version, Object.entries(params).sort(), presets, Object.values(watched)]),
+  );
+  return new Map([...twins.values()].flatMap(([first, ...later]) => later.map((twin) => [twin, first])));
+}
+
+function blocksOf(rows: Row[], { problem, versions, records, notes }: History): Block[] {
   const column = columnMaker(rows);
+  const originals = originalsIn(versions);
   const isCurrent = ({ rules }: Row): boolean => rules === problem?.code;
   const budgets = new Set(rows.flatMap((row) => budgetText(row) ?? []));
   const namesOf = (some: Row[]): string => listed([...new Set(some.map(({ version }) => version.name))]);
@@ -59,6 +68,7 @@ function blocksOf(rows: Row[], { problem, records, notes }: History): Block[] {
     leftAligned(column('version', ({ version }) => `${version.name} ${version.variant.version}`)),
     leftAligned(column('first run', ({ version }) => localTime(version.manifest.startedAt))),
     leftAligned(column('strategy', ({ version }) => plainLabelOf(version.variant))),
+    leftAligned(column('same as', ({ version }) => originals.get(version)?.name)),
     column('budget', (row) => (budgets.size > 1 ? budgetText(row) : undefined)),
     column('cases', ({ cases }) => ifSet(cases, whole)),
     figureColumn(

@@ -1,5 +1,6 @@
 // The work of `losses`.
-import { type Choice, choiceByFeature } from '../batch/choice-by-feature.ts';
+
+import { choiceByFeature } from '../batch/choice-by-feature.ts';
 import { type History, loadHistory } from '../batch/history.ts';
 import { chooseEntry, type Loss, type Losses, type LossOptions, lossesOf } from '../batch/losses.ts';
 import { parseWhole } from '../core/values.ts';
@@ -8,6 +9,7 @@ import { type Block, render } from '../format/blocks.ts';
 import { columnMaker, figureColumn, ifSet, leftAligned } from '../format/columns.ts';
 import type { Format } from '../format/formats.ts';
 import { scaleOf } from '../stats/scale.ts';
+import type { KnownRun } from '../store/known-runs.ts';
 import { budgetText } from './history-table.ts';
 
 const DEFAULT_TOP = 10;
@@ -20,20 +22,24 @@ export interface LossArguments extends LossOptions {
   format: Format;
 }
 
-function choiceBlocks(choice: Choice | undefined, { run }: Losses, isAsked: boolean): Block[] {
-  if (choice === undefined) return isAsked ? [{ lines: ['No other version has played all these cases.'] }] : [];
+function choiceBlocks(history: History, losses: Losses, args: LossArguments): Block[] {
+  const isAsked = args.by !== undefined;
+  // A filter may have picked the cases by their results.
+  if (!isAsked && args.where !== undefined) return [];
+  const choice = choiceByFeature(history, losses, args.by);
+  if (choice === undefined) return isAsked ? [{ lines: ['No other version has played these cases.'] }] : [];
   const { by, single, groups, gain, isClear } = choice;
   if (!isClear && !isAsked)
     return [{ lines: [`Choosing a version by a feature shows no clear gain over ${single} alone.`] }];
-  const scale = scaleOf(run.manifest.problem);
+  const scale = scaleOf((losses.entry.runs.at(-1) as KnownRun).manifest.problem);
   const size = scale.full
     ? `${percentText((100 * gain) / scale.full)} of the best`
     : `${scale.gapText(gain)} ${scale.gapUnit}`;
   const picks = groups.map(
-    ({ values, version }) =>
+    ({ values, version, cases }) =>
       `${version} for ${Object.entries(values)
         .map(([name, value]) => `${name}=${value}`)
-        .join(', ')}`,
+        .join(', ')} (${counted(cases, 'case')})`,
   );
   const outcome = gain > 0 ? `gain ${size}${isClear ? '' : ', which may be chance,'}` : 'gain nothing';
   return [{ lines: [`Choosing a version by ${by} would ${outcome} over ${single} alone: ${picks.join('; ')}.`] }];
@@ -89,14 +95,14 @@ export async function pickLosses(args: LossArguments): Promise<{ history: Histor
 
 export async function lossesTable(args: LossArguments): Promise<string> {
   const { history, losses, shown } = await pickLosses(args);
-  const { entry, run, cases } = losses;
+  const { entry, cases } = losses;
   const records = shown.map(({ case: name, features, status, score, best, loss, ms, measures }) => ({
     ...{ case: name, ...features, status, score, best: best?.score, held_by: best?.entry.version.name },
     ...{ loss: Number.isFinite(loss) ? loss : undefined, ms, ...measures },
   }));
   const header = [...new Set(records.flatMap(Object.keys))];
   const behind = cases.filter(({ loss }) => loss > 0).length;
-  const title = `${entry.version.name} in ${run.folder} is behind the best ever on ${whole(behind)} of ${counted(cases.length, 'case')}`;
+  const title = `${entry.version.name} is behind the best ever on ${whole(behind)} of ${counted(cases.length, 'case')}${args.where ? ` with ${args.where.join(' and ')}` : ''}`;
   return render(args.format, {
     data: records,
     rows: () => [
@@ -109,7 +115,7 @@ export async function lossesTable(args: LossArguments): Promise<string> {
         : [
             { lines: [title] },
             tableOf(shown, losses),
-            ...choiceBlocks(choiceByFeature(history, losses, args.by), losses, args.by !== undefined),
+            ...choiceBlocks(history, losses, args),
             {
               lines: [
                 `Add --play to play ${shown.length === 1 ? 'this case' : 'these cases'} again with today's code.`,

@@ -17,7 +17,10 @@ function standingLine(standing: RunStanding): string {
   const { label, name, hasPast, cases, ownCases, relative, records, rank, rivals, leader } = standing;
   if (!hasPast) return `${label} is ${name}, and no earlier version has played these cases.`;
   const where = cases < ownCases ? ` on the ${counted(cases, 'case')} that others have played` : '';
-  const won = records.length > 0 ? `, with ${counted(records.length, 'new record')} (${listed(records)})` : '';
+  const won =
+    records.length > 0
+      ? `, with ${counted(records.length, 'new record')} (${records.length === 1 ? 'case' : 'cases'} ${listed(records)})`
+      : '';
   const place =
     rank === undefined
       ? 'has too few cases to be ranked'

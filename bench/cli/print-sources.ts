@@ -13,15 +13,14 @@ export function printRestored(problem: string, name: string, out: string, force:
   );
 }
 
-/** `to` defaults to the last version, and `from` to the one of its strategy before it. */
+/** `to` defaults to the last version, and `from` to its strategy's last other code, or else its last other setting. */
 export function printDiff(problem: string, from?: string, to?: string): void {
   const versions = versionsOf(problem);
   const after = requireVersion(versions, to ?? versions.at(-1)?.name ?? 'v1');
   const lineage = lineageOf(after.variant.source);
-  const before =
-    from === undefined
-      ? versions.findLast((version) => version !== after && lineageOf(version.variant.source) === lineage)
-      : requireVersion(versions, from);
+  const others = versions.filter((version) => version !== after && lineageOf(version.variant.source) === lineage);
+  const usual = others.findLast(({ variant }) => variant.ownCode !== after.variant.ownCode) ?? others.at(-1);
+  const before = from === undefined ? usual : requireVersion(versions, from);
   if (before === undefined) throw new InputError(`${after.name} is the only version of ${after.variant.label}`);
   const patch = diffVersions(before, after);
   if (patch === '') console.error(`${before.name} and ${after.name} have the same sources and parameters.`);
