@@ -168,7 +168,8 @@ function addJob(entry: Entry, input: string, score: number, ms: number): boolean
   const cell = entry.cells.get(input);
   if (cell && (isJob(cell, score, ms) || cell.more?.some((job) => isJob(job, score, ms)))) return false;
   entry.maxMs = Math.max(entry.maxMs, ms);
-  if (cell === undefined) entry.cells.set(input, { score, ms, more: undefined, relative: 0 });
+  // A whole number as `relative` would have V8 lay out every cell anew when the share is set.
+  if (cell === undefined) entry.cells.set(input, { score, ms, more: undefined, relative: Number.NaN });
   else {
     cell.more ??= [];
     cell.more.push({ score, ms });

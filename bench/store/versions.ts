@@ -16,6 +16,7 @@ export interface Version extends KnownRun {
 }
 
 const HASH = '[b-df-hj-np-tv-xz]{10}';
+const HASH_TAG = new RegExp(`@${HASH}$`);
 const SHORT_NAME = /^v[1-9]\d*$/;
 const numberOf = (name: string): number => Number(name.slice(1));
 
@@ -33,7 +34,7 @@ export function runsOf(problem: string): KnownRun[] {
 
 /** A variant's label, without the hash that marks it as an earlier version. */
 export function plainLabelOf({ label }: Pick<Variant, 'label'>): string {
-  return label.replace(new RegExp(`@${HASH}$`), '');
+  return label.replace(HASH_TAG, '');
 }
 
 /** Whether a run played a variant in its own right: not as its baseline, nor as an earlier version named again. */
