@@ -34,11 +34,21 @@ async function contendersFor(plan: Plan): Promise<Contender[]> {
     ({ version: { variant } }) => lineageOf(variant.source) === lineageOf(variants[0].source) && !isNow(variant),
   );
   const contenderOf = (entry: Entry): Contender => ({ ...baselineOf(plan, entry.version), entry });
-  const leaderOf = (league: Entry[]): Contender[] => {
-    for (const entry of league) {
-      const contender = contenderOf(entry);
+  /** A league's leader, and those that lead it on too few cases to be ranked. */
+  const hopefulsOf = (league: Entry[]): Contender[] => {
+    for (const [index, entry] of league.entries()) {
+      const first = contenderOf(entry);
       // Today's code has another hash where the rules were others.
-      if (!isNow(contender.variant)) return [contender];
+      if (isNow(first.variant)) continue;
+      const toBeat = (entry.rank && entry.strength) ?? -Infinity;
+      const mayLead = ({ rank, strength = Infinity }: Entry): boolean => rank === undefined && strength > toBeat;
+      return [
+        first,
+        ...league
+          .slice(index + 1)
+          .filter(mayLead)
+          .map(contenderOf),
+      ];
     }
     return [];
   };
@@ -49,19 +59,17 @@ async function contendersFor(plan: Plan): Promise<Contender[]> {
 
   // The best under another budget or judge may well be the best under this one.
   const gain = ({ entry }: Contender): number | undefined => entry.mean && gainOf(entry.mean, setup.problem.better);
-  const outsiders = [...leagues.values()].flatMap(leaderOf).sort((one, other) => descending(gain(one), gain(other)));
-  const leader = [...leaderOf(own), ...outsiders].at(0);
+  const outsiders = [...leagues.values()].flatMap(hopefulsOf).sort((one, other) => descending(gain(one), gain(other)));
+  const [leader, ...hopefuls] = [...hopefulsOf(own), ...outsiders];
   if (leader === undefined) return [];
-  const toBeat = (leader.entry.rank && leader.entry.strength) ?? Number.NEGATIVE_INFINITY;
-  const unranked = own.filter(({ rank, strength = Infinity }) => rank === undefined && strength > toBeat);
   const ranked = own.filter(({ rank }) => rank !== undefined);
   const hashes = new Set(ranked.map(({ version }) => version.variant.version));
-  const unproven = [...outsiders, ...unranked.map(contenderOf)].filter(({ variant }) => !hashes.has(variant.version));
+  const unproven = hopefuls.filter(({ variant }) => !hashes.has(variant.version));
   // A lead on a few cases may be luck. As the baseline, the leader would play the run's cases anyway.
   const isThin = !leader.obstacle && leader.entry.cases < Math.min(cases.count, MAX_PLAY_OFF_CASES);
   const betterTested = ranked.filter((entry) => isThin && entry.cases >= 2 * leader.entry.cases);
 
-  const others = [...unproven, ...leaderOf(betterTested)].filter(
+  const others = [...unproven, ...hopefulsOf(betterTested)].filter(
     ({ variant, obstacle }) => !obstacle && !isNow(variant) && variant.version !== leader.variant.version,
   );
   return [leader, ...new Map(others.map((one) => [one.variant.version, one])).values()];

@@ -15,7 +15,7 @@ const STANDINGS_SHOWN = 3;
 
 function standingLine(standing: RunStanding): string {
   const { label, name, hasPast, cases, ownCases, relative, records, rank, rivals, leader } = standing;
-  if (!hasPast) return `${label} is ${name}, and no earlier version has played these cases.`;
+  if (!hasPast) return `${label} is ${name}, and no other version had played these cases before.`;
   const where = cases < ownCases ? ` on the ${counted(cases, 'case')} that others have played` : '';
   const won =
     records.length > 0

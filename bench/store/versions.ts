@@ -82,11 +82,13 @@ export function versionsOf(problem: string): Version[] {
 }
 
 /** The short name of each version in a run that is about to start, by its hash. */
-export function shortNamesFor({ problem, strategies }: Manifest): Record<string, string> {
+export function shortNamesFor({ problem, strategies, against }: Manifest): Record<string, string> {
   const known = versionsOf(problem.name);
   const names = new Map(known.map(({ variant, name }) => [variant.version, name]));
   let last = numberOf(known.at(-1)?.name ?? 'v0');
-  for (const { version } of strategies) if (!names.has(version)) names.set(version, `v${++last}`);
+  // A baseline that is new comes before what is set against it.
+  const inOrder = [strategies[against ?? 0] ?? [], strategies].flat();
+  for (const { version } of inOrder) if (!names.has(version)) names.set(version, `v${++last}`);
   return Object.fromEntries(strategies.map(({ version }) => [version, names.get(version) as string]));
 }
 
