@@ -50,7 +50,6 @@ function solve(cases: readonly CaseValues[], count: number): Float64Array {
 }
 
 function only({ versions, values }: CaseValues, isKept: readonly boolean[]): CaseValues {
-  if (versions.every((version) => isKept[version])) return { versions, values };
   return {
     versions: versions.filter((version) => isKept[version]),
     values: values.filter((_, index) => isKept[versions[index]]),
@@ -58,11 +57,12 @@ function only({ versions, values }: CaseValues, isKept: readonly boolean[]): Cas
 }
 
 /**
- * Each version's mean value, had it played all the cases that several did. Only the `isFitted` versions, which shared cases must link, decide how
- * easy a case is. Any other is measured on the cases that it shares with them, and is NaN if there are none.
+ * Each version's mean value, had it played all the cases that several did. Only the `isFitted` versions, which shared
+ * cases must link, decide how easy a case is. Any other is measured on the cases that it shares with them, and is NaN
+ * if there are none.
  */
 export function adjustedMeans(cases: readonly CaseValues[], isFitted: readonly boolean[]): number[] {
-  const fitted = cases.map((values) => only(values, isFitted));
+  const fitted = isFitted.every(Boolean) ? cases : cases.map((values) => only(values, isFitted));
   const shared = fitted.filter(({ versions }) => versions.length > 1);
   const strengths = solve(shared, isFitted.length);
   const sums = new Float64Array(isFitted.length);

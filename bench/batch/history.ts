@@ -141,7 +141,7 @@ class Gatherer {
     }
     for (const [variant, entry] of entries.entries()) {
       const count = counts[variant];
-      if (count !== undefined) entry.runs.push({ ...run, jobs: count });
+      if (count !== undefined) entry.runs.push({ folder, manifest, jobs: count });
     }
   }
 
@@ -149,10 +149,19 @@ class Gatherer {
     const variant = manifest.strategies[index];
     const rules = manifest.problem.code;
     const key = `${rules} ${kindOf(identityOf(variant))}`;
-    const entry = this.entries.get(key) ?? {
-      version: this.versions.get(variant.version) as Version,
-      ...budgetColumns(variant),
-      ...{ rules, runs: [], cells: new Map(), cases: 0, failures: 0, maxMs: 0, relative: 0 },
+    const { budget, work } = budgetColumns(variant);
+    const version = this.versions.get(variant.version) as Version;
+    const entry: Entry = this.entries.get(key) ?? {
+      version,
+      budget,
+      work,
+      rules,
+      runs: [],
+      cells: new Map(),
+      cases: 0,
+      failures: 0,
+      maxMs: 0,
+      relative: 0,
     };
     this.entries.set(key, entry);
     return entry;

@@ -3,14 +3,13 @@ import { descending, greatest, max, sum } from 'd3-array';
 import type { ScoreRule } from '../stats/normalize.ts';
 import { CaseScorer } from '../stats/objective.ts';
 import { adjustedMeans, type CaseValues } from './additive-fit.ts';
-import { type Cell, type Entry, scoresOf } from './history.ts';
+import type { Cell, Entry } from './history.ts';
 
 /** A version is ranked once it shares this many cases with ranked ones, or half as many as any version played. */
 export const ENOUGH_CASES = 10;
 
-/** The cells of one case, with the index of each one's entry. */
-interface Column {
-  versions: number[];
+/** The cells of one case, with the index of each one's entry, and its share of the best ever as the value. */
+interface Column extends CaseValues {
   cells: Cell[];
 }
 
@@ -23,9 +22,10 @@ function columnsOf(league: readonly Entry[]): Map<string, Column> {
   league.forEach(({ cells }, version) => {
     cells.forEach((cell, input) => {
       const column = columns.get(input);
-      if (column === undefined) columns.set(input, { versions: [version], cells: [cell] });
+      if (column === undefined) columns.set(input, { versions: [version], values: [cell.relative], cells: [cell] });
       else {
         column.versions.push(version);
+        column.values.push(cell.relative);
         column.cells.push(cell);
       }
     });
@@ -37,7 +37,8 @@ function columnsOf(league: readonly Entry[]): Map<string, Column> {
 function whichToRank(league: readonly Entry[], columns: Map<string, Column>): boolean[] {
   const enough = casesToRank(league);
   const company = league.map(() => 0);
-  for (const { versions } of columns.values()) for (const version of versions) company[version] += versions.length;
+  for (const { versions } of columns.values())
+    for (let i = 0; i < versions.length; i++) company[versions[i]] += versions.length;
   const wide = [...league.keys()].filter((version) => league[version].cells.size >= enough);
   const taken = new Set([greatest(wide, (version) => company[version]) as number]);
   const unreached = new Map(columns);
@@ -58,8 +59,11 @@ function objectivesOf(columns: Column[], rule: ScoreRule): CaseValues[] {
     scorers[cells.length] ??= new CaseScorer(cells.length, rule);
     const scorer = scorers[cells.length];
     scorer.clear();
-    for (let index = 0; index < cells.length; index++)
-      for (const score of scoresOf(cells[index])) scorer.add(index, score);
+    for (let index = 0; index < cells.length; index++) {
+      const { score, more } = cells[index];
+      scorer.add(index, score);
+      if (more !== undefined) for (const job of more) scorer.add(index, job.score);
+    }
     return { versions, values: Array.from(scorer.finish().objective) };
   });
 }
@@ -69,8 +73,7 @@ export function rank(league: readonly Entry[], rule: ScoreRule): void {
   const byInput = columnsOf(league);
   const columns = [...byInput.values()];
   const isRanked = whichToRank(league, byInput);
-  const shares = columns.map(({ versions, cells }) => ({ versions, values: cells.map(({ relative }) => relative) }));
-  const relatives = adjustedMeans(shares, isRanked);
+  const relatives = adjustedMeans(columns, isRanked);
   const strengths = rule.scoring === 'relative' ? relatives : adjustedMeans(objectivesOf(columns, rule), isRanked);
   for (const [version, entry] of league.entries()) {
     const own = (): number => sum(entry.cells.values(), ({ relative }) => relative) / entry.cases;

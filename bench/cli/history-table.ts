@@ -28,21 +28,24 @@ function localTime(time: string): string {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(5, 16).replace('T', ' ');
 }
 
-function recordOf({
-  version,
-  budget,
-  work,
-  cases,
-  mean,
-  relative,
-  rank,
-  failures,
-  maxMs,
-}: Row): Record<string, string | number | undefined> {
+function recordOf(row: Row): Record<string, string | number | undefined> {
+  const { version, budget, work, cases, mean, relative, rank, failures, maxMs } = row;
   const { name, variant, manifest, note, folder } = version;
   return {
-    ...{ name, version: variant.version, strategy: plainLabelOf(variant), first_run: manifest.startedAt, budget, work },
-    ...{ cases, mean_score: mean, relative, rank, failures, max_ms: maxMs, note, folder },
+    name,
+    version: variant.version,
+    strategy: plainLabelOf(variant),
+    first_run: manifest.startedAt,
+    budget,
+    work,
+    cases,
+    mean_score: mean,
+    relative,
+    rank,
+    failures,
+    max_ms: maxMs,
+    note,
+    folder,
   };
 }
 

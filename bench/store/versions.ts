@@ -65,11 +65,12 @@ function giveNames(versions: Version[]): void {
 export function versionsIn(runs: readonly KnownRun[]): Version[] {
   const found = new Map<string, Version>();
   for (const run of runs) {
-    for (const variant of run.manifest.strategies) {
-      const version = found.get(variant.version) ?? { ...run, name: '', variant, runs: [] };
+    const { folder, manifest } = run;
+    for (const variant of manifest.strategies) {
+      const version = found.get(variant.version) ?? { folder, manifest, name: '', variant, runs: [] };
       found.set(variant.version, version);
       if (version.runs.at(-1) !== run) version.runs.push(run);
-      if (isSubject(run.manifest, variant)) version.note ??= run.manifest.note;
+      if (isSubject(manifest, variant)) version.note ??= manifest.note;
     }
   }
   const versions = [...found.values()];
