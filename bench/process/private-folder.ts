@@ -28,6 +28,8 @@ export type FolderEntry =
 export interface FolderContents {
   /** By path from where commands start. A path may begin with `../`. */
   entries: ReadonlyMap<string, FolderEntry>;
+  /** The variables that a command needs, given where it starts. */
+  variablesAt(path: string): Record<string, string>;
   /** Throws if something behind a link is no longer as it was frozen. */
   requireUnchanged(): void;
 }
@@ -130,14 +132,17 @@ function layOut(root: string, start: string, entries: FolderContents['entries'])
 export class PrivateFolder {
   /** Where the command starts. */
   readonly path: string;
+  /** To be exported to the command: they lead its search paths into this folder. */
+  readonly variables: Record<string, string>;
   private readonly top: Placed;
   private readonly onRelease: (folder: PrivateFolder) => void;
 
-  constructor(home: string, { entries }: FolderContents, onRelease: (folder: PrivateFolder) => void) {
+  constructor(home: string, { entries, variablesAt }: FolderContents, onRelease: (folder: PrivateFolder) => void) {
     const climbs = [...entries.keys()].reduce((most, path) => Math.max(most, path.split('../').length - 1), 1);
     // At least one level above the start is private too, for a job that writes to `..`.
     const root = join(home, 'job');
     this.path = join(root, ...Array<string>(climbs).fill('project'));
+    this.variables = variablesAt(this.path);
     this.top = layOut(root, this.path, entries);
     this.onRelease = onRelease;
     place(this.top);

@@ -143,7 +143,7 @@ class Setup {
     return {
       get folders() {
         const tree = recordOf()?.tree;
-        if (tree !== undefined) return foldersOf(setup.codeFolder, tree, setup.folder);
+        if (tree !== undefined) return foldersOf(setup.codeFolder, tree, setup.folder, this.variables);
         return foldersOfToday(setup.folder, toolCommands((setup.tools as ExternalTools).settings));
       },
       get variables() {

@@ -9,6 +9,7 @@ import type { CaseRequest, CaseSet } from '../core/case-set.ts';
 import { FORMAT_VERSION, type Manifest } from '../core/manifest.ts';
 import { parseWhole } from '../core/values.ts';
 import type { Variant } from '../core/variant.ts';
+import { listed } from '../core/wording.ts';
 import type { Snapshot } from '../project/code/snapshot.ts';
 import { build, findSetup, type ProblemSetup } from '../project/setup.ts';
 import { type BudgetRequest, parsePrograms, parseRngSeed } from '../project/strategies.ts';
@@ -80,8 +81,8 @@ export async function planCommon(options: CommonOptions): Promise<CommonPlan> {
   const setup = await findSetup(options.problem, options.config);
   const queue = await checkedQueue(options.queue);
   await build(setup, parsePrograms(options.exec));
-  const listed = setup.entry.bestKnown;
-  const bestKnown = typeof listed === 'string' ? await readBestKnown(resolve(setup.folder, listed)) : listed;
+  const known = setup.entry.bestKnown;
+  const bestKnown = typeof known === 'string' ? await readBestKnown(resolve(setup.folder, known)) : known;
   return { setup, bestKnown, reporter: options.reporter, out, note, repeats, rngSeed, threads, queue };
 }
 
@@ -118,6 +119,7 @@ export async function startRun<Outcome>(plan: Plan, finish: (run: RunFolder) => 
   const folder = plan.out ?? newFolder(`${setup.problem.name}${details.kind === 'study' ? '-tune' : ''}`);
   const run = await RunFolder.create(folder, manifestOf(plan, folder), cases, code);
   rememberRun(folder);
+  if (cases.leftOut?.length) plan.reporter?.message(`Left out, as they are no cases: ${listed(cases.leftOut)}.`);
   for (const note of new Set(plan.variants.flatMap(doubtNote))) plan.reporter?.message(note);
   return finish(run).finally(() => run.close());
 }

@@ -9,6 +9,7 @@ import { Freezer } from './freezer.ts';
 import { hashOfFolder, sizeAndTime, statsOf } from './listing.ts';
 import { isExecutable } from './references.ts';
 import { filesOfTree, readTree, type Tree } from './tree.ts';
+import { inheritedSearchPaths, searchPathsIn } from './variables.ts';
 
 /** Checks of what lies outside a copy take at most this share of the time, once they are slow enough to matter. */
 const CHECK_SHARE = 0.02;
@@ -74,8 +75,9 @@ function readable(file: string): Buffer | undefined {
 const pools = new Map<string, FolderPool>();
 
 /** `root` is where the project lies now. */
-export function foldersOf(codeFolder: string, id: string, root: string): FolderPool {
-  const key = `${id} ${root}`;
+export function foldersOf(codeFolder: string, id: string, root: string, variables?: Variables): FolderPool {
+  const searched = inheritedSearchPaths(variables);
+  const key = `${id} ${root} ${searched}`;
   const known = pools.get(key);
   if (known) return known;
   const tree = readTree(codeFolder, id);
@@ -96,7 +98,11 @@ export function foldersOf(codeFolder: string, id: string, root: string): FolderP
   for (const [path, { bytes, isExecutable }] of filesOfTree(codeFolder, id)) {
     entries.set(path, { kind: 'file', isExecutable, read: () => bytes });
   }
-  const pool = new FolderPool({ entries, requireUnchanged: unchangedCheck(tree, root) });
+  const pool = new FolderPool({
+    entries,
+    variablesAt: (folder) => searchPathsIn(folder, root, searched),
+    requireUnchanged: unchangedCheck(tree, root),
+  });
   pools.set(key, pool);
   return pool;
 }
@@ -111,6 +117,6 @@ export function foldersOfToday(root: string, commands: string[]): FolderPool {
   return pools.get(key) as FolderPool;
 }
 
-export function programFolders({ tree, folder, command }: ProgramSource, codeFolder: string): FolderPool {
-  return tree === undefined ? foldersOfToday(folder, [command]) : foldersOf(codeFolder, tree, folder);
+export function programFolders({ tree, folder, command, variables }: ProgramSource, codeFolder: string): FolderPool {
+  return tree === undefined ? foldersOfToday(folder, [command]) : foldersOf(codeFolder, tree, folder, variables);
 }

@@ -1,6 +1,7 @@
 // A job inherits only the variables that its version records, besides those that no result depends on. Their values
 // may be secrets, so a version holds their names and a hash that is slow to guess from.
 import { scryptSync } from 'node:crypto';
+import { delimiter, join } from 'node:path';
 import { shortHash } from '../../core/hash.ts';
 import type { Variables } from '../../core/variant.ts';
 
@@ -16,6 +17,9 @@ const STEERING = new RegExp(
     '_?(JAVA|JDK)_.*|CLASSPATH|NODE_(OPTIONS|PATH)|R_(HOME|LIBS.*)|RUST_MIN_STACK|GO(GC|MAXPROCS)|' +
     'VIRTUAL_ENV|CONDA_PREFIX|TZ|.*_LICENSE_FILE)$',
 );
+
+/** Lists of folders in which programs, modules and libraries are sought. */
+const SEARCH_PATHS = ['PATH', 'PYTHONPATH', 'CLASSPATH', 'NODE_PATH', 'PERL5LIB', 'RUBYLIB', 'LD_LIBRARY_PATH'];
 
 function inherited(): string[] {
   return Object.keys(process.env).filter((name) => /^[A-Za-z_]\w*$/.test(name) && !NEUTRAL.test(name));
@@ -56,6 +60,24 @@ export function recordVariables(wanted: readonly string[]): Variables {
 /** The names to unset for a job. Code without a record, which was never pinned down, inherits all. */
 export function hiddenVariables(variables: Variables | undefined): string[] {
   return variables ? inherited().filter((name) => !variables.names.includes(name)) : [];
+}
+
+export function searchPath(name: string): string[] {
+  return (process.env[name] ?? '').split(delimiter).filter(Boolean);
+}
+
+/** The search paths that a job inherits. */
+export function inheritedSearchPaths(variables: Variables | undefined): string[] {
+  const hidden = hiddenVariables(variables);
+  return SEARCH_PATHS.filter((name) => !hidden.includes(name));
+}
+
+/** Those search paths that must differ in the private `folder`, lest they lead to the live project at `root`. */
+export function searchPathsIn(folder: string, root: string, names: string[]): Record<string, string> {
+  const moved = (path: string): string =>
+    `${path}/`.startsWith(`${root}/`) ? join(folder, path.slice(root.length)) : path;
+  const changed = names.filter((name) => searchPath(name).some((path) => moved(path) !== path));
+  return Object.fromEntries(changed.map((name) => [name, searchPath(name).map(moved).join(delimiter)]));
 }
 
 /** Why this process can't give a job the variables that it had, if it can't. */
