@@ -116,6 +116,9 @@ test('a version is restored, compared, played by its name, and repeats its failu
     'echo $((s == 2 ? 0 : X ? X : 7))\n',
     read('main.sh'),
   ]);
+  write('stratbench.config.ts', '// mine');
+  await ok('restore echo v1 --out . --force');
+  expect([read('lib/score.sh'), read('stratbench.config.ts')]).toEqual([read('old/lib/score.sh'), '// mine']);
 });
 
 test('the losses name who holds each record, filter, sort, weigh a choice by feature, and play again', async () => {

@@ -1,5 +1,7 @@
 // A version's sources as they were: written out again, or set against another version's.
 import { isUtf8 } from 'node:buffer';
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { InputError } from '../../problems/input-error.ts';
 import type { SourceFile } from '../project/frozen/tree.ts';
@@ -21,6 +23,12 @@ function ownSources(version: Version): Map<string, SourceFile> {
 export function restore(version: Version, folder: string, force = false): string[] {
   const sources = ownSources(version);
   if (sources.size === 0) throw new InputError(`${version.name} (${version.variant.label}) has no stored sources`);
+  // The config is no part of a program's version, so a project keeps its own.
+  const { config, folder: project } = version.manifest.problem;
+  if (version.variant.source.kind === 'program' && config && project) {
+    const path = relative(project, config.file);
+    if (existsSync(join(folder, path))) sources.delete(path);
+  }
   writeFiles(sources, folder, force);
   return [...sources.keys()];
 }
