@@ -91,7 +91,6 @@ export async function runOn(options: RunOptions, choose: (setup: ProblemSetup) =
   if (jobsOf(plan) > MAX_JOBS) throw new InputError(`a run takes at most ${MAX_JOBS} jobs, got ${jobsOf(plan)}`);
   if (stopWhenClear && plan.variants.length < 2) throw new InputError('--stop-when-clear needs two strategies or more');
 
-  if (cases.leftOut?.length) reporter.message(`Left out, as they are no cases: ${listed(cases.leftOut)}.`);
   const hasBaseline = plan.details.against !== undefined;
   const warning = designWarning({
     cases: cases.count,

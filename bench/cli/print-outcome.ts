@@ -13,30 +13,36 @@ import { formatStudy } from '../tune/summary/format.ts';
 /** With more strategies than this, only the first are set against the history. */
 const STANDINGS_SHOWN = 3;
 
-function standingLine(standing: RunStanding): string {
-  const { label, name, hasPast, cases, ownCases, relative, records, rank, rivals, leader } = standing;
+function shareSentence({ label, name, hasPast, cases, ownCases, relative, records }: RunStanding): string {
   if (!hasPast) return `${label} is ${name}, and no other version had played these cases before.`;
   const where = cases < ownCases ? ` on the ${counted(cases, 'case')} that others have played` : '';
-  const won =
-    records.length > 0
-      ? `, with ${counted(records.length, 'new record')} (${records.length === 1 ? 'case' : 'cases'} ${listed(records)})`
-      : '';
-  const place =
-    rank === undefined
-      ? 'has too few cases to be ranked'
-      : `ranks ${rank} of ${rivals}${rank > 1 ? `, and ${leader} leads` : ''}`;
-  return `${name} (${label}) scores ${shareText(relative)} of the best ever${where}${won}.${rivals > 1 || rank === undefined ? ` It ${place}.` : ''}`;
+  const which = `${records.length === 1 ? 'case' : 'cases'} ${listed(records)}`;
+  const won = records.length > 0 ? `, with ${counted(records.length, 'new record')} (${which})` : '';
+  return `${name} (${label}) scores ${shareText(relative)} of the best ever${where}${won}.`;
+}
+
+function rankSentence({ hasPast, rank, rivals, leader }: RunStanding): string[] {
+  if (!hasPast || (rank !== undefined && rivals === 1)) return [];
+  if (rank === undefined) return ['It shares too few cases with the others to be ranked.'];
+  return [`It ranks ${rank} of ${rivals}${rank > 1 ? `, and ${leader} leads` : ''}.`];
+}
+
+function lossSentence({ hasPast, losses }: RunStanding): string[] {
+  const worst = losses.map((loss) => `${loss.case} (${shareText(loss.relative)})`);
+  return hasPast && worst.length > 0 ? [`Its weakest cases: ${worst.join(', ')}.`] : [];
 }
 
 function standingLines({ standings }: BatchOutcome): string[] {
   const subjects = standings.filter(({ isBaseline }) => !isBaseline || standings.length === 1);
-  if (subjects.length > 1 && !subjects[0].hasPast) {
+  if (subjects.length === 1) {
+    const [only] = subjects;
+    return [shareSentence(only), [...rankSentence(only), ...lossSentence(only)].join(' ')].filter(Boolean);
+  }
+  if (subjects.length > 1 && !subjects.some(({ hasPast }) => hasPast)) {
     return [`Versions: ${listed(subjects.map(({ name, label }) => `${name} is ${label}`))}.`];
   }
   const shown = subjects.sort((one, other) => other.relative - one.relative).slice(0, STANDINGS_SHOWN);
-  const losses = shown.length === 1 && shown[0].hasPast ? shown[0].losses : [];
-  const worst = losses.map((loss) => `${loss.case} (${shareText(loss.relative)})`);
-  return [...shown.map(standingLine), ...(worst.length > 0 ? [`Its weakest cases: ${worst.join(', ')}.`] : [])];
+  return shown.map((standing) => [shareSentence(standing), ...rankSentence(standing)].join(' '));
 }
 
 function printBatch(outcome: BatchOutcome): void {
