@@ -86,14 +86,22 @@ export interface AtCoderTools {
 }
 
 export function findAtCoderTools(): Survey<AtCoderTools> {
-  const [gen, tester, judge] = [findTool('gen'), findTool('tester'), findTool('score') ?? findTool('vis')];
+  const [gen, tester, vis] = ['gen', 'tester', 'vis'].map(findTool);
+  const judge = findTool('score') ?? vis;
   const ignoresSeeds = gen?.source !== undefined && !/stdin|input!|args\(\)|Parser|seeds\.txt/.test(gen.source);
   const cases = gen && !ignoresSeeds ? undefined : ['tools/in', 'in'].find((folder) => filesIn(folder).length > 0);
   const generator = cases ? undefined : (gen ?? cargoProgram('tools', 'gen'));
   const scorer = tester ?? judge ?? cargoProgram('tools', 'vis');
   const missing = (gen || cases) && (tester || judge) ? [] : ["the contest's local tools: unzip them here, as tools/"];
   return {
-    found: { generator, cases, ignoresSeeds, scorer, isInteractive: tester !== undefined, visualizer: tester && judge },
+    found: {
+      generator,
+      cases,
+      ignoresSeeds,
+      scorer,
+      isInteractive: tester !== undefined,
+      visualizer: scorer === vis ? undefined : vis,
+    },
     missing,
   };
 }
