@@ -64,7 +64,7 @@ export async function printJob(folder: string, args: JobArgs): Promise<void> {
   const query = { ...args, version: undefined, repeat: whole('--repeat', args.repeat), work };
   const print = (text: string): void => {
     if (process.stdout.isTTY) process.stdout.write(printableLines(text));
-    else process.stdout.write(args.print === 'case' ? caseBytes(text) : text);
+    else process.stdout.write(caseBytes(text));
   };
   if (args.print === 'case') return print(await playedCase(folder, await findResult(folder, query)));
   const { result, transcript } = await findJob(folder, query);

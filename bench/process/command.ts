@@ -4,17 +4,22 @@ import { MachineFault } from '../core/job.ts';
 import { isPast, type Timing } from '../core/timing.ts';
 import type { JobState } from './job-state.ts';
 import { ProcessTree } from './process-tree.ts';
-import { type Exit, Shell, shellWord } from './shell.ts';
-import { requireRoom, type TempFiles } from './temp-files.ts';
+import { CANNOT_EXECUTE, type Exit, Shell, shellWord, WAKE_MS } from './shell.ts';
+import { requireExecution, requireRoom, type TempFiles } from './temp-files.ts';
 import { Meter, ownTask, WaitClock } from './usage.ts';
 
 /** The least time between two samples, and before the first. */
 const SAMPLE_MS = 10;
+/** Samples are this close while memory grows fast, or a limit of CPU time may pass before the next wake. */
+const CLOSE_SAMPLE_MS = 3;
+const FAST_MB_PER_MS = 0.3;
+/** After a burst on stderr, which wakes nobody, we look out for the next one this long. */
+const TALKATIVE_MS = 200;
 /** After this many reads we pause between small ones, so that a talkative program does not pay for waking us. */
 const EAGER_READS = 16;
-const PAUSE_MS = 1;
+const PAUSE_MS = 0.5;
 /** A pipe that held this much may soon be full, which would hold up its writer. */
-const LARGE_READ = 8192;
+const LARGE_READ = 16_384;
 const pause = new Int32Array(new SharedArrayBuffer(4));
 
 /** Shell text, and where and how it starts. */
@@ -33,6 +38,8 @@ export interface Limits {
   outputBytes: number;
   cpuMs?: number;
   memoryMb?: number;
+  /** Up to this much of a tester's CPU time is added to `ms`. */
+  testerMs?: number;
 }
 
 /** A command that is a tester, and starts the solver itself. */
@@ -42,6 +49,8 @@ export interface Nesting {
   /** Takes the tester's own stderr. */
   onErrors(bytes: Buffer): void;
   hasStarted(): boolean;
+  /** Whether the solver still runs, and has had its time. */
+  isOverdue(timing: Timing): boolean;
   /** Is asked once the tester has ended: whether to go on waiting for the solver. */
   isAwaited(timing: Timing): boolean;
 }
@@ -90,7 +99,8 @@ export function textOf({ folder, hidden = [], env = {}, stackMb, command }: Scri
     hidden.length > 0 && `unset ${hidden.join(' ')}`,
     variables.length > 0 && `export ${variables.join(' ')}`,
     stackMb && `{ ulimit -S -s ${stackMb * 1024} 2>/dev/null || ulimit -S -s "$(ulimit -H -s)"; }`,
-    `eval ${shellWord(command)}`,
+    // In a subshell, $$ would be the resident shell.
+    `${command.includes('$$') ? 'exec /bin/sh -c' : 'eval'} ${shellWord(command)}`,
   ];
   return steps.filter(Boolean).join(' && ');
 }
@@ -106,8 +116,9 @@ class Running {
   private readonly printed: Buffer[] = [];
   private printedBytes = 0;
   private reads = 0;
-  /** Until then its stderr is taken without waiting for a wake. */
-  private talkativeUntil = 0;
+  private sampleMs = SAMPLE_MS;
+  /** Until then we look at it without waiting for a wake. */
+  private eagerUntil = 0;
   /** The waits for a core that samples miss: the shell's, and ours while the command depends on us. */
   private unsampledMs = 0;
   private waitedBeforeSolver = 0;
@@ -120,6 +131,7 @@ class Running {
     this.tree = tree;
     this.meter = new Meter(tree, shell.pid, launch.nesting !== undefined);
     this.hasSolver = launch.nesting === undefined;
+    this.planSample(0);
   }
 
   /** Runs it, and kills the shell unless that can serve the next command. */
@@ -133,8 +145,7 @@ class Running {
     while (exit === undefined && this.passed === undefined) exit = this.step();
     if (performance.now() - this.start > SAMPLE_MS) this.unsampledMs += shell.waits.ms() - shellWaited;
     if (nesting === undefined) meter.cpuMs = Math.max(meter.cpuMs, exit?.cpuMs ?? 0);
-    const isAwaited = (): boolean => nesting?.isAwaited(this.timing(this.waitedBeforeSolver)) ?? false;
-    while (this.passed === undefined && isAwaited() && !tree.isAlone(shell.pid)) this.step();
+    if (nesting) this.awaitSolver(nesting);
     const { ms, lostMs } = this.timing(this.waitedBeforeSolver);
 
     const { exitCode = null, signal = null } = exit ?? {};
@@ -151,12 +162,20 @@ class Running {
     return { exitCode, signal, ms, lostMs, cpuMs, peakMb, passed, stdout, isShellFree };
   }
 
+  private awaitSolver(nesting: Nesting): void {
+    while (this.passed === undefined) {
+      const isAlone = this.tree.isAlone(this.shell.pid);
+      if (!nesting.isAwaited(this.timing(this.waitedBeforeSolver)) || isAlone) return;
+      this.step();
+    }
+  }
+
   /** Waits for news of the command. Returns its end, once. */
   private step(): ReturnType<Shell['listen']>['exit'] {
     const { shell } = this;
     const waited = supervision?.waits.ms() ?? 0;
-    const isTalkative = performance.now() < this.talkativeUntil;
-    if (isTalkative) shell.hurry();
+    const isEager = performance.now() < this.eagerUntil;
+    if (isEager) shell.hurry();
     const { printed, exit } = shell.listen();
     this.keep(printed);
     // A command that prints and ends at once needs no look at its stderr in between.
@@ -165,13 +184,13 @@ class Running {
     const now = performance.now();
     if ((exit || isLarge) && now - this.start > SAMPLE_MS) this.unsampledMs += (supervision?.waits.ms() ?? 0) - waited;
     if (exit) return exit;
-    if (errorBytes >= LARGE_READ) this.talkativeUntil = now + SAMPLE_MS;
-    if (now - this.sampledAt >= SAMPLE_MS) {
+    if (errorBytes >= LARGE_READ) this.eagerUntil = now + TALKATIVE_MS;
+    if (now - this.sampledAt >= this.sampleMs) {
       this.checkLimits();
       if (!shell.isAlive) return { exitCode: null, signal: 'SIGKILL', cpuMs: 0 };
     }
-    const isBusy = isTalkative || (printed.length > 0 && this.reads > EAGER_READS);
-    if (isBusy && !isLarge) Atomics.wait(pause, 0, 0, isTalkative ? PAUSE_MS / 4 : PAUSE_MS);
+    const isBusy = isEager || (printed.length > 0 && this.reads > EAGER_READS);
+    if (isBusy && !isLarge) Atomics.wait(pause, 0, 0, PAUSE_MS);
     return undefined;
   }
 
@@ -197,16 +216,28 @@ class Running {
     return { ms, lostMs: Math.max(0, lostMs) };
   }
 
+  private planSample(mbPerMs: number): void {
+    const { cpuMs = Number.POSITIVE_INFINITY } = this.launch.limits;
+    const isClose = mbPerMs >= FAST_MB_PER_MS || cpuMs - this.meter.cpuMs < WAKE_MS;
+    this.sampleMs = isClose ? CLOSE_SAMPLE_MS : SAMPLE_MS;
+    if (isClose) this.eagerUntil = Math.max(this.eagerUntil, this.sampledAt + WAKE_MS);
+  }
+
   private checkLimits(): void {
     const { meter } = this;
-    const { limits, nesting } = this.launch;
+    const { limits, nesting, files } = this.launch;
+    const [mbBefore, before] = [meter.peakMb ?? 0, this.sampledAt];
     meter.sample();
+    requireRoom(files.folder);
     this.sampledAt = performance.now();
+    this.planSample(((meter.peakMb ?? 0) - mbBefore) / (this.sampledAt - before));
     this.hasSolver ||= nesting?.hasStarted() ?? true;
     if (!this.hasSolver) this.waitedBeforeSolver = meter.waitedMs;
     if ((meter.peakMb ?? 0) > (limits.memoryMb ?? Number.POSITIVE_INFINITY)) this.passed ??= 'memoryMb';
     if (meter.cpuMs > (limits.cpuMs ?? Number.POSITIVE_INFINITY)) this.passed ??= 'cpuMs';
-    if (isPast(limits.ms, this.timing(0))) this.passed ??= 'ms';
+    const limitMs = limits.ms + Math.min(meter.testerMs, limits.testerMs ?? 0);
+    if (isPast(limitMs, this.timing(0)) || nesting?.isOverdue(this.timing(this.waitedBeforeSolver)))
+      this.passed ??= 'ms';
   }
 }
 
@@ -240,6 +271,7 @@ export function runCommand(launch: Launch): Ending {
     }
   }
   requireRoom(launch.files.folder);
+  if (ending.exitCode === CANNOT_EXECUTE) requireExecution(launch.files);
   if (ending.signal === 'SIGXFSZ') throw new MachineFault('a file passed the size that `ulimit -f` allows here');
   return ending;
 }

@@ -7,6 +7,8 @@ export const TREE_VARIABLE = 'STRATBENCH_TREE';
 export const HAS_PROC = process.platform === 'linux';
 /** Looking up this many process ids one by one costs as much as listing all. */
 const MAX_PROBED = 64;
+/** After this long, the id of a process that has ended may be another's. */
+const STRANGERS_MS = 3000;
 /** In kB, it is more memory than a machine has. */
 const MIN_ID = 2 ** 40;
 
@@ -32,6 +34,19 @@ export function kill(pid: number): void {
   try {
     process.kill(pid, 'SIGKILL');
   } catch {}
+}
+
+/** Whether a process has not ended yet. */
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0) && procStat(pid).state !== 'Z';
+  } catch {
+    return false;
+  }
+}
+
+function processIds(): string[] {
+  return HAS_PROC ? readdirSync('/proc') : [];
 }
 
 const LAST_PID = '/proc/sys/kernel/ns_last_pid';
@@ -71,8 +86,9 @@ export class NumberFile {
  */
 export class ProcessTree {
   readonly id: number;
-  /** Processes that were seen not to belong. Each is looked at once. */
-  private strangers = new Set<string>();
+  /** Processes that were seen not to belong, or are older than this object. */
+  private strangers = new Set(processIds());
+  private listedAt = performance.now();
   /** The id that the system had given out last when the leader was last seen alone. */
   private aloneAt = 0;
 
@@ -94,7 +110,9 @@ export class ProcessTree {
   members(leader: number): number[] {
     const members: number[] = [];
     const strangers = new Set<string>();
-    for (const name of HAS_PROC ? readdirSync('/proc') : []) {
+    if (performance.now() - this.listedAt > STRANGERS_MS) this.strangers.clear();
+    this.listedAt = performance.now();
+    for (const name of processIds()) {
       const pid = Number(name);
       if (!this.strangers.has(name) && pid > 0 && this.holds(pid, leader)) members.push(pid);
       else strangers.add(name);

@@ -9,10 +9,14 @@ import { WaitClock } from './usage.ts';
 
 export { commandLine } from '../core/command-line.ts';
 
+/** A shell's status for a file that it may not execute. */
+export const CANNOT_EXECUTE = 126;
 /** A shell reports a death by signal n as this plus n. */
 const SIGNAL_BASE = 128;
 /** Written among a command's stdout, it wakes the thread that waits for the command. */
 const WAKE = '\x1e\x1fstratbench wakes\x1f\x1e';
+/** A supervisor looks at its worker, and wakes it, this often. */
+export const WAKE_MS = 20;
 /** `aside` takes the stderr of a tester, whose solver writes to `errors`. */
 const PIPES = ['commands', 'statuses', 'output', 'errors', 'aside'] as const;
 type Pipe = (typeof PIPES)[number];

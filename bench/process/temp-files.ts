@@ -1,4 +1,5 @@
 import {
+  accessSync,
   closeSync,
   constants,
   fstatSync,
@@ -79,6 +80,15 @@ export function endOf(file: string, maxBytes: number): Buffer {
   const length = readSync(descriptor, bytes, 0, bytes.length, size - bytes.length);
   closeSync(descriptor);
   return bytes.subarray(0, length);
+}
+
+/** Throws if the temporary folders lie on a disk that is mounted `noexec`. */
+export function requireExecution(files: TempFiles): void {
+  try {
+    accessSync(files.write('.program', '', 0o700), constants.X_OK);
+  } catch {
+    throw new MachineFault(`no program may run from ${files.folder}: set TMPDIR to another folder`);
+  }
 }
 
 /** Call it after a command, before its files are removed. */

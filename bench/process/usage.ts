@@ -45,6 +45,7 @@ export class Meter {
   /** By thread, and by process. What has ended keeps its last figure. */
   private readonly ran = new Map<string, number>();
   private readonly waited = new Map<number, number>();
+  private readonly testerRan = new Map<string, number>();
   private pauseUntil = 0;
 
   constructor(tree: ProcessTree, leader: number, hasTester: boolean) {
@@ -55,6 +56,11 @@ export class Meter {
 
   get waitedMs(): number {
     return sum(this.waited.values());
+  }
+
+  /** The CPU time of the tester's threads. */
+  get testerMs(): number {
+    return sum(this.testerRan.values());
   }
 
   sample(): void {
@@ -87,7 +93,7 @@ export class Meter {
     for (const thread of count > 1 ? threadsOf(pid) : [String(pid)]) {
       const [ranNs, waitedNs] = readProc(pid, `task/${thread}/schedstat`).split(' ').map(Number);
       if (waitedNs === undefined) continue;
-      if (isSolver) this.ran.set(thread, ranNs / 1e6);
+      (isSolver ? this.ran : this.testerRan).set(thread, ranNs / 1e6);
       this.waited.set(pid, Math.max(this.waited.get(pid) ?? 0, waitedNs / 1e6));
     }
   }

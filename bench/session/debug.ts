@@ -1,8 +1,11 @@
 // `debug`: one job in front of the user, without limits, and recorded nowhere.
-import { mkdirSync, writeFileSync } from 'node:fs';
+
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../problems/input-error.ts';
+import type { Problem } from '../../problems/problem.ts';
 import { caseBytes, type LoadedCase, loadCase, seedCase } from '../core/case.ts';
+import { findCaseFiles } from '../core/case-files.ts';
 import { type CaseOptions, parseChoice } from '../core/case-options.ts';
 import type { JobResult } from '../core/job.ts';
 import { parseSeed } from '../core/seeds.ts';
@@ -23,6 +26,9 @@ export interface DebugRequest extends VariantRequest {
   out?: string;
 }
 
+/** What a command does before it names its program, and the rest. */
+const PREAMBLE = /^(\s*(?:(?:cd|ulimit|export)\s[^&;]*(?:&&|;)\s*|\w+=\S*\s+|exec\s+)*)(.*)$/s;
+
 /** A log that goes straight to our stderr. */
 class LiveState extends JobState {
   override write(output: string | Uint8Array): void {
@@ -34,14 +40,15 @@ class LiveState extends JobState {
  * A wrapper such as valgrind shares the solver's streams. gdb would read the case as its commands, so it gets the
  * terminal, and hands the streams on as it starts the solver.
  */
-function wrapped(wrapper: string, command: string, files: TempFiles): string {
+function wrapped(wrapper: string, whole: string, files: TempFiles): string {
+  const [, preamble, command] = PREAMBLE.exec(whole) ?? [];
   const [, gdb, flags] = /^\s*(\S*gdb)(\s.*)?$/s.exec(wrapper) ?? [];
-  if (gdb === undefined) return `${wrapper} ${command}`;
+  if (gdb === undefined) return `${preamble}${wrapper} ${command}`;
   const starter = files.write('.starter', '#!/bin/sh\nexec "$@" <&3 >&4 3<&- 4>&-\n', 0o700);
   const own = `-q -return-child-result -iex ${shellWord(`set exec-wrapper ${shellWord(starter)}`)}`;
   const streams =
     'exec 3<&0 4>&1; if (: </dev/tty) 2>/dev/null; then exec </dev/tty >/dev/tty 2>&1; else exec </dev/null >&2; fi';
-  return `${streams}; ${gdb} ${own} ${(flags ?? '').replace(/\s--args\s*$/, '')} --args ${command}`;
+  return `${streams}; ${preamble}${gdb} ${own} ${(flags ?? '').replace(/\s--args\s*$/, '')} --args ${command}`;
 }
 
 async function attempt(job: Job, wrapper: string | undefined): Promise<{ attempted: Attempt; state: JobState }> {
@@ -51,6 +58,8 @@ async function attempt(job: Job, wrapper: string | undefined): Promise<{ attempt
   state.trace.begin(job.setup.problem.better);
   if (!isProgram) return { attempted: await attemptInProcess(job, state, new WaitClock(ownTask()), false), state };
   const wrap = (command: string, files: TempFiles): string => (wrapper ? wrapped(wrapper, command, files) : command);
+  // Ctrl-C then ends the program alone, or gets gdb's attention, and we can clean up after it.
+  process.on('SIGINT', () => {});
   return { attempted: attemptProgram(job, state, { onErrors: (bytes) => process.stderr.write(bytes), wrap }), state };
 }
 
@@ -62,9 +71,22 @@ function save(folder: string, { setup, loaded }: Job, { result, transcript }: Jo
   };
   for (const [path, content] of Object.entries(transcript.files ?? {})) write(path, Buffer.from(content, 'base64'));
   write('case.txt', caseBytes(loaded.text));
-  write('answer.txt', transcript.answer);
-  const picture = result.status === 'ok' ? setup.problem.picture?.(loaded.puzzle, transcript.answer) : undefined;
-  if (picture) write(basename(picture.name), picture.bytes);
+  write('answer.txt', caseBytes(transcript.answer));
+  try {
+    const picture = setup.problem.picture?.(loaded.puzzle, transcript.answer);
+    if (picture) write(basename(picture.name), picture.bytes);
+  } catch (error) {
+    // A visualizer need not draw a failure.
+    if (result.status === 'ok') throw error;
+  }
+}
+
+/** The file that is meant: a path, one of the problem's instances by its name, or without a seed the first of those. */
+function caseFileOf({ instances }: Problem, { case: typed, seed }: DebugRequest): string | undefined {
+  if (instances === undefined || seed !== undefined || (typed !== undefined && existsSync(typed))) return typed;
+  const { folder, names } = findCaseFiles(instances);
+  const name = names.find((known) => known === (typed ?? known));
+  return name === undefined ? typed : join(folder, name);
 }
 
 export async function debug(request: DebugRequest): Promise<JobResult> {
@@ -72,8 +94,9 @@ export async function debug(request: DebugRequest): Promise<JobResult> {
   const chosen = await chooseVariant(request);
   const { problem } = chosen.setup;
   const choice = parseChoice(problem, request.caseOptions);
-  const name = request.case ?? String(parseSeed(problem, request.seed ?? '1'));
-  const loaded: LoadedCase = request.case ? await readCase(problem, name) : loadCase(problem, seedCase(name), choice);
+  const file = caseFileOf(problem, request);
+  const name = file ?? String(parseSeed(problem, request.seed ?? '1'));
+  const loaded: LoadedCase = file ? await readCase(problem, file) : loadCase(problem, seedCase(name), choice);
   const job = { ...jobOf(chosen, name, loaded), choice };
   const { attempted, state } = await attempt(job, request.wrap);
   const played = judgedResult(job, attempted, 0, state);

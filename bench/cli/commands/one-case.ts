@@ -1,3 +1,4 @@
+import { caseBytes } from '../../core/case.ts';
 import { printableLines } from '../../core/printable.ts';
 import { BUDGET_FLAGS, COMMON_FLAGS, CONFIG_FLAG, defineCommand, PROBLEM, text, withCaseOptions } from '../flags.ts';
 
@@ -37,7 +38,7 @@ const solveCommand = defineCommand({
     const { withoutStdout } = await import('../../project/code/compile.ts');
     const answer = await withoutStdout(() => solve(args));
     // Neither a tester's open stdin nor a strategy's timers may keep the process alive.
-    process.stdout.write(answer, () => process.exit());
+    process.stdout.write(caseBytes(answer), () => process.exit());
   },
 });
 

@@ -1,5 +1,5 @@
 // Generated cases are kept in .stratbench/cases, a folder for each generator, up to a bound.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { caseBytes } from '../../core/case.ts';
 import { caseText } from '../../core/case-files.ts';
@@ -65,6 +65,9 @@ export class CaseCache {
     for (const { name, size } of files.sort((a, b) => b.madeAt - a.madeAt)) {
       bytes += size;
       if (bytes > this.maxBytes) rmSync(join(this.folder, name), { force: true });
+    }
+    for (const name of readdirSync(this.folder)) {
+      if (readdirSync(join(this.folder, name)).length === 0) rmdirSync(join(this.folder, name));
     }
   }
 }

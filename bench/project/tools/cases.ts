@@ -120,7 +120,13 @@ exec 3<&0 >/dev/null 2>&1
 wait $!
 `;
       const values = { ...request, solver: files.write('solver', script, 0o700) };
-      const nesting = { prepare() {}, onErrors() {}, hasStarted: () => true, isAwaited: () => existsSync(reading) };
+      const nesting = {
+        prepare() {},
+        onErrors() {},
+        hasStarted: () => true,
+        isOverdue: () => false,
+        isAwaited: () => existsSync(reading),
+      };
       tools.run('tester', values, place, files, nesting);
       return caseText(endOf(input, MAX_CASE_BYTES));
     }),
@@ -130,18 +136,28 @@ wait $!
   return Object.keys(request.options).length > 0 ? `${text.trimEnd()}\n# ${JSON.stringify(request.options)}\n` : text;
 }
 
+function readyFolder({ folder }: ExternalTools, cases: string): { folder: string; files: ReturnType<typeof byNumber> } {
+  const path = resolve(folder, cases);
+  if (!existsSync(path)) throw new ProblemFault(`there is no folder of cases ${path}`);
+  return { folder: path, files: byNumber(readdirSync(path).filter(isCaseName)) };
+}
+
+/** The seeds that a ready folder has, in no order. Undefined if cases are generated. */
+export function readySeeds(tools: ExternalTools): string[] | undefined {
+  const { cases } = tools.settings;
+  return cases === undefined ? undefined : [...readyFolder(tools, cases).files.keys()].flatMap((seed) => seed ?? []);
+}
+
 /** Gives the function from a seed to its case. */
 export function caseMaker(tools: ExternalTools): (seed: number | bigint, choice: CaseChoice) => string {
   const { settings } = tools;
   const { name, generator, cases } = settings;
   const cache = new CaseCache(tools.folder);
-  let ready: ReturnType<typeof byNumber> | undefined;
+  let ready: ReturnType<typeof readyFolder> | undefined;
   return (seed, choice) => {
     if (cases !== undefined) {
-      const folder = resolve(tools.folder, cases);
-      if (!existsSync(folder)) throw new ProblemFault(`there is no folder of cases ${folder}`);
-      ready ??= byNumber(readdirSync(folder).filter(isCaseName));
-      return readCaseFile(join(folder, fileOfSeed(ready, String(seed), folder)));
+      ready ??= readyFolder(tools, cases);
+      return readCaseFile(join(ready.folder, fileOfSeed(ready.files, String(seed), ready.folder)));
     }
     if (generator === undefined && !testerTakesSeed(settings)) {
       throw new InputError(`${name} has no generator: name its case files with --cases, or in \`instances\``);

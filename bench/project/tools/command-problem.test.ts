@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { ANY_CASE, ProblemFault } from '../../../problems/problem.ts';
 import { isAlive, until, workspace } from '../../cli/cli.fixture.ts';
 import { fillIn } from '../../process/template.ts';
+import { CaseCache } from './case-cache.ts';
 import { commandProblem, rulesOf } from './command-problem.ts';
 import { ExternalTools } from './external-tools.ts';
 import { dataIn, linesOf, scoreIn } from './output.ts';
@@ -24,8 +25,14 @@ describe('a judge', () => {
     ['printf "Score = 1\\r\\n  Score  = 1.5E7\\r\\n"', {}, 1.5e7],
     ['echo "Seed = 3, Score = 0.25, RunTime = 9 ms"', {}, 0.25],
     ['echo Score = 3; echo Best Score = 4; echo score: 5 >&2', {}, 3],
+    ['echo score: 9; echo Score = 30 >&2', {}, 30],
+    ['printf "\\033[32mScore = 4\\033[0m"', {}, 4],
+    ['echo Total Cost = 8 >&2', { better: 'lower' }, 8],
+    ['echo 41', {}, 41],
+    ['echo Score = 0', { invalid: { explainedScore: 0 } }, 0],
     ['echo Score = 0', {}, 0],
     ['echo Score = -1', { invalid: { score: 0 } }, -1],
+    ['echo cost 1.5e3', { score: /cost (\d+)/ }, 1500],
     ['echo Total cost 7.', { score: /cost (\d+)/g }, 7],
   ])('%s is valid', (script, settings, score) => {
     expect(judged(script, settings)).toMatchObject({ valid: true, score });
@@ -42,6 +49,7 @@ describe('a judge', () => {
       { invalid: { exitStatus: 101 } },
       /^bad move;/,
     ],
+    ['echo Crossing; echo Score = 0', { invalid: { explainedScore: 0 } }, /^Crossing/],
     ['echo Score = NaN', {}, /no finite number/],
   ])('%s is invalid', (script, settings, reason) => {
     expect(judged(script, settings)).toMatchObject({ valid: false, reason: expect.stringMatching(reason) });
@@ -50,6 +58,10 @@ describe('a judge', () => {
   test.each([
     ['echo fine', {}, /printed no line like "Score = 123"/],
     ['echo Score = 1,234', {}, /"1,234", which is no number/],
+    ['echo Score = 1 234 567', {}, /"1 234 567", which is no number/],
+    ['echo Score = 1 23 45 678', {}, /which is no number/],
+    ['echo Score = 9; echo Score = 30 >&2', {}, /printed two scores/],
+    ['echo Total Cost = 8', {}, /Set better: 'lower'/],
     ['echo oops >&2; echo Score = 5; exit 1', {}, /printed: oops\n.*\{ exitStatus: 1 \}/],
     ['./gone', { invalid: { pattern: /not found/ } }, /is missing/],
     ['yes', {}, /more than the limit of 16 MB/],
@@ -63,6 +75,15 @@ describe('a judge', () => {
     const script = `sleep 600 & echo $! > ${space.path('pid')}; wait`;
     expect(() => judged(script, { toolLimitMs: 2000 })).toThrow(/took more than its toolLimitMs of 2000/);
     await until(() => !isAlive(space.read('pid')));
+  });
+
+  test('leaves a picture, which can be had', () => {
+    const { picture } = problemIn(workspace({ 'vis.html': 'mine' }).folder, {});
+    expect(picture('1\n', 'printf drawn > vis.html; : > out.svg')).toEqual({
+      name: 'vis.html',
+      bytes: Buffer.from('drawn'),
+    });
+    expect(picture('1\n', 'echo Score = 1')).toBeUndefined();
   });
 
   test('reports features and measures', () => {
@@ -121,6 +142,25 @@ describe('cases', () => {
   ])('%o gives no case', (settings, message) => {
     expect(() => problemIn(workspace().folder, settings).generate(1, ANY_CASE)).toThrow(message);
   });
+});
+
+test('the cache keeps the latest cases within its bound', () => {
+  const space = workspace();
+  const cache = new CaseCache(space.folder, 16 * 4096);
+  for (let seed = 0; seed < 50; seed++) cache.caseOf(`g${seed >> 2}/${seed}.txt`, () => `case ${seed}`);
+  const kept = readdirSync(space.path('.stratbench/cases'), { recursive: true });
+  expect(kept.filter((name) => name.endsWith('.txt'))).toHaveLength(16);
+  expect(kept.length).toBeLessThan(24);
+  expect(cache.caseOf('g12/49.txt', () => 'made anew')).toBe('case 49');
+});
+
+test.each([
+  ['{params}', '<--heat><0.5><--mode><a b>'],
+  ['{params:-%=}', '<-heat=0.5><-mode=a b>'],
+  ['{param:heat} {param:mode:-m } {param:unset:-u }', '<0.5><-m><a b>'],
+])('%s gives parameters as switches', (form, words) => {
+  const command = fillIn(`printf '<%s>' ${form}`, { params: { heat: '0.5', mode: 'a b' } });
+  expect(execSync(command, { encoding: 'utf8' })).toBe(words);
 });
 
 test('a placeholder is one word, bare or in quotes, whatever it holds', () => {

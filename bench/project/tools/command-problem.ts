@@ -9,7 +9,7 @@ import { withTempFiles } from '../../process/temp-files.ts';
 import { caseMaker, optionsOf } from './cases.ts';
 import { ExternalTools } from './external-tools.ts';
 import { dataIn, numberOrWord, type ToolOutput } from './output.ts';
-import type { CommandSettings } from './settings.ts';
+import { type CommandSettings, repeatsAnswer } from './settings.ts';
 import { reportOf, verdictOf } from './verdict.ts';
 
 /** The kinds of picture, the most telling first. */
@@ -53,7 +53,10 @@ function show(
   place: PrivateFolder,
 ): ToolOutput {
   return withTempFiles('judge', (files) => {
-    const values = { case: files.write('case.txt', caseBytes(text)), answer: files.write('answer.txt', answer) };
+    const values = {
+      case: files.write('case.txt', caseBytes(text)),
+      answer: files.write('answer.txt', caseBytes(answer)),
+    };
     return tools.run(role, values, place, files);
   });
 }
@@ -62,7 +65,7 @@ function judge(tools: ExternalTools, text: string, answer: string): Verdict {
   const { settings } = tools;
   if (settings.judge === undefined)
     throw new InputError(`${settings.name} has no judge: it is scored as a program plays`);
-  if (/^\s*cat \{answer\}\s*$/.test(settings.judge) && DISPLACED_SCORE.test(answer)) {
+  if (repeatsAnswer(settings) && DISPLACED_SCORE.test(answer)) {
     const advice = "To take a solver's own score, set scoredBy: 'solver' in place of the judge, and drop 2>&1.";
     throw tools.fault('judge', "got the solver's score in the middle of a line of its answer", undefined, advice);
   }

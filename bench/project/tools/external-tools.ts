@@ -2,6 +2,7 @@ import { ProblemFault } from '../../../problems/problem.ts';
 import { MAX_CASE_BYTES, MB } from '../../core/text.ts';
 import { type Nesting, runCommand } from '../../process/command.ts';
 import type { PrivateFolder } from '../../process/private-folder.ts';
+import { CANNOT_EXECUTE } from '../../process/shell.ts';
 import type { TempFiles } from '../../process/temp-files.ts';
 import { fillIn, type Placeholders } from '../../process/template.ts';
 import { foldersOfToday, type ToolCode } from '../frozen/play.ts';
@@ -9,11 +10,11 @@ import { hiddenVariables } from '../frozen/variables.ts';
 import { lastWords, type ToolOutput } from './output.ts';
 import type { CommandSettings, Role } from './settings.ts';
 
-const TOOL_LIMIT_MS = 60_000;
+export const TOOL_LIMIT_MS = 60_000;
 /** The shell's statuses for a program that it can't execute or find. */
-export const NOT_STARTED = [126, 127];
+export const NOT_STARTED = [CANNOT_EXECUTE, 127];
 
-/** The end of a tool's stderr. */
+/** The end of a command's stderr. */
 export class ErrorText {
   private readonly parts: Buffer[] = [];
   private length = 0;
@@ -35,10 +36,8 @@ export class ExternalTools {
   /** The config's. */
   readonly folder: string;
   readonly code?: ToolCode;
-  /** Set once a score has been read, which proves the wording right. */
-  hasScored = false;
-  /** Set once the tester has printed a valid score on stderr. Its stdout is then only the solver's. */
-  scoresOnStderr = false;
+  /** Set once the tester has scored on stderr, and its stdout was the solver's own. */
+  echoesSolver = false;
   private hidden?: string[];
 
   constructor(settings: CommandSettings, folder: string, code?: ToolCode) {
@@ -85,6 +84,8 @@ export class ExternalTools {
       hidden: this.hiddenVariables,
       files,
       nesting,
+      // All commands of a problem share one shell.
+      needsExactCpu: this.settings.scoredBy === 'cpuTime',
       limits: { ms: toolLimitMs, outputBytes: MAX_CASE_BYTES },
       onErrors: errors.add,
     });

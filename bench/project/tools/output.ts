@@ -1,4 +1,5 @@
 // Reads the lines that contests' tools and solvers print: `Score = N` and `[DATA] key = value`.
+import { stripVTControlCharacters } from 'node:util';
 import type { Features } from '../../../problems/problem.ts';
 
 /** What a tool printed, and how it ended. */
@@ -18,7 +19,7 @@ const WORDINGS = [
   /^Total Cost\s*=\s*(\S+)/,
 ];
 /** What goes on a number that a pattern has taken only a part of. */
-const MORE_DIGITS = /^([.,'’_]\d+|\s\d{3}(?!\d))+/;
+const MORE_DIGITS = /^([.,'’_]\d+|e[+-]?\d+|\s\d{2}(?=\s\d{2})|\s\d{3,4}(?!\d))+/i;
 const DATA_LINE = /^\[DATA\]\s*([A-Za-z][\w.-]*)\s*=\s*(\S.*)$/;
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 /** What follows the message of a panic in AtCoder's tools, and would hide it. */
@@ -28,7 +29,7 @@ const STACK_FRAME = /^(at .*[\d)]( \{)?|\.\.\. \d+ more|Node\.js v[\d.]+)$/;
 const LONGEST_LINE = 200;
 
 export function linesOf(text: string): string[] {
-  return text
+  return (text.includes('\x1b') ? stripVTControlCharacters(text) : text)
     .split(/[\r\n]+/)
     .map((line) => line.trim())
     .filter((line) => line !== '');

@@ -12,7 +12,7 @@ export interface InvalidMarkers {
   pattern?: RegExp;
 }
 
-/** A problem made of a contest's own tools. Paths start at the config's folder; `{folder}` stands for it. */
+/** A problem made of a contest's own tools. Commands start in a private copy of the config's folder. */
 export interface CommandSettings {
   name: string;
   about?: string;
@@ -69,7 +69,12 @@ export type Role = 'generator' | 'judge' | 'tester' | 'visualizer';
 
 /** Whether the tester takes its solver as TopCoder's do. */
 export function isTopCoder({ tester = '' }: CommandSettings): boolean {
-  return /-exec\s+["']?\{solver\}/.test(tester);
+  return /-ex(ec)?\s+["']?\{solver\}/.test(tester);
+}
+
+/** Whether the judge only passes on a score that the solver printed. */
+export function repeatsAnswer({ judge = '' }: CommandSettings): boolean {
+  return /^\s*cat \{answer\}\s*$/.test(judge);
 }
 
 export function acceptsExit(settings: CommandSettings | undefined, status: number | null): boolean {

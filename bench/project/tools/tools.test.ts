@@ -1,16 +1,13 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
-import { describe, expect, test, vi } from 'vitest';
-import { isAlive, until, workspace } from '../../cli/cli.fixture.ts';
-import { batch, commandConfig } from '../examples.fixture.ts';
+import { gzipSync } from 'node:zlib';
+import { expect, test, vi } from 'vitest';
+import { CLI, isAlive, until, workspace } from '../../cli/cli.fixture.ts';
+import { batch } from '../examples.fixture.ts';
+import { outcomes, programs, project } from './tools.fixture.ts';
 
 /** The answer is the judge's own output, so that a program chooses what the judge says. */
 const ECHO = `generator: 'echo {seed}', judge: 'cat {answer}'`;
-const project = (settings, entry, files) =>
-  workspace({ 'stratbench.config.ts': commandConfig(settings, entry), ...files });
-const programs = (commands) =>
-  Object.entries(commands).flatMap(([label, command]) => ['--exec', `${label}=${command}`]);
-const outcomes = ({ rows }) =>
-  Object.fromEntries(rows.map(({ strategy, status, score }) => [strategy, `${status} ${score}`]));
 
 test('negative, zero and fractional scores are ranked once they are declared real', async () => {
   const space = project(`better: 'lower', ${ECHO}, invalid: { score: [], pattern: /^WA/ }`);
@@ -68,54 +65,72 @@ test('a judge that is interrupted leaves no process and no temporary file', asyn
   expect(readdirSync(space.path('tmp'))).toEqual(['.keep']);
 });
 
-describe('a tester', () => {
-  // Like AtCoder's, it shares its stderr with the solver, and says nothing if the solver fails.
-  const files = { 'tester.sh': 'score=$("$1") || exit 1; sleep "0$2"; echo "Score = $score" >&2' };
-  const tester = (words, more = '') => `better: 'higher', generator: 'echo {seed}', tester: '${words}', ${more}`;
+test('scores beyond 2⁵³ are stored exactly, and the better one wins', async () => {
+  const says = { less: 'echo Score = 1000000000000000001', more: 'echo Score = 1000000000000000060' };
+  const played = await batch(project(`better: 'higher', ${ECHO}`), 'p --seeds 1', ...programs(says));
+  expect(outcomes(played)).toEqual({ less: 'ok 1000000000000000001', more: 'ok 1000000000000000060' });
+  expect(played.board.map(({ strategy }) => strategy)).toEqual(['more', 'less']);
+});
 
-  test("keeps the solver's stderr and failures apart from its own, in a folder with an awkward name", async () => {
-    const folder = `it's "a" $dir`;
-    const space = workspace({
-      [`${folder}/c.ts`]: commandConfig(tester('sh tester.sh "{solver}"')),
-      [`${folder}/tester.sh`]: files['tester.sh'],
-      [`${folder}/tmp/.keep`]: '',
-      five: '5',
-    });
-    const says = {
-      plain: `cat 'five'; echo "Score = 8" >&2`,
-      crash: 'echo Score = 9 >&2; exit 3',
-      noisy: 'head -c 20000000 /dev/zero >&2; printf "\\n[DATA] turns = 4\\n" >&2; echo 6',
-    };
-    const args = ['run', 'p', '--config', `${folder}/c.ts`, '--seeds', '1', '--out', 'out', ...programs(says)];
-    const { stderr } = await space.run(args, { env: { TMPDIR: space.path(folder, 'tmp') } });
-    const rows = space.rows('out');
-    expect(outcomes({ rows }), stderr).toEqual({ plain: 'ok 5', crash: 'crash -1', noisy: 'ok 6' });
-    expect(rows.find(({ strategy }) => strategy === 'noisy').turns).toBe('4');
-    expect(stderr).toContain('it ended with exit status 3');
+test("a solver's own score is its last, however much it prints", async () => {
+  // The answer is cut in the middle of a line, as by a full buffer.
+  const torn = 'echo Score = 1 >&2; printf UDLR; echo Score = 2 >&2; echo UDLR';
+  const says = {
+    torn,
+    talkative: 'echo Score = 3 >&2; seq 30000 >&2; seq 3000',
+    stdout: 'echo Score = 4',
+    silent: 'echo 5',
+  };
+  const own = project(`better: 'higher', generator: 'echo {seed}', scoredBy: 'solver'`);
+  expect(outcomes(await batch(own, 'p --seeds 1', ...programs(says)))).toEqual({
+    torn: 'ok 2',
+    talkative: 'ok 3',
+    stdout: 'ok 4',
+    silent: 'invalid -1',
   });
+  const merged = project(`better: 'higher', ${ECHO}`, `programs: { main: 'sh main.sh 2>&1' }`, { 'main.sh': torn });
+  expect(outcomes(await batch(merged, 'p --seeds 1'))).toEqual({ main: 'ok 2' });
+});
 
-  test("holds the solver to its budget, without the tester's own time", async () => {
-    const space = project(tester('sh tester.sh {solver} 2.5', 'overheadMs: 100000'), '', files);
-    const played = await batch(
-      space,
-      'p --seeds 1 --budget 2s --threads 2',
-      ...programs({ quick: 'echo 1', slow: 'sleep 2.3; echo 2' }),
-    );
-    expect(outcomes(played)).toEqual({ quick: 'ok 1', slow: 'timeout -1' });
+test('cases and answers keep their bytes, .gz is unpacked, and clutter is no case', async () => {
+  const latin1 = Buffer.from('caf\xe9\r\n\xff', 'latin1');
+  const judge = `cmp {case} {answer} && echo Score = $(cksum < {answer} | cut -d" " -f1)`;
+  const space = project(`better: 'higher', judge: '${judge}', instances: 'in'`, '', {
+    'in/a.tsp': latin1,
+    'in/deep/b.tsp.gz': gzipSync(latin1),
+    'in/a.tsp:Zone.Identifier': 'x',
+    'in/desktop.ini': 'x',
   });
+  const says = { stdin: 'cat', file: 'case {case} in */[ab].tsp) cat {case} </dev/null;; esac' };
+  const { rows, out } = await batch(space, 'p', ...programs(says));
+  const [sum] = execFileSync('cksum', { input: latin1, encoding: 'utf8' }).split(' ');
+  expect(rows.map((row) => `${row.case} ${row.score}`)).toEqual(
+    ['a.tsp', 'a.tsp', 'deep/b.tsp.gz', 'deep/b.tsp.gz'].map((name) => `${name} ${sum}`),
+  );
+  const printed = execFileSync(process.execPath, [CLI, 'log', space.path(out), 'file', 'a.tsp', '--print', 'answer']);
+  expect(printed).toEqual(latin1);
+});
 
-  test.each([
-    ['sh gone.sh {solver}', /the tester (ended with exit status|is missing).*\n.*\n {2}printed: .*gone\.sh/],
-    ['echo Score = 1 {solver}', /the tester never started/],
-    ['{solver}', /the tester printed no line like/],
-    ['sleep 600; {solver}', /raise its overheadMs/],
-  ])('%s stops the run', async (command, message) => {
-    const isSlow = command.startsWith('sleep');
-    const space = project(tester(command, `overheadMs: ${isSlow ? 10 : 100_000}`));
-    const { code, stderr } = await space.run(
-      `run p --exec a=cat --seeds 1 --out out --budget ${isSlow ? '10ms' : '60s'}`,
-    );
-    expect([code, space.rows('out')]).toEqual([2, []]);
-    expect(stderr).toMatch(message);
+test('programs and tools can open /dev/stdout and /dev/stderr, also where our output goes to a file', async () => {
+  const space = project(
+    `better: 'higher', generator: 'echo {seed} > /dev/stdout', judge: 'sed "s/^/Score = /" {answer} > /dev/stderr'`,
+    `programs: { main: 'printf 1 > /dev/stdout; echo x > /dev/stderr; cat /dev/stdin > /dev/stdout' }`,
+  );
+  await space.run('run p --seeds 1-3 --threads 1 --out out', {
+    prefix: ['sh', '-c', 'exec "$@" >said.txt 2>&1', 'sh'],
   });
+  expect(space.rows('out').map(({ score }) => score)).toEqual(['11', '12', '13']);
+});
+
+test('a generator gets 64-bit seeds and its own flags, and features can be derived', async () => {
+  const space = project(
+    `better: 'higher', generator: 'sh gen.sh {seed} {options}', options: ['N'], judge: 'echo Score = 1 {answer}',
+     firstWords: ['N', 'T'], derived: { turns: ({ N, T }) => T / N }`,
+    `programs: { main: 'cat' }`,
+    { 'gen.sh': 'echo ${3:-10} 100 $1 $2', 'seeds.txt': '18446744073709551615\r\n' },
+  );
+  const { rows, out } = await batch(space, 'p --seeds seeds.txt --N 20');
+  expect(rows).toMatchObject([{ case: '18446744073709551615', N: '20', turns: '5' }]);
+  const { stdout } = await space.run(`log ${out} main 18446744073709551615 --print answer`);
+  expect(stdout).toBe('20 100 18446744073709551615 --N\n');
 });

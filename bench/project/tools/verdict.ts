@@ -18,9 +18,14 @@ import type { CommandSettings } from './settings.ts';
 
 const TOPCODER_INVALID = -1;
 const ATCODER_INVALID = 0;
-/** A line that may be a score in a wording that we don't know. */
-const NAMED_NUMBER = /^([A-Za-z][A-Za-z ]{0,30}\s*[=:]\s*)[-+]?[\d.]+$/;
-const BLAMES_SOLVER = /your (program|solution)|wrong answer|\bWA\b|broken pipe/i;
+/** A line that may be a score in a wording that we don't know, unless it is a complaint. */
+const NAMED_NUMBER = /^([A-Za-z][A-Za-z ]{0,30}[=: ]\s*)[-+]?[\d.]+$/;
+const COMPLAINT = /error|invalid|illegal|wrong|bad |out of|expected|fail|too (many|few)|exceed/i;
+const BLAMES_SOLVER =
+  /your (program|solution)|\bWA\b|broken pipe|(wrong|invalid|illegal|bad) (answer|output|move|action|query|guess)/i;
+
+/** With `doubt`, the verdict holds only if the tester scores some other job. If it doesn't, that is its fault. */
+export type ToolVerdict = Verdict & { doubt?: string };
 
 type Scorer = 'judge' | 'tester' | 'solver';
 
@@ -117,20 +122,24 @@ function declare(marker: string): string {
 }
 
 /** Why an answer got no score, where that is the solver's fault. Some testers print only a reason for a wrong one. */
-function whyUnscored(tools: ExternalTools, report: Report): string {
+function unscored(tools: ExternalTools, report: Report): { reason: string; doubt?: string } {
   const { role, output, streams } = report;
   const missing = `printed no line like ${tools.settings.score ?? '"Score = 123"'}`;
-  if (role === 'solver') return `it ${missing}`;
+  if (role === 'solver') return { reason: `it ${missing}` };
   const remarks = role === 'tester' ? remarksOf(tools.settings, report) : undefined;
-  if (remarks && BLAMES_SOLVER.test(remarks)) return remarks;
+  if (remarks && BLAMES_SOLVER.test(remarks)) return { reason: remarks };
   if (output.exitCode !== 0) throw tools.failure(role, output, declare(`{ exitStatus: ${output.exitCode} }`));
-  const wording = tools.hasScored ? undefined : streams.flat().flatMap((line) => NAMED_NUMBER.exec(line)?.[1] ?? [])[0];
-  if (remarks && wording === undefined) return remarks;
+  const [wording] = streams
+    .flat()
+    .flatMap((line) => (COMPLAINT.test(line) ? [] : (NAMED_NUMBER.exec(line)?.[1] ?? [])));
+  if (remarks && wording === undefined) return { reason: remarks };
   const advice = `For another wording, set score: /${wording ?? 'Cost = '}(\\S+)/. ${declare('{ pattern: /.../ }')}`;
-  throw tools.fault(role, missing, output, advice);
+  const fault = tools.fault(role, missing, output, advice);
+  if (role === 'judge') throw fault;
+  return { reason: remarks ?? `the tester ${missing}`, doubt: fault.message };
 }
 
-export function verdictOf(tools: ExternalTools, report: Report): Verdict {
+export function verdictOf(tools: ExternalTools, report: Report): ToolVerdict {
   const { settings } = tools;
   const { role, output, streams } = report;
   const { exitCode } = output;
@@ -141,12 +150,15 @@ export function verdictOf(tools: ExternalTools, report: Report): Verdict {
   if (reason !== undefined) return { valid: false, reason, features };
   // Where time is the score, a judge need only agree.
   if (settings.scoredBy === 'cpuTime' && exitCode === 0) return { valid: true, score: 0, features, measures };
-  if (printed === undefined) return { valid: false, reason: whyUnscored(tools, report), features };
+  if (printed === undefined) return { valid: false, ...unscored(tools, report), features };
 
   if (role !== 'solver' && exitCode !== 0) throw tools.failure(role, output, declare(`{ exitStatus: ${exitCode} }`));
   const score = numberOrWord(printed.word);
-  if (typeof score === 'string') throw tools.fault(role, `printed the score ${quote(score)}, which is no number`);
-  tools.hasScored = true;
+  if (typeof score === 'string') {
+    const advice =
+      'Have it print plain digits. If only a part is the score, let the pattern `score` match what follows too.';
+    throw tools.fault(role, `printed the score ${quote(score)}, which is no number`, undefined, advice);
+  }
   const exactScore = exactScoreOf(printed.word);
   return { valid: true, score, exactScore, features, measures: { ...measures, ...printed.measures } };
 }

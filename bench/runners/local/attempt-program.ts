@@ -1,7 +1,8 @@
 // A program's attempt at one case, for the pool, `solve` and `debug` alike.
 import type { Verdict } from '../../../problems/problem.ts';
 import { caseBytes } from '../../core/case.ts';
-import { type Failure, GRACE_MS, overBudget, overMemory } from '../../core/job.ts';
+import { caseText } from '../../core/case-files.ts';
+import { type Failure, GRACE_MS, MachineFault, overBudget, overMemory } from '../../core/job.ts';
 import { MAX_ANSWER_BYTES, MB } from '../../core/text.ts';
 import { isLate } from '../../core/timing.ts';
 import { paramsFor } from '../../core/variant.ts';
@@ -14,8 +15,8 @@ import { fillIn } from '../../process/template.ts';
 import { programFolders } from '../../project/frozen/play.ts';
 import { hiddenVariables } from '../../project/frozen/variables.ts';
 import type { ProgramSource } from '../../project/strategies.ts';
-import { NOT_STARTED } from '../../project/tools/external-tools.ts';
-import { acceptsExit } from '../../project/tools/settings.ts';
+import { ErrorText, NOT_STARTED } from '../../project/tools/external-tools.ts';
+import { acceptsExit, repeatsAnswer } from '../../project/tools/settings.ts';
 import { playThroughTester, type TesterEnding } from '../../project/tools/tester-run.ts';
 import { reportOf, verdictOf } from '../../project/tools/verdict.ts';
 import type { Attempt, Job } from './attempt.ts';
@@ -26,6 +27,9 @@ const MAX_LEFT_BYTES = MB;
 const DEFAULT_PENALTY = 10;
 /** Where CPU time is the score, a solver that only sleeps is ended after this many budgets. */
 const SLEEP_FACTOR = 2;
+const MERGED_STREAMS = /\s2>&1\s*$/;
+const LAST_WORDS_LENGTH = 1000;
+const FULL_DISK = /No space left on device|Disk quota exceeded/;
 
 /** For a person who watches one job: it has no limits of time or memory. */
 export interface Watching {
@@ -43,6 +47,7 @@ function limitsOf({ setup, variant }: Job): Limits {
 
 function crashOf({ exitCode, signal }: Ending, log: string): Failure {
   const lastLine = log.trimEnd().split('\n').at(-1);
+  if (FULL_DISK.test(log.slice(-LAST_WORDS_LENGTH))) throw new MachineFault(`a disk is full: ${lastLine}`);
   const reason = `it ended with ${signal ?? `exit status ${exitCode}`}${lastLine ? `: ${lastLine}` : ''}`;
   return { status: OUT_OF_MEMORY.test(log) ? 'memory' : 'crash', reason, exitCode: exitCode ?? undefined };
 }
@@ -58,7 +63,8 @@ function timeVerdict({ setup, variant }: Job, { cpuMs, passed }: Ending): Verdic
   return { valid: true, score: (penalty * budgetMs) / 1000, measures: { solved: 0 } };
 }
 
-function outcomeOf(job: Job, ending: TesterEnding, answer: string, state: JobState): Partial<Attempt> {
+/** `stderr` is set where the solver's own score counts. */
+function outcomeOf(job: Job, ending: TesterEnding, answer: string, stderr: string, state: JobState): Partial<Attempt> {
   const { setup, variant, loaded } = job;
   const { tools, problem } = setup;
   const { passed, exitCode } = ending;
@@ -75,7 +81,7 @@ function outcomeOf(job: Job, ending: TesterEnding, answer: string, state: JobSta
   }
   if (tools === undefined || scoredBy === undefined) return {};
   if (scoredBy === 'solver') {
-    const output = { stdout: answer, stderr: state.log(), exitCode };
+    const output = { stdout: answer, stderr, exitCode };
     return { verdict: verdictOf(tools, reportOf(tools.settings, 'solver', output)) };
   }
   const timed = timeVerdict(job, ending);
@@ -85,13 +91,29 @@ function outcomeOf(job: Job, ending: TesterEnding, answer: string, state: JobSta
   };
 }
 
-function run(job: Job, folder: string, files: TempFiles, log: SolverLog, watching?: Watching): TesterEnding {
+/** A solver that sends its score to the judge by `2>&1` has its streams joined afterwards, so that no line is torn. */
+function mergesStreams({ setup: { tools }, variant }: Job): boolean {
+  return (
+    tools !== undefined &&
+    repeatsAnswer(tools.settings) &&
+    MERGED_STREAMS.test((variant.source as ProgramSource).command)
+  );
+}
+
+function run(
+  job: Job,
+  folder: string,
+  files: TempFiles,
+  onErrors: Launch['onErrors'],
+  watching?: Watching,
+): TesterEnding {
   const { setup, variant, loaded, seed } = job;
   const { tools } = setup;
   const source = variant.source as ProgramSource;
   const params = paramsFor(variant, loaded.features);
   const input = files.write(caseFileName(job.caseName), caseBytes(loaded.text));
-  const command = fillIn(source.command, { ...programPlaceholders(variant, params, seed), case: input, folder });
+  const typed = mergesStreams(job) ? source.command.replace(MERGED_STREAMS, '') : source.command;
+  const command = fillIn(typed, { ...programPlaceholders(variant, params, seed), case: input, folder });
   const launch: Launch & { input: string } = {
     command: watching?.wrap?.(command, files) ?? command,
     folder,
@@ -102,12 +124,10 @@ function run(job: Job, folder: string, files: TempFiles, log: SolverLog, watchin
     files,
     input,
     limits: watching ? { ms: Number.POSITIVE_INFINITY, outputBytes: MAX_ANSWER_BYTES } : limitsOf(job),
-    onErrors(bytes) {
-      log.add(bytes);
-      watching?.onErrors(bytes);
-    },
+    onErrors,
   };
-  if (tools && setup.problem.tester) return playThroughTester(tools, { launch, seed: loaded.seed, choice: job.choice });
+  if (tools && setup.problem.tester)
+    return playThroughTester(tools, { launch, seed: loaded.seed, choice: job.choice, onErrors: watching?.onErrors });
   const ending = runCommand(launch);
   const isOver = launch.limits.cpuMs === undefined && !watching && isLate(ending, variant);
   return isOver ? { ...ending, passed: ending.passed ?? 'ms' } : ending;
@@ -116,17 +136,28 @@ function run(job: Job, folder: string, files: TempFiles, log: SolverLog, watchin
 export function attemptProgram(job: Job, state: JobState, watching?: Watching): Attempt {
   state.begin('supervising', Number.POSITIVE_INFINITY);
   const log = new SolverLog(state);
+  const errors = new ErrorText();
+  const scoresItself = job.setup.tools?.settings.scoredBy === 'solver' || mergesStreams(job);
+  const onErrors = (bytes: Buffer): void => {
+    log.add(bytes);
+    if (scoresItself) errors.add(bytes);
+    watching?.onErrors(bytes);
+  };
   const place = programFolders(job.variant.source as ProgramSource, job.codeFolder).take();
   let ending: TesterEnding;
   let left: Map<string, Buffer>;
   try {
-    ending = withTempFiles('program', (files) => run(job, place.path, files, log, watching));
+    ending = withTempFiles('program', (files) => run(job, place.path, files, onErrors, watching));
     left = place.filesLeft(MAX_LEFT_BYTES);
   } finally {
     place.release();
   }
   const { ms, lostMs, cpuMs, peakMb } = ending;
-  const answer = new TextDecoder().decode(ending.stdout);
+  const [stdout, stderr] = [
+    job.setup.tools ? caseText(ending.stdout) : new TextDecoder().decode(ending.stdout),
+    `${errors}`,
+  ];
+  const answer = stderr !== '' && mergesStreams(job) ? `${stdout.replace(/(?<=.)$/, '\n')}${stderr}` : stdout;
   return {
     answer,
     usage: { ms, lostMs, cpuMs, peakMb },
@@ -135,6 +166,6 @@ export function attemptProgram(job: Job, state: JobState, watching?: Watching): 
       left.size > 0
         ? Object.fromEntries([...left].map(([path, bytes]) => [path, bytes.toString('base64')]))
         : undefined,
-    ...outcomeOf(job, ending, answer, state),
+    ...outcomeOf(job, ending, answer, stderr, state),
   };
 }

@@ -1,7 +1,7 @@
 // One variant's attempt at one case, up to its answer.
 
 import { messageOf } from '../../../problems/input-error.ts';
-import type { CaseChoice, Verdict } from '../../../problems/problem.ts';
+import type { CaseChoice } from '../../../problems/problem.ts';
 import { startContext } from '../../../strategies/play.ts';
 import { OutOfBudget, type Strategy } from '../../../strategies/strategy.ts';
 import type { LoadedCase } from '../../core/case.ts';
@@ -14,6 +14,7 @@ import type { JobState } from '../../process/job-state.ts';
 import type { WaitClock } from '../../process/usage.ts';
 import type { ProblemSetup } from '../../project/setup.ts';
 import { strategyOf } from '../../project/stored.ts';
+import type { ToolVerdict } from '../../project/tools/verdict.ts';
 import { OUT_OF_MEMORY } from './protocol.ts';
 
 export interface Job {
@@ -33,7 +34,7 @@ export interface Attempt {
   usage: Usage;
   failure?: Failure;
   /** Set where the answer is scored already. */
-  verdict?: Verdict;
+  verdict?: ToolVerdict;
   /** A program's `[DATA]` lines. */
   data?: string;
   files?: Transcript['files'];

@@ -1,5 +1,6 @@
 import { InputError, messageOf } from '../../../problems/input-error.ts';
 import { overMemory } from '../../core/job.ts';
+import type { ProblemRecord } from '../../core/manifest.ts';
 import { fillsBudget } from '../../core/timing.ts';
 import type { Variant } from '../../core/variant.ts';
 import type { CaseJobs, PendingCase, Runner } from '../runner.ts';
@@ -23,6 +24,8 @@ const MAX_STALLS = 20;
 /** A job that was starved of its core is played again this often, unless so many in a row show that the load lasts. */
 const MAX_REPLAYS = 2;
 const LASTING_LOAD = 6;
+/** A tester that has left this many jobs without a score, and scored none, is taken to be misread. */
+const MAX_DOUBTED = 20;
 
 interface PendingJob {
   pending: PendingCase & { jobsLeft: number };
@@ -33,6 +36,10 @@ interface PendingJob {
   stalls: number;
   replays: number;
   failure?: FatalFailure;
+}
+
+function problemOf({ pending }: PendingJob): ProblemRecord {
+  return pending.caseJobs.context.problem;
 }
 
 function chunkOf(jobs: PendingJob[]): Chunk {
@@ -62,6 +69,9 @@ export class Pool implements Runner {
   private isDispatchDue = false;
   private isClosed = false;
   private starvedInRow = 0;
+  /** Results that wait for their tester to score another job, and the code of the problems whose tools have. */
+  private readonly doubted: [PendingJob, Timed][] = [];
+  private readonly proven = new Set<string>();
 
   constructor(threads: number) {
     this.slots = threads;
@@ -89,6 +99,7 @@ export class Pool implements Runner {
   async close(): Promise<void> {
     this.isClosed = true;
     for (const { pending } of this.queue.splice(0)) pending.resolve();
+    for (const [{ pending }] of this.doubted.splice(0)) pending.resolve();
     this.dispatch();
     await Promise.all([...[...this.supervisors].map((supervisor) => this.retire(supervisor)), ...this.chunksInPlay]);
   }
@@ -160,7 +171,24 @@ export class Pool implements Runner {
     this.dispatch();
     if (this.isClosed) for (const { pending } of jobs) pending.resolve();
     else if (error) for (const { pending } of jobs) pending.reject(error);
-    else for (const [index, job] of jobs.entries()) if (!unplayed.has(job)) this.record(job, played[index]);
+    else for (const [index, job] of jobs.entries()) if (!unplayed.has(job)) this.admit(job, played[index]);
+    if (this.doubted.length > 0) this.settleDoubts();
+  }
+
+  private admit(job: PendingJob, timed: Timed): void {
+    if (timed.result.status === 'ok') this.proven.add(problemOf(job).code);
+    if (timed.doubt === undefined) this.record(job, timed);
+    else this.doubted.push([job, timed]);
+  }
+
+  private settleDoubts(): void {
+    const isHopeless = this.chunksInPlay.size === 0 || this.doubted.length >= MAX_DOUBTED;
+    for (const [job, timed] of this.doubted.splice(0)) {
+      const { code, name } = problemOf(job);
+      if (this.proven.has(code)) this.record(job, timed);
+      else if (!isHopeless) this.doubted.push([job, timed]);
+      else job.pending.reject(new InputError(`${name} fails on case ${timed.result.case}: ${timed.doubt}`));
+    }
   }
 
   private wantsReplay(job: PendingJob, { result }: Timed): boolean {
@@ -187,7 +215,7 @@ export class Pool implements Runner {
     const { how, output: log, ms } = reply;
     const usage = { ...NO_USAGE, ms };
     if (first.failure && ++first.deaths > 3) return new Error(`workers keep ending with ${how}\n${log}`.trimEnd());
-    const { memoryMb } = first.pending.caseJobs.context.problem;
+    const { memoryMb } = problemOf(first);
     if (OUT_OF_MEMORY.test(log)) first.failure ??= { ...overMemory(memoryMb), usage, log };
     // A supervisor that dies once may have been killed from outside, which is not the job's fault.
     else if (first.deaths++ > 0)

@@ -23,8 +23,8 @@ export interface Chunk {
   jobs: ChunkJob[];
 }
 
-/** A job's result, with the time that it cost in all. */
-export type Timed = JobResult & { tookMs: number };
+/** A job's result, with the time that it cost in all, and the `doubt` of its verdict. */
+export type Timed = JobResult & { tookMs: number; doubt?: string };
 
 export type Reply =
   /** `json` holds a `Timed` for each of the chunk's first jobs. A `spent` supervisor must not play again. */

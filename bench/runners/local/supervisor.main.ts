@@ -9,11 +9,10 @@ import { type Failure, GRACE_MS, overBudget, overMemory } from '../../core/job.t
 import { isPast } from '../../core/timing.ts';
 import { JobState, residentMb } from '../../process/job-state.ts';
 import { kill, ProcessTree, readProc, TREE_VARIABLE } from '../../process/process-tree.ts';
-import { wakeShell } from '../../process/shell.ts';
+import { WAKE_MS, wakeShell } from '../../process/shell.ts';
 import { WaitClock } from '../../process/usage.ts';
 import { type FatalFailure, NO_USAGE, type Reply } from './protocol.ts';
 
-const WATCH_MS = 20;
 /** A gap this long between two looks at the clock means that the machine slept or the process was suspended. */
 const STALL_MS = 500;
 /** Room on the worker's heap for the workbench itself. */
@@ -90,7 +89,7 @@ async function supervise(chunk: string, mayStall: boolean): Promise<Reply> {
     timer = setInterval(() => {
       const reply = look();
       if (reply) resolve(reply);
-    }, WATCH_MS);
+    }, WAKE_MS);
   });
   const played = pool.run(chunk).then(
     (reply: Reply): Reply => {

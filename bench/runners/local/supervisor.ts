@@ -1,6 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packageFile } from '../../../strategies/package-file.ts';
@@ -23,8 +22,7 @@ export class Supervisor {
   constructor(memoryMb: number) {
     this.memoryMb = memoryMb;
     const tree = new ProcessTree();
-    const scratch = join(tmpdir(), `stratbench-${randomUUID()}`);
-    mkdirSync(scratch, { mode: 0o700 });
+    const scratch = mkdtempSync(join(tmpdir(), 'stratbench-'));
     // In a group of its own, so that Ctrl-C reaches the parent alone and no job fails because of it.
     const command = [process.execPath, packageFile('dist/supervisor.js'), String(memoryMb), scratch];
     const child = spawn('/bin/sh', ['-c', `${tree.join()}; exec "$@"`, 'sh', ...command], {

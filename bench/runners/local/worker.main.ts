@@ -6,7 +6,7 @@ import { setImmediate } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
 import { InputError, messageOf } from '../../../problems/input-error.ts';
 import { jobSeed, type LoadedCase, loadCase } from '../../core/case.ts';
-import { isMachineFault, type JobResult, MachineFault } from '../../core/job.ts';
+import { isMachineFault, MachineFault } from '../../core/job.ts';
 import { fitsPreset } from '../../core/variant.ts';
 import { superviseCommands } from '../../process/command.ts';
 import { JobState, residentMb } from '../../process/job-state.ts';
@@ -90,7 +90,12 @@ async function attempt(job: Job, { failure }: ChunkJob): Promise<Attempt> {
   return played;
 }
 
-async function playJob(chunk: Chunk, setup: ProblemSetup, planned: ChunkJob, loaded: LoadedCase): Promise<JobResult> {
+async function playJob(
+  chunk: Chunk,
+  setup: ProblemSetup,
+  planned: ChunkJob,
+  loaded: LoadedCase,
+): Promise<Omit<Timed, 'tookMs'>> {
   const { codeFolder, rngSeed, choice } = chunk.context;
   const variant = chunk.variants[planned.variant];
   const seed = jobSeed(loaded, rngSeed + planned.repeat);
@@ -104,7 +109,8 @@ async function playJob(chunk: Chunk, setup: ProblemSetup, planned: ChunkJob, loa
   // A feature that only playing reveals may put the case into a class with parameters of its own.
   const { features } = played.result;
   const presetOf = (known: typeof features): unknown => variant.presets?.find((preset) => fitsPreset(preset, known));
-  if (planned.failure || presetOf(features) === presetOf(loaded.features)) return played;
+  if (planned.failure || presetOf(features) === presetOf(loaded.features))
+    return { ...played, doubt: attempted.verdict?.doubt };
   state.beginJob(state.read().index, PROBLEM_LIMIT_MS);
   return playJob(chunk, setup, planned, { ...loaded, features });
 }
@@ -123,8 +129,8 @@ async function playChunk(chunk: Chunk): Promise<Timed[]> {
       if (loaded === undefined || job.case.name !== chunk.jobs[index - 1].case.name) {
         loaded = loadCase(setup.problem, job.case, chunk.context.choice);
       }
-      const { result, transcript } = await playJob(chunk, setup, job, loaded);
-      played.push({ result, transcript, tookMs: performance.now() - jobStart });
+      const { result, transcript, doubt } = await playJob(chunk, setup, job, loaded);
+      played.push({ result, transcript, doubt, tookMs: performance.now() - jobStart });
     } catch (error) {
       if (isMachineFault(error))
         throw new MachineFault(`this machine failed on case ${job.case.name}: ${messageOf(error)}`);
