@@ -25,6 +25,13 @@ export function cpuQuota(root = '/'): number {
   return least;
 }
 
+/** Infinite if every core is a physical one, or the system does not say. */
+export async function physicalCores(): Promise<number> {
+  // The library takes a tenth of a short run.
+  if (read('/sys/devices/system/cpu/smt/active') === '0') return Number.POSITIVE_INFINITY;
+  return (await (await import('systeminformation/cpu')).cpu()).physicalCores || Number.POSITIVE_INFINITY;
+}
+
 /** How many jobs can each have a whole core. Node's own figure ignores a container's quota. */
 export function usableCores(): number {
   return Math.max(1, Math.min(availableParallelism(), Math.floor(cpuQuota())));

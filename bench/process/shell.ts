@@ -106,7 +106,9 @@ export class Shell {
     this.paths = paths;
     this.waits = new WaitClock(child.pid);
     const waking = `while sleep 0.05 && printf '${WAKE}'; do :; done >&3 &`;
-    this.send(`${tree.join()}; trap : INT; exec 3>${this.pipe('output')}; ${isSupervised ? '' : waking}`);
+    // What we outlive must not end our tools.
+    const hangUp = process.listenerCount('SIGHUP') > 0 ? "trap '' HUP; " : '';
+    this.send(`${tree.join()}; trap : INT; ${hangUp}exec 3>${this.pipe('output')}; ${isSupervised ? '' : waking}`);
   }
 
   get isAlive(): boolean {

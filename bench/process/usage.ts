@@ -8,6 +8,10 @@ const MS_PER_TICK = 10;
 const SMALL_KB = 16 * 1024;
 /** A costly measurement is followed by a pause this many times as long. */
 const PAUSE_FACTOR = 20;
+/** Once this many of a command's processes have come and gone, others will have done so between two samples. */
+const MANY_ENDED = 2;
+/** By so much the sampled figures may be off. */
+const SAMPLING_ERROR_MS = 40;
 
 /** The time that one thread has spent ready to run, but without a core. It stays 0 where the system does not say. */
 export class WaitClock extends NumberFile {
@@ -46,6 +50,10 @@ export class Meter {
   private readonly ran = new Map<string, number>();
   private readonly waited = new Map<number, number>();
   private readonly testerRan = new Map<string, number>();
+  /** The time for which some process was running or ready to, going by the samples. */
+  private runnableMs = 0;
+  private sampledAt = performance.now();
+  private endedCount = 0;
   private pauseUntil = 0;
 
   constructor(tree: ProcessTree, leader: number, hasTester: boolean) {
@@ -55,7 +63,8 @@ export class Meter {
   }
 
   get waitedMs(): number {
-    return sum(this.waited.values());
+    const estimate = this.runnableMs - this.cpuMs - this.testerMs - SAMPLING_ERROR_MS;
+    return Math.max(sum(this.waited.values()), this.endedCount >= MANY_ENDED ? estimate : 0);
   }
 
   /** The CPU time of the tester's threads. */
@@ -72,10 +81,11 @@ export class Meter {
       return;
     }
     const sizes = new Map<number, number>();
-    let ticks = 0;
-    for (const pid of this.tree.members(this.leader)) {
-      if (pid === this.leader) continue;
+    const pids = this.tree.members(this.leader).filter((pid) => pid !== this.leader);
+    let [ticks, isRunnable] = [0, false];
+    for (const pid of pids) {
       const status = readProc(pid, 'status');
+      isRunnable ||= status.includes('State:\tR');
       const isSolver = !(this.hasTester && this.tree.isTester(pid));
       this.sampleThreads(pid, field(status, 'Threads'), isSolver);
       if (!isSolver) continue;
@@ -83,6 +93,10 @@ export class Meter {
       sizes.set(pid, field(status, 'VmRSS'));
       this.noteMemory(field(status, 'VmHWM'));
     }
+    const now = performance.now();
+    if (isRunnable) this.runnableMs += now - this.sampledAt;
+    this.sampledAt = now;
+    this.endedCount = this.waited.size - pids.length;
     this.cpuMs = Math.max(this.cpuMs, ticks * MS_PER_TICK, sum(this.ran.values()));
     if (sum(sizes.values()) - Math.max(0, ...sizes.values()) < SMALL_KB) return;
     // Resident sizes count a shared page in each process, and proportional ones once in all.

@@ -4,7 +4,7 @@ import type { Case } from '../core/case.ts';
 import type { JobResult, RunContext } from '../core/job.ts';
 import { parseWhole } from '../core/values.ts';
 import type { Variant } from '../core/variant.ts';
-import { usableCores } from '../process/cores.ts';
+import { physicalCores, usableCores } from '../process/cores.ts';
 
 /** Holds the queue's password, which no runner passes on to what it plays. */
 export const PASSWORD_VARIABLE = 'STRATBENCH_QUEUE_PASSWORD';
@@ -44,6 +44,6 @@ const MAX_THREADS = 1024;
 /** The given number of threads; or else as many as `before`, or one a physical core, as far as there are cores for them. */
 export async function chooseThreads(given?: string | number, before?: number): Promise<number> {
   if (given !== undefined) return parseWhole('--threads', given, 1, MAX_THREADS);
-  const wanted = before ?? (await (await import('systeminformation/cpu')).cpu()).physicalCores;
-  return Math.min(usableCores(), wanted || Number.POSITIVE_INFINITY);
+  const wanted = before ?? (await physicalCores());
+  return Math.min(usableCores(), wanted);
 }

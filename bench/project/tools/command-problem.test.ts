@@ -26,7 +26,7 @@ describe('a judge', () => {
     ['echo "Seed = 3, Score = 0.25, RunTime = 9 ms"', {}, 0.25],
     ['echo Score = 3; echo Best Score = 4; echo score: 5 >&2', {}, 3],
     ['echo score: 9; echo Score = 30 >&2', {}, 30],
-    ['printf "\\033[32mScore = 4\\033[0m"', {}, 4],
+    ['printf "\\033[32mScore = %s\\033[0m" 4', {}, 4],
     ['echo Total Cost = 8 >&2', { better: 'lower' }, 8],
     ['echo 41', {}, 41],
     ['echo Score = 0', { invalid: { explainedScore: 0 } }, 0],

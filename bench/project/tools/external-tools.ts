@@ -82,6 +82,7 @@ export class ExternalTools {
       command: this.command(role, values, place),
       folder: place.path,
       hidden: this.hiddenVariables,
+      env: place.variables,
       files,
       nesting,
       // All commands of a problem share one shell.

@@ -187,6 +187,7 @@ function play(tools: ExternalTools, job: TesterJob, place: PrivateFolder): Teste
     command: testerCommand(tools, job, solver.path, place),
     folder: place.path,
     hidden: tools.hiddenVariables.filter((name) => launch.hidden?.includes(name)),
+    env: { ...launch.env, ...place.variables },
     stackMb: undefined,
     limits: {
       ...limits,

@@ -127,7 +127,7 @@ test('a generator gets 64-bit seeds and its own flags, and features can be deriv
     `better: 'higher', generator: 'sh gen.sh {seed} {options}', options: ['N'], judge: 'echo Score = 1 {answer}',
      firstWords: ['N', 'T'], derived: { turns: ({ N, T }) => T / N }`,
     `programs: { main: 'cat' }`,
-    { 'gen.sh': 'echo ${3:-10} 100 $1 $2', 'seeds.txt': '18446744073709551615\r\n' },
+    { 'gen.sh': 'echo $3 100 $1 $2', 'seeds.txt': '18446744073709551615\r\n' },
   );
   const { rows, out } = await batch(space, 'p --seeds seeds.txt --N 20');
   expect(rows).toMatchObject([{ case: '18446744073709551615', N: '20', turns: '5' }]);

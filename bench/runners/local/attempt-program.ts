@@ -8,6 +8,7 @@ import { isLate } from '../../core/timing.ts';
 import { paramsFor } from '../../core/variant.ts';
 import { type Ending, type Launch, type Limits, runCommand } from '../../process/command.ts';
 import type { JobState } from '../../process/job-state.ts';
+import type { PrivateFolder } from '../../process/private-folder.ts';
 import { caseFileName, programPlaceholders, programVariables } from '../../process/program.ts';
 import { SolverLog } from '../../process/solver-log.ts';
 import { type TempFiles, withTempFiles } from '../../process/temp-files.ts';
@@ -28,7 +29,6 @@ const DEFAULT_PENALTY = 10;
 /** Where CPU time is the score, a solver that only sleeps is ended after this many budgets. */
 const SLEEP_FACTOR = 2;
 const MERGED_STREAMS = /\s2>&1\s*$/;
-const LAST_WORDS_LENGTH = 1000;
 const FULL_DISK = /No space left on device|Disk quota exceeded/;
 
 /** For a person who watches one job: it has no limits of time or memory. */
@@ -47,7 +47,6 @@ function limitsOf({ setup, variant }: Job): Limits {
 
 function crashOf({ exitCode, signal }: Ending, log: string): Failure {
   const lastLine = log.trimEnd().split('\n').at(-1);
-  if (FULL_DISK.test(log.slice(-LAST_WORDS_LENGTH))) throw new MachineFault(`a disk is full: ${lastLine}`);
   const reason = `it ended with ${signal ?? `exit status ${exitCode}`}${lastLine ? `: ${lastLine}` : ''}`;
   return { status: OUT_OF_MEMORY.test(log) ? 'memory' : 'crash', reason, exitCode: exitCode ?? undefined };
 }
@@ -102,7 +101,7 @@ function mergesStreams({ setup: { tools }, variant }: Job): boolean {
 
 function run(
   job: Job,
-  folder: string,
+  { path: folder, variables }: PrivateFolder,
   files: TempFiles,
   onErrors: Launch['onErrors'],
   watching?: Watching,
@@ -118,7 +117,7 @@ function run(
     command: watching?.wrap?.(command, files) ?? command,
     folder,
     hidden: hiddenVariables(source.variables),
-    env: programVariables(variant, params, seed),
+    env: { ...variables, ...programVariables(variant, params, seed) },
     stackMb: tools?.settings.stackMb,
     needsExactCpu: tools?.settings.scoredBy === 'cpuTime',
     files,
@@ -147,21 +146,22 @@ export function attemptProgram(job: Job, state: JobState, watching?: Watching): 
   let ending: TesterEnding;
   let left: Map<string, Buffer>;
   try {
-    ending = withTempFiles('program', (files) => run(job, place.path, files, onErrors, watching));
+    ending = withTempFiles('program', (files) => run(job, place, files, onErrors, watching));
     left = place.filesLeft(MAX_LEFT_BYTES);
   } finally {
     place.release();
   }
+  const data = log.end(ending.passed !== undefined);
+  const complaint = FULL_DISK.exec(state.log());
+  if (complaint) throw new MachineFault(`a disk is full: ${job.variant.label} printed "${complaint[0]}"`);
   const { ms, lostMs, cpuMs, peakMb } = ending;
-  const [stdout, stderr] = [
-    job.setup.tools ? caseText(ending.stdout) : new TextDecoder().decode(ending.stdout),
-    `${errors}`,
-  ];
+  const stdout = job.setup.tools ? caseText(ending.stdout) : new TextDecoder().decode(ending.stdout);
+  const stderr = `${errors}`;
   const answer = stderr !== '' && mergesStreams(job) ? `${stdout.replace(/(?<=.)$/, '\n')}${stderr}` : stdout;
   return {
     answer,
     usage: { ms, lostMs, cpuMs, peakMb },
-    data: log.end(ending.passed !== undefined),
+    data,
     files:
       left.size > 0
         ? Object.fromEntries([...left].map(([path, bytes]) => [path, bytes.toString('base64')]))

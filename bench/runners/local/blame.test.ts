@@ -48,7 +48,7 @@ describe.runIf(canMount)('trouble with TMPDIR stops the run, and nothing of it i
     ['a case that does not fit', 'size=4m', 'yes {seed} | head -c 6000000 >big; cat big', 'wc -c', /is full/],
     [
       'a job that fills it',
-      'size=4m',
+      'size=9m',
       'yes {seed} | head -c 6000000',
       'cat >a || { rm a; exit 1; }; wc -c <a',
       /is full/,

@@ -85,14 +85,14 @@ test('a trace is bounded, stays out of the log, and survives a kill', async () =
   expect([trace[0], trace.at(-1), trace.length <= 512]).toEqual([[1, 1], [100_000, 100_000], true]);
   expect((await space.run(`log ${out} flood 1`)).stdout).toBe('said\n');
 
-  const knight = workspace({ 'spins.ts': knightStrategy('context.trace(9); context.trace(12); for (;;);') });
-  const hangs = `hangs=printf '[TRACE] 1 9\\r\\n[TRACE] 2 12\\n[TRACE] 30 8\\n[TRACE] 40 7' >&2; sleep 600`;
+  const knight = workspace({ 'spins.ts': knightStrategy('context.trace(9); context.trace(8); for (;;);') });
+  const hangs = `hangs=printf '[TRACE] 1 9\\r\\n[TRACE] 2 8\\n[TRACE] 30 12\\n[TRACE] 40 13' >&2; sleep 600`;
   const killed = await batch(knight, 'red-knight ./spins.ts hangs --seeds 1 --budget 700ms --exec', hangs);
   expect(killed.rows.map(({ status }) => status)).toEqual(['timeout', 'timeout']);
   expect(await tracesOf(knight.path(killed.out))).toEqual({
     hangs: [
       [1, 9],
-      [30, 8],
+      [30, 12],
     ],
     './spins.ts': [[expect.any(Number), 9]],
   });

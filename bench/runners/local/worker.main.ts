@@ -1,6 +1,7 @@
 // The piscina worker: for each job it loads the case, lets the variant play, and has the judge score the answer.
 
 import { Console } from 'node:console';
+import { tmpdir } from 'node:os';
 import { Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
@@ -132,8 +133,11 @@ async function playChunk(chunk: Chunk): Promise<Timed[]> {
       const { result, transcript, doubt } = await playJob(chunk, setup, job, loaded);
       played.push({ result, transcript, doubt, tookMs: performance.now() - jobStart });
     } catch (error) {
-      if (isMachineFault(error))
-        throw new MachineFault(`this machine failed on case ${job.case.name}: ${messageOf(error)}`);
+      if (isMachineFault(error)) {
+        const where =
+          error instanceof MachineFault ? '' : `, in ${tmpdir()}: make room there, or set TMPDIR to another folder`;
+        throw new MachineFault(`this machine failed on case ${job.case.name}: ${messageOf(error)}${where}`);
+      }
       throw new InputError(`${setup.problem.name} fails on case ${job.case.name}: ${messageOf(error)}`);
     }
   }
