@@ -206,3 +206,8 @@ test.each([
   await ended;
   expect(space.rows('out').map((row) => row.status)).toEqual(['ok']);
 });
+
+test('a file that spins at its top level ends the command by itself', async () => {
+  const { code, stderr } = await workspace({ 'spin.ts': 'for (;;);' }).run('run red-knight ./spin.ts --seeds 1');
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/spin\.ts: its top-level code does not end/)]);
+});
