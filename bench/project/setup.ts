@@ -24,7 +24,7 @@ import { ExternalTools } from './tools/external-tools.ts';
 
 export const CONFIG_FILE = 'stratbench.config.ts';
 
-interface LoadedConfig {
+export interface LoadedConfig {
   file: string;
   id: string;
   bundle: string;
@@ -220,8 +220,8 @@ export async function loadSetups(configFile?: string): Promise<ProblemSetup[]> {
   return Promise.all(namesOf(config).map((name) => setupOf(name, config)));
 }
 
-export async function findSetup(name: string, configFile?: string): Promise<ProblemSetup> {
-  return setupOf(name, await loadConfig(configFile));
+export async function findSetup(name: string, config?: string | LoadedConfig): Promise<ProblemSetup> {
+  return setupOf(name, typeof config === 'object' ? config : await loadConfig(config));
 }
 
 /** A run's problem, with the config and the tools as they were then. Built-in code is today's: see `requireSameCode`. */

@@ -6,6 +6,7 @@ import type { Result } from '../core/result.ts';
 import { formatDuration } from '../core/values.ts';
 import { identityOf, kindOf, type Variant } from '../core/variant.ts';
 import { commandLine } from '../process/shell.ts';
+import { isFromScenario } from '../project/irace-problem.ts';
 import { CONFIG_FILE } from '../project/setup.ts';
 import { parseSpec } from '../project/strategies.ts';
 import { plainLabelOf } from '../store/versions.ts';
@@ -19,6 +20,7 @@ function caseFlags({ cases }: Manifest, name: string): string[] {
 /** `strategy` is what names the variant on the command line. */
 function commandFor(manifest: Manifest, { budgetMs, work }: Variant, result: Result, strategy: string[]): string {
   const { problem, rngSeed } = manifest;
+  if (isFromScenario(problem)) return '# the first line of its log is the call of the target runner';
   const config = relative('.', problem.config?.file ?? CONFIG_FILE);
   const seed = rngSeed + result.repeat;
   return commandLine([

@@ -11,7 +11,7 @@ import { parseWhole } from '../core/values.ts';
 import type { Variant } from '../core/variant.ts';
 import { listed } from '../core/wording.ts';
 import type { Snapshot } from '../project/code/snapshot.ts';
-import { build, findSetup, type ProblemSetup } from '../project/setup.ts';
+import { build, findSetup, type LoadedConfig, type ProblemSetup } from '../project/setup.ts';
 import { type BudgetRequest, parsePrograms, parseRngSeed } from '../project/strategies.ts';
 import { checkedQueue } from '../runners/queue/address.ts';
 import { chooseThreads } from '../runners/runner.ts';
@@ -25,7 +25,7 @@ const MAX_REPEATS = 10_000;
 export interface CommonOptions extends CaseRequest, BudgetRequest, SessionOptions {
   problem: string;
   /** Default: stratbench.config.ts in the current folder, if there is one. */
-  config?: string;
+  config?: string | LoadedConfig;
   /** Default: a new folder in ./runs. */
   out?: string;
   repeats?: string | number;

@@ -1,17 +1,19 @@
+import { InputError } from '../../../problems/input-error.ts';
 import { COMMON_FLAGS, defineCommand, PROBLEM, text, texts, withCaseOptions } from '../flags.ts';
 
 const tuneCommand = defineCommand({
-  command: 'tune <problem> [strategy]',
+  command: 'tune [problem] [strategy]',
   describe: 'Search for better parameters, and test them against the defaults',
   builder: (yargs) =>
     withCaseOptions(
       yargs
-        .positional('problem', PROBLEM)
+        .positional('problem', { ...PROBLEM, demandOption: false })
         .positional('strategy', {
           type: 'string',
           describe: 'beam, beam:width=200 (which fixes width), ./mine.ts or DIR/best.json; or give --exec',
         })
         .options({
+          scenario: text('An irace scenario file, in place of a problem and a strategy'),
           for: text('How long to tune, validation included, as in 8h'),
           jobs: text('How many case evaluations to spend, validation included'),
           param: texts(
@@ -30,7 +32,8 @@ const tuneCommand = defineCommand({
           'keep-answers': { type: 'boolean', describe: 'Keep every answer, also past 150 MB' },
         })
         .example('$0 tune square-remover beam --for 8h', 'Tune overnight')
-        .example('$0 tune chameleon --exec mine=./a.out --param HEAT=0.1..100:log@5 --jobs 2000', 'Tune a program'),
+        .example('$0 tune chameleon --exec mine=./a.out --param HEAT=0.1..100:log@5 --jobs 2000', 'Tune a program')
+        .example('$0 tune --scenario scenario.txt', 'Tune from an irace scenario'),
     ),
   async handler(args) {
     const [{ tune }, { terminal }, { printOutcome }] = await Promise.all([
@@ -38,8 +41,16 @@ const tuneCommand = defineCommand({
       import('../terminal.ts'),
       import('../print-outcome.ts'),
     ]);
+    const { scenario, problem } = args;
+    if (scenario === undefined && problem === undefined)
+      throw new InputError('name a problem to tune on, or give an irace scenario with --scenario FILE');
+    const given = { ...args, ...terminal() };
+    const options =
+      scenario === undefined
+        ? { ...given, problem: problem as string }
+        : await (await import('../../tune/scenario/scenario.ts')).scenarioOptions(scenario, given);
     // --for counts from the start of the process.
-    printOutcome(await tune({ ...args, ...terminal() }, 0));
+    printOutcome(await tune(options, 0));
   },
 });
 

@@ -15,6 +15,7 @@ import { type TempFiles, withTempFiles } from '../../process/temp-files.ts';
 import { fillIn } from '../../process/template.ts';
 import { programFolders } from '../../project/frozen/play.ts';
 import { hiddenVariables } from '../../project/frozen/variables.ts';
+import { commandOfJob } from '../../project/irace-problem.ts';
 import type { ProgramSource } from '../../project/strategies.ts';
 import { ErrorText, NOT_STARTED } from '../../project/tools/external-tools.ts';
 import { acceptsExit, repeatsAnswer } from '../../project/tools/settings.ts';
@@ -111,7 +112,7 @@ function run(
   const source = variant.source as ProgramSource;
   const params = paramsFor(variant, loaded.features);
   const input = files.write(caseFileName(job.caseName), caseBytes(loaded.text));
-  const typed = mergesStreams(job) ? source.command.replace(MERGED_STREAMS, '') : source.command;
+  const typed = mergesStreams(job) ? source.command.replace(MERGED_STREAMS, '') : commandOfJob(job, folder);
   const command = fillIn(typed, { ...programPlaceholders(variant, params, seed), case: input, folder });
   const launch: Launch & { input: string } = {
     command: watching?.wrap?.(command, files) ?? command,
