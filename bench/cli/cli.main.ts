@@ -3,6 +3,7 @@ import yargs from 'yargs';
 import packageJson from '../../package.json' with { type: 'json' };
 import { EXIT_BAD_INPUT, EXIT_UNFINISHED, InputError, messageOf } from '../../problems/input-error.ts';
 import { printableLines } from '../core/printable.ts';
+import { bakeCommand } from './commands/bake.ts';
 import { HISTORY_COMMANDS } from './commands/history.ts';
 import { ONE_CASE_COMMANDS } from './commands/one-case.ts';
 import { PAGE_COMMANDS } from './commands/pages.ts';
@@ -17,7 +18,7 @@ const COMMANDS = {
   'Set up': STARTING_COMMANDS,
   'One case': ONE_CASE_COMMANDS,
   'Many cases': [...BATCH_COMMANDS, workerCommand],
-  Tune: TUNING_COMMANDS,
+  Tune: [...TUNING_COMMANDS, bakeCommand],
   'Read results': RESULTS_COMMANDS,
   'Versions and logs': HISTORY_COMMANDS,
   Pages: PAGE_COMMANDS,

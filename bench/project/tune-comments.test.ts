@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkDeclared, declaredParams, findDeclarations } from './tune-comments.ts';
+import { checkDeclared, declaredParams, findDeclarations, valuesToSweep } from './tune-comments.ts';
 
 const filesOf = (files) => new Map(Object.entries(files).map(([path, text]) => [path, Buffer.from(text)]));
 
@@ -11,6 +11,8 @@ test.each([
   ['a.rs', 'let x: f64 = param("X", 1e-3_f64); // @tune 1e-5..1.0:log // heat', '1e-3', { default: 0.001 }],
   ['a.rs', 'let x = env::var("X").map_or(10usize, |v| v.parse().unwrap()); // @tune 1..20', '10', { default: 10 }],
   ['A.java', 'String x = param("X", "b"); // @tune a,b,c:ordered if Y > 2', 'b', { ordered: true, when: 'Y > 2' }],
+  ['a.py', 'x = param("X", True) # @tune true,false', 'True', { default: 'true' }],
+  ['a.py', 'x = param("X", "süd") # @tune nord,süd', 'süd', { default: 'süd' }],
   ['a.sh', `x=\${X:-4} # @tune 1..9`, '4', { kind: 'integer', default: 4 }],
 ])('%s: %s', (file, line, literal, param) => {
   const sources = filesOf({ [file]: `\uFEFF// größer\r\n// old = param("OLD", 1) // @tune 1..2\r\n${line}\r\n` });
@@ -20,6 +22,7 @@ test.each([
 });
 
 test.each([
+  ['# @tune 1..9\nx = param("X", 3)', /a.py:1.*on its line/],
   ['x = 3 # @tune 1..9', /a.py:1.*quoted name/],
   ['x = param("X", 2 * 3) # @tune 1..9', /must be a literal/],
   ['x = param("X", n / 3) # @tune 1..9', /must be a literal/],
@@ -50,4 +53,48 @@ test('a misspelt name or a value of the wrong kind is refused', () => {
   expect(checkDeclared(declared, { WIDTH: '20' })).toEqual({ WIDTH: 20 });
   expect(() => checkDeclared(declared, { WDITH: 2 })).toThrow(/unknown parameter "WDITH"/);
   expect(() => checkDeclared(declared, { WIDTH: 0.5 })).toThrow(/whole number/);
+});
+
+test.each([
+  [
+    './target/release/ahc',
+    'cargo build --manifest-path tools/Cargo.toml --bin gen && cargo build',
+    'src/main.rs src/lib.rs src/moves/mod.rs',
+  ],
+  ['./target/release/beam', 'cargo build', 'src/bin/beam.rs src/lib.rs src/moves/mod.rs'],
+  ['./solver', 'g++ -o old old.cpp && g++ -O2 -o solver a.cpp', 'a.cpp'],
+  ['./a.out', 'g++ -o old old.cpp; g++ a.cpp', 'a.cpp'],
+  ['./old', 'make', 'old.cpp'],
+  ['python3 v3/solver.py', '', 'v3/solver.py v3/steps/__init__.py'],
+  ['python3 solver.py', '', 'solver.py steps/__init__.py'],
+  ['java -cp classes Main', 'javac -d classes Main.java', 'Main.java Knobs.java'],
+  ['./run {instance} {params}', '', ''],
+])('%s, built by %s, has the parameters of %s', (command, build, expected) => {
+  const files = {
+    ...{ 'src/main.rs': 'use ahc::solve;', 'src/lib.rs': 'mod moves;', 'src/moves/mod.rs': '', 'src/bin/beam.rs': '' },
+    ...{
+      'tools/src/bin/gen.rs': '',
+      'tools/src/lib.rs': '',
+      'a.cpp': '// unlike old.cpp',
+      'old.cpp': '',
+      'old.py': '',
+    },
+    ...{
+      'solver.py': 'import steps',
+      'steps/__init__.py': '',
+      'v3/solver.py': 'import steps',
+      'v3/steps/__init__.py': '',
+    },
+    ...{ 'Main.java': 'int n = Knobs.X;', 'Knobs.java': '' },
+  };
+  const declaring = Object.entries(files).map(([path, text]) => [path, `${text}\nx = param("X", 1) // @tune 1..9`]);
+  const found = findDeclarations(filesOf(Object.fromEntries(declaring)), [command, build]);
+  expect(found.map(({ file }) => file).join(' ')).toBe(expected);
+});
+
+test('a sweep spans the range, and has the default', () => {
+  expect(valuesToSweep({ kind: 'real', min: 0, max: 1, default: 0.2 }).join()).toBe('0,0.2,0.25,0.5,0.75,1');
+  expect(valuesToSweep({ kind: 'integer', min: 1, max: 10_000, log: true, default: 10 }).join()).toBe(
+    '1,10,100,1000,10000',
+  );
 });

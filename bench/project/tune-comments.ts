@@ -1,10 +1,10 @@
 // A program's parameters, as its source declares them: `heat = param("HEAT", 0.2)  # @tune 0.0..1.0`.
-import { basename, extname } from 'node:path';
 import { InputError, unknownName } from '../../problems/input-error.ts';
 import type { Param, Params, ParamValues } from '../../strategies/params.ts';
 import { within } from '../core/text.ts';
 import { numberIn, plainValue } from '../core/values.ts';
 import { parseParamSyntax, type TypedList, type TypedRange } from './param-syntax.ts';
+import { ownFiles } from './program-files.ts';
 
 /** A version's files by their paths within the project. */
 type SourceFiles = ReadonlyMap<string, Uint8Array>;
@@ -16,7 +16,8 @@ const ONLY_COMMENT = /^\s*(?:\/\/|#(?!\s*define\b)|--|;|%|!|\/?\*|\(\*|$)/;
 const NAME = /(["'])([A-Za-z_]\w*)\1|\$\{([A-Za-z_]\w*):?[-=]/;
 const LITERAL =
   /"([^"\\]*)"|'([^'\\]*)'|(?<![\w.])([-+]?(?:\d(?:[_']?\d)*(?:\.(?![a-df-z]{2})\d*)?|\.\d+)(?:e[-+]?\d+)?)(?:_?[fiu](?:\d+|size)|[dful]{0,3})(?!\w)|\b(true|false)\b/dgi;
-const IMPORT = /\b(?:import|include|mod|use|from|require|source)\b.*/g;
+/** The values that `--sweep NAME` tries, besides the default. */
+const SWEEP_STEPS = 5;
 
 /** One `@tune` comment. */
 export interface Declaration {
@@ -32,6 +33,10 @@ export interface Declaration {
 /** One character a byte, so that offsets hold in any encoding. */
 function bytewise(bytes: Uint8Array): string {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
+}
+
+function decoded(bytes: string): string {
+  return Buffer.from(bytes, 'latin1').toString();
 }
 
 /** Where the first literal after the name stands in the code. */
@@ -53,7 +58,10 @@ function defaultSpan(code: string, named: RegExpExecArray): Declaration['span'] 
 function paramOf(name: string, domain: TypedRange | TypedList, literal: string): Param {
   const number = numberIn(literal.replace(/[_']/g, ''));
   if (domain.kind === 'choice') {
-    const value = domain.values.find((item) => item === literal || (number !== undefined && numberIn(item) === number));
+    const isTruth = /^(true|false)$/i.test(literal);
+    const isSame = (item: string): boolean =>
+      isTruth ? item.toLowerCase() === literal.toLowerCase() : number !== undefined && numberIn(item) === number;
+    const value = domain.values.includes(literal) ? literal : domain.values.find(isSame);
     if (domain.values.length < 2) throw new InputError('@tune takes a range such as 0.0..1.0, or a list such as a,b,c');
     if (value === undefined) throw new InputError(`the default of ${name} must be in its list, got ${literal}`);
     return { ...domain, default: value };
@@ -70,65 +78,44 @@ function declarationsIn(file: string, text: string): Declaration[] {
     line++;
     const comment = content.includes('@tune') ? COMMENT.exec(content) : null;
     const code = content.slice(0, comment?.index);
-    if (comment === null || ONLY_COMMENT.test(code.replace(/^\xEF\xBB\xBF/, ''))) continue;
+    if (comment === null) continue;
+    const bare = code.replace(/^\xEF\xBB\xBF/, '');
+    // On a line of its own it is a mistake, unless it is prose.
+    const isStray = bare.trim() === '' && /^\s*\S+?\s*(\.\.|,)\s*\S+\s*($|if\s)/.test(comment[1]);
+    if (ONLY_COMMENT.test(bare) && !isStray) continue;
     within(`${file}:${line}`, () => {
       const named = NAME.exec(code);
       if (named === null)
-        throw new InputError('@tune must follow a quoted name and a default, as in param("HEAT", 0.2)');
+        throw new InputError('@tune must follow a quoted name and a default on its line, as in param("HEAT", 0.2)');
       const name = named[2] ?? named[3];
       const [from, to] = defaultSpan(code, named);
-      const { domain, start, when } = parseParamSyntax(name, comment[1].trim());
+      const { domain, start, when } = parseParamSyntax(name, decoded(comment[1]).trim());
       if (start !== undefined)
         throw new InputError(`the default of ${name} is in the code, so @tune takes no @${start}`);
-      const param = { ...paramOf(name, domain, code.slice(from, to)), when };
+      const param = { ...paramOf(name, domain, decoded(code.slice(from, to))), when };
       declarations.push({ name, param, file, line, span: [index + from, index + to] });
     });
   }
   return declarations;
 }
 
-function stemOf(path: string): string {
-  return basename(path, extname(path));
-}
-
-function wordsOf(text: string): Set<string> {
-  return new Set(text.match(/[\w-]+(?:\.\w+)?/g)?.flatMap((word) => [word, ...word.split('.')]));
-}
-
-/** The files that a text names: in full, as a module, as an executable, or as a class. */
-function namedBy(text: string, paths: readonly string[]): string[] {
-  const [words, modules] = [wordsOf(text), wordsOf(`${text.match(IMPORT)} ${text.match(/\.\/[\w/-]+/g)}`)];
-  const isNamed = (stem: string): boolean => (/^[A-Z]/.test(stem) ? words : modules).has(stem);
-  return paths.filter((path) => words.has(basename(path)) || isNamed(stemOf(path)));
-}
-
 /**
- * A project may hold several programs, old copies and baked submissions. A program's own files are those that its
- * command names, or else its build, and all that these name in turn. Without any such file, all are its own.
- */
-function ownFiles(texts: ReadonlyMap<string, string>, commands: readonly string[]): string[] {
-  const paths = [...texts.keys()];
-  const roots = commands.flatMap((command) => {
-    const words = wordsOf(command);
-    const inFull = paths.filter((path) => words.has(basename(path)));
-    return [inFull, paths.filter((path) => words.has(stemOf(path)))];
-  });
-  const mains = paths.filter((path) => /^main$/i.test(stemOf(path)));
-  const own = new Set([...roots, mains].find((some) => some.length > 0) ?? paths);
-  for (const path of own) for (const named of namedBy(texts.get(path) as string, paths)) own.add(named);
-  return [...own];
-}
-
-/**
- * The `@tune` comments of a program. A name may be declared more than once.
+ * A program's own sources, one character a byte.
  *
  * @param commands The program's command, and then the one that builds it, if any.
  */
-export function findDeclarations(sources: SourceFiles, commands: readonly string[]): Declaration[] {
+export function ownSources(sources: SourceFiles, [command, build]: readonly string[]): Map<string, string> {
   const code = [...sources].filter(([path]) => SOURCE_FILE.test(path));
-  if (!code.some(([, bytes]) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes('@tune'))) return [];
   const texts = new Map(code.map(([path, bytes]) => [path, bytewise(bytes)]));
-  return ownFiles(texts, commands).flatMap((path) => declarationsIn(path, texts.get(path) as string));
+  return new Map(ownFiles(texts, command, build).map((path) => [path, texts.get(path) as string]));
+}
+
+/** The `@tune` comments of a program. A name may be declared more than once. */
+export function findDeclarations(sources: SourceFiles, commands: readonly string[]): Declaration[] {
+  // An irace scenario's runner has the parameters of its parameter file.
+  if (commands[0].includes('{instance}')) return [];
+  if (![...sources].some(([path, bytes]) => SOURCE_FILE.test(path) && bytewise(bytes).includes('@tune'))) return [];
+  return [...ownSources(sources, commands)].flatMap(([path, text]) => declarationsIn(path, text));
 }
 
 /** The parameters that a program declares, or undefined if it declares none and so takes any. */
@@ -161,4 +148,20 @@ export function checkDeclared(declared: Params, given: ParamValues): ParamValues
     return [name, number];
   });
   return Object.fromEntries(entries);
+}
+
+/** Values that span a parameter's range or list, with its default among them. */
+export function valuesToSweep(param: Param): string[] {
+  if (param.kind === 'choice') return [...param.values];
+  if (param.kind === 'flag') return ['false', 'true'];
+  if (param.kind === 'file') return [];
+  const { kind, min, max, log } = param;
+  const values = Array.from({ length: SWEEP_STEPS }, (_, step) => {
+    const share = step / (SWEEP_STEPS - 1);
+    if (share === 0 || share === 1) return share === 0 ? min : max;
+    const exact = log ? min * (max / min) ** share : min + (max - min) * share;
+    if (kind === 'integer') return Math.round(exact);
+    return Number(exact.toPrecision(log ? 3 : 12));
+  });
+  return [...new Set([...values, param.default])].sort((one, other) => one - other).map(String);
 }
