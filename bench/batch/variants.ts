@@ -1,5 +1,6 @@
 // From the strategies, sweeps and budgets as typed to the variants of a batch.
 import { InputError, unknownName } from '../../problems/input-error.ts';
+import type { Params } from '../../strategies/params.ts';
 import type { Strategy } from '../../strategies/strategy.ts';
 import { loadCase } from '../core/case.ts';
 import type { CaseSet } from '../core/case-set.ts';
@@ -15,6 +16,7 @@ import {
   type ResolvedStrategy,
   withParams,
 } from '../project/strategies.ts';
+import { valuesToSweep } from '../project/tune-comments.ts';
 import type { Plan } from '../session/plan.ts';
 import { resolveAny } from '../session/stored-strategy.ts';
 
@@ -55,20 +57,23 @@ function checkSize(count: number): void {
   }
 }
 
-/** A sweep multiplies every program, and every strategy that has the parameter. */
+function declaredBy({ declared, strategy }: ResolvedStrategy): Params | undefined {
+  return declared ?? strategy?.params;
+}
+
+/** A sweep multiplies all that have the parameter, and programs that declare none. A bare name spans its range. */
 function sweep(resolvedStrategies: ResolvedStrategy[], flag: string): ResolvedStrategy[] {
-  const [name, list] = splitAssignment(flag, '--sweep name=value,value,...');
-  const values = splitList(list);
-  if (values.length === 0) throw new InputError(`--sweep ${name} lists no values`);
-  const takesIt = ({ strategy }: ResolvedStrategy): boolean =>
-    strategy === undefined || Object.hasOwn(strategy.params, name);
-  const swept = resolvedStrategies.filter(takesIt).length;
-  if (swept === 0) {
-    throw unknownName('parameter', name, [
-      ...new Set(resolvedStrategies.flatMap(({ strategy }) => Object.keys(strategy?.params ?? {}))),
-    ]);
+  const [name, list] = flag.includes('=') ? splitAssignment(flag, '--sweep name=value,value,...') : [flag.trim()];
+  const takesIt = (resolved: ResolvedStrategy): boolean => Object.hasOwn(declaredBy(resolved) ?? { [name]: 0 }, name);
+  const takers = resolvedStrategies.filter(takesIt);
+  if (takers.length === 0) {
+    const names = resolvedStrategies.flatMap((resolved) => Object.keys(declaredBy(resolved) ?? {}));
+    throw unknownName('parameter', name, [...new Set(names)]);
   }
-  checkSize(swept * values.length);
+  const param = takers.map((resolved) => declaredBy(resolved)?.[name]).find(Boolean);
+  const values = list === undefined ? (param ? valuesToSweep(param) : []) : splitList(list);
+  if (values.length === 0) throw new InputError(`--sweep ${name} lists no values: expected name=value,value,...`);
+  checkSize(takers.length * values.length);
   return resolvedStrategies.flatMap((resolved) => {
     if (!takesIt(resolved)) return [resolved];
     const typed = parseSpec(resolved.label).given;

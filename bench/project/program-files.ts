@@ -75,19 +75,20 @@ function rootsOf(index: SourceIndex, command: string, build: string): string[] |
   const steps = build.split(/&&|[;\n]/);
   const makesIt = (step: string): boolean =>
     pathsIn(step).some((word) => executables.some((executable) => basename(executable) === basename(word)));
+  const isCargos = /^cargo\s|\btarget\/(?:[\w-]+\/)?(?:release|debug)\//.test(command);
+  const couldMakeIt = (path: string): boolean =>
+    isCargos ? path.endsWith('.rs') : !command.startsWith('./') || isCompilerInput(path);
   const compiled = (some: string[]): string[] => index.namedIn(some.join(' '), entered(build));
   return [
     index.namedIn(command, folder),
     compiled(steps.filter(makesIt)),
     words.flatMap((word) =>
       executables.includes(word)
-        ? index.called(moduleOf(word), home, isCompilerInput)
-        : index.called(word.split('.').at(-1) as string, folder),
+        ? index.called(moduleOf(word), home, couldMakeIt)
+        : index.called(word.split('.').at(-1) as string, folder, couldMakeIt),
     ),
-    compiled(steps.filter((step) => !/\s-o/.test(step))),
-    ['main', 'Main'].flatMap((name) =>
-      index.called(name, home, (path) => executables.length === 0 || isCompilerInput(path)),
-    ),
+    compiled(steps.filter((step) => !/\s-o/.test(step))).filter(couldMakeIt),
+    ['main', 'Main'].flatMap((name) => index.called(name, home, couldMakeIt)),
   ].find((roots) => roots.length > 0);
 }
 

@@ -58,7 +58,7 @@ test('a misspelt name or a value of the wrong kind is refused', () => {
 test.each([
   [
     './target/release/ahc',
-    'cargo build --manifest-path tools/Cargo.toml --bin gen && cargo build',
+    'cargo build --manifest-path tools/Cargo.toml --bin gen && javac Main.java && g++ a.cpp && cargo build',
     'src/main.rs src/lib.rs src/moves/mod.rs',
   ],
   ['./target/release/beam', 'cargo build', 'src/bin/beam.rs src/lib.rs src/moves/mod.rs'],

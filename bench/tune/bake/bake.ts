@@ -56,7 +56,7 @@ function chooseClass(classes: ClassSummary[], typed?: string): ClassSummary {
   const labels = classes.map(({ label }) => label);
   if (typed === undefined) {
     if (labels[0] === '') return classes[0];
-    throw new InputError(`the study is by class, so name one with --class: ${classes.map(classLine).join('')}`);
+    throw new InputError(`the study is by class, so name one with --class:${classes.map(classLine).join('')}`);
   }
   if (labels[0] === '') throw new InputError('--class is for a study with --by');
   const terms = typed.trim().split(/[\s,]+/);
