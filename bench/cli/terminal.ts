@@ -4,6 +4,7 @@ import prettyMs from 'pretty-ms';
 import { EXIT_UNFINISHED } from '../../problems/input-error.ts';
 import { printableLines } from '../core/printable.ts';
 import type { Reporter } from '../core/reporter.ts';
+import { awakeNow } from '../session/awake-clock.ts';
 
 const REDRAW_MS = 200;
 /** Without a terminal, a line is printed after this time, and then at gaps that grow up to the longest. */
@@ -31,7 +32,7 @@ class TerminalReporter implements Reporter {
   }
 
   progress(done: number, total: number, label = ''): void {
-    this.latest = { time: performance.now(), done, total, label };
+    this.latest = { time: awakeNow(), done, total, label };
     if (this.timer) return;
     this.begin();
     this.start = this.latest;
@@ -53,14 +54,14 @@ class TerminalReporter implements Reporter {
   private status(): string {
     const { time, done, total, label } = this.latest;
     const msEach = (time - this.start.time) / (done - this.start.done);
-    const leftMs = Math.max(1000, msEach * (total - done) - (performance.now() - time));
+    const leftMs = Math.max(1000, msEach * (total - done) - (awakeNow() - time));
     const left = Number.isFinite(leftMs) ? `, ${prettyMs(leftMs, { secondsDecimalDigits: 0 })} left` : '';
     return `${label || `${done}/${total} jobs`}${left}`;
   }
 
   private draw(): void {
     const { done, total } = this.latest;
-    const elapsedMs = performance.now() - this.start.time;
+    const elapsedMs = awakeNow() - this.start.time;
     if (process.stderr.isTTY) {
       if (this.bar === undefined) {
         this.bar = new SingleBar({

@@ -41,6 +41,21 @@ test('a run outlives a hang-up, and ends with every row whatever is done to resu
   expect(names.filter((name) => name.startsWith('.'))).toEqual([]);
 });
 
+test('a run that is killed just after results.csv was deleted resumes with the rows that it had', async () => {
+  const project = echoProject();
+  const gates = workspace();
+  project.edit(`while [ $s = 3 ] && [ ! -e ${gates.folder}/open ]; do sleep 0.02; done; sleep 0.06; echo $$`);
+  const { child, ended } = project.start('run echo --seeds 1-3 --threads 1 --out out');
+  await until(() => project.rows('out').length === 2);
+  const before = project.rows('out');
+  rmSync(project.path('out/results.csv'));
+  child.kill('SIGKILL');
+  await ended;
+  gates.write('open', '');
+  await project.ok('resume out');
+  expect(project.rows('out')).toEqual([...before, expect.objectContaining({ case: '3' })]);
+});
+
 test('the clock leaves out the time for which its process is stopped', async () => {
   const script = `
     import { awakeNow } from '${packageFile('bench/session/awake-clock.ts')}';

@@ -1,6 +1,16 @@
 // While a run plays, its rows go to a hidden file, and results.csv is kept equal to it. Whatever a spreadsheet, an
 // editor or `rm` does to results.csv meanwhile thus loses no row.
-import { appendFileSync, closeSync, copyFileSync, openSync, readSync, renameSync, rmSync, statSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  copyFileSync,
+  existsSync,
+  openSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { replaceFileBy } from '../core/replace-file.ts';
 import { type Result, RUN_FILES } from '../core/result.ts';
@@ -27,6 +37,12 @@ export function readBytes(file: string, start: number, length: number): Buffer {
 function stampOf(file: string): string | undefined {
   const stats = statSync(file, { throwIfNoEntry: false });
   return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
+}
+
+/** Brings results.csv back if it was deleted, and the run was killed before it could write the file again. */
+export function reviveResults(folder: string): void {
+  const [shown, hidden] = [RUN_FILES.results, HIDDEN_FILE].map((name) => join(folder, name));
+  if (!existsSync(shown) && existsSync(hidden)) renameSync(hidden, shown);
 }
 
 export class LiveResults {

@@ -4,7 +4,7 @@ import { existsSync, linkSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { replaceFileBy } from '../core/replace-file.ts';
 import { type Result, RUN_FILES } from '../core/result.ts';
-import { asSavedName, LiveResults, readBytes } from './live-results.ts';
+import { asSavedName, LiveResults, readBytes, reviveResults } from './live-results.ts';
 import { readResults } from './read-results.ts';
 import { recoverTraces } from './traces.ts';
 import { ResultsWriter } from './write-results.ts';
@@ -55,6 +55,7 @@ async function recoverResults(file: string, visit: (result: Result) => void): Pr
 
 /** Passes each whole row to `visit`, and cuts off what a kill or a full disk left half written. */
 export async function recover(folder: string, visit: (result: Result) => void): Promise<LiveResults> {
+  reviveResults(folder);
   let answersEnd = 0;
   const header = await recoverResults(join(folder, RUN_FILES.results), (result) => {
     answersEnd = Math.max(answersEnd, (result.answerAt ?? Number.POSITIVE_INFINITY) + (result.answerBytes ?? 0));

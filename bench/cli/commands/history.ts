@@ -58,7 +58,7 @@ const restoreCommand = defineCommand({
 
 const diffCommand = defineCommand({
   command: 'diff <problem> [from] [to]',
-  describe: 'Print how two versions differ in sources and parameters (default: the last two)',
+  describe: 'Print how two versions differ in sources and parameters (default: the last edit)',
   builder: (yargs) => yargs.positional('problem', PROBLEM).positional('from', VERSION).positional('to', VERSION),
   async handler({ problem, from, to }) {
     (await import('../print-sources.ts')).printDiff(problem, from, to);

@@ -16,7 +16,10 @@ const runCommand = defineCommand({
           ...COMMON_FLAGS,
           against: text('Compare with `previous`, `best` or any strategy, reusing stored results'),
           sweep: texts('Try each listed value: width=100,200,400. --budget and --work take lists too'),
-          'stop-when-clear': { type: 'boolean', describe: 'End as soon as one strategy is clearly best' },
+          'stop-when-clear': {
+            type: 'boolean',
+            describe: 'End as soon as one strategy is clearly best; with --against, play further seeds until then',
+          },
         }),
     ),
   async handler(args) {
