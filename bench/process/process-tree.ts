@@ -89,6 +89,8 @@ export class ProcessTree {
   /** Processes that were seen not to belong, or are older than this object. */
   private strangers = new Set(processIds());
   private listedAt = performance.now();
+  /** When each process began that was killed or has ended. It may linger, and must not count for the next command. */
+  private readonly ended = new Map<number, string>();
   /** The id that the system had given out last when the leader was last seen alone. */
   private aloneAt = 0;
 
@@ -118,6 +120,7 @@ export class ProcessTree {
       else strangers.add(name);
     }
     this.strangers = strangers;
+    for (const pid of this.ended.keys()) if (!strangers.has(String(pid))) this.ended.delete(pid);
     return members;
   }
 
@@ -132,19 +135,19 @@ export class ProcessTree {
       if (existsSync(`/proc/${pid}`) && this.holds(pid, leader)) others.push(pid);
     }
     const isAlone = others.every((pid) => pid === leader || procStat(pid).state === 'Z');
-    if (isAlone) this.aloneAt = last;
-    return isAlone;
+    if (!isAlone) return false;
+    for (const pid of others) if (pid !== leader) this.ended.set(pid, procStat(pid).startedAt);
+    this.aloneAt = last;
+    return true;
   }
 
   /** Kills them all, also those that are started meanwhile. */
   end(leader: number): void {
     if (leader > 0) kill(-leader);
-    const killed = new Set<number>();
-    for (let before = -1; killed.size > before; ) {
-      before = killed.size;
-      for (const pid of this.members(leader)) {
+    for (let pids = this.members(leader); pids.length > 0; pids = this.members(leader)) {
+      for (const pid of pids) {
+        this.ended.set(pid, procStat(pid).startedAt);
         kill(pid);
-        killed.add(pid);
       }
     }
   }
@@ -154,7 +157,7 @@ export class ProcessTree {
   }
 
   private holds(pid: number, leader: number): boolean {
-    if (pid === process.pid) return false;
+    if (pid === process.pid || (this.ended.has(pid) && this.ended.get(pid) === procStat(pid).startedAt)) return false;
     const mark = this.markOf(pid);
     if (mark >= MIN_ID) return mark === this.id || mark === this.id + 1;
     return (

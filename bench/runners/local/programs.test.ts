@@ -44,8 +44,13 @@ test.runIf(process.platform === 'linux')(
     const space = project(
       `better: 'lower', generator: 'echo {seed}', scoredBy: 'cpuTime', penalty: 5, acceptExit: [10, 20]`,
     );
-    const says = { sat: `${burn(50)}; sleep 0.2; exit 10`, spins: burn(9000), sleeps: 'sleep 600', fails: 'exit 1' };
-    const played = await batch(space, 'p --seeds 1 --budget 300ms', ...programs(says));
+    const says = {
+      sleeps: 'sleep 600',
+      spins: `(${burn(9000)}); :`,
+      fails: 'exit 1',
+      sat: `${burn(50)}; sleep 0.2; exit 10`,
+    };
+    const played = await batch(space, 'p --seeds 1 --budget 300ms --threads 1', ...programs(says));
     expect(outcomes(played)).toMatchObject({ spins: 'ok 1.5', sleeps: 'ok 1.5', fails: 'crash -1' });
     expect(played.of('sat')[0]).toMatchObject({
       score: expect.toSatisfy((score) => score >= 0.05 && score < 0.2),
