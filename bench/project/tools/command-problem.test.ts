@@ -77,6 +77,15 @@ describe('a judge', () => {
     await until(() => !isAlive(space.read('pid')));
   });
 
+  test('may have its score and data read by named groups', () => {
+    const score = /n=(?<n>\d+) cost=(?<score>\d+) steps=(?<steps>\d+)/;
+    expect(judged('printf "n=%d cost=%d steps=%d" 1 2 3', { score, features: ['n'] })).toMatchObject({
+      score: 2,
+      features: { n: 1 },
+      measures: { steps: 3 },
+    });
+  });
+
   test('leaves a picture, which can be had', () => {
     const { picture } = problemIn(workspace({ 'vis.html': 'mine' }).folder, {});
     expect(picture('1\n', 'printf drawn > vis.html; : > out.svg')).toEqual({

@@ -46,7 +46,8 @@ export interface PrintedScore {
   line: string;
   /** 0 for the surest wording. */
   doubt: number;
-  measures: Record<string, number>;
+  /** The pattern's other named groups, as `[DATA]` lines. */
+  data: string[];
 }
 
 function wordingsOf(pattern?: RegExp): RegExp[] {
@@ -65,11 +66,12 @@ export function scoreIn(lines: string[], pattern?: RegExp): PrintedScore | undef
   for (const [doubt, wording] of wordingsOf(pattern).entries()) {
     const line = lines.findLast((candidate) => wording.test(candidate));
     const match = line === undefined ? null : wording.exec(line);
-    if (line === undefined || match?.[1] === undefined) continue;
-    const cutOff = match[0].endsWith(match[1]) && MORE_DIGITS.exec(line.slice(match.index + match[0].length))?.[0];
-    const named = Object.entries(match.groups ?? {}).filter(([name, word]) => name !== 'score' && NUMBER.test(word));
-    const measures = Object.fromEntries(named.map(([name, word]) => [name, Number(word)]));
-    return { word: match[1] + (cutOff || ''), line, doubt, measures };
+    const named = Object.entries(match?.groups ?? {}).filter(([, word]) => word !== undefined);
+    const word = named.find(([name]) => /^score$/i.test(name))?.[1] ?? match?.[1];
+    if (line === undefined || match === null || word === undefined) continue;
+    const cutOff = match[0].endsWith(word) && MORE_DIGITS.exec(line.slice(match.index + match[0].length))?.[0];
+    const data = named.flatMap(([name, value]) => (/^score$/i.test(name) ? [] : `[DATA] ${name} = ${value}`));
+    return { word: word + (cutOff || ''), line, doubt, data };
   }
   return undefined;
 }

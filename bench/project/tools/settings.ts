@@ -48,7 +48,7 @@ export interface CommandSettings {
   acceptExit?: readonly number[] | 'any';
   /** A command that draws `{answer}` for `{case}` into an HTML, SVG or PNG file. Default: the judge. */
   visualizer?: string;
-  /** Finds the score in a line of output, as its first group. Named groups are measures. Default: `Score = N`. */
+  /** Finds the score in a line of output, as the group `score` or else the first. Other named groups are data. Default: `Score = N`. */
   score?: RegExp;
   invalid?: InvalidMarkers;
   /** Names for the first words of a case, which become features: `['n', 'm']`. */
@@ -57,7 +57,7 @@ export interface CommandSettings {
   features?: readonly string[];
   /** Features that follow from the others: `{ turns: ({ T, N }) => T / N }`. */
   derived?: Record<string, (features: Record<string, number>) => Features[string]>;
-  /** Files that the tools depend on besides those that the commands name. A change makes another version. */
+  /** Files that count as the tools' code, though no command leads to them. */
   watch?: readonly string[];
   /** The time that a generator or a judge may take. Default 60000. */
   toolLimitMs?: number;

@@ -70,7 +70,7 @@ export function reportOf({ score }: CommandSettings, role: Scorer, output: ToolO
 
 function bareNumber({ role, streams: [lines] }: Report): PrintedScore | undefined {
   const isBare = role === 'judge' && lines.length === 1 && typeof numberOrWord(lines[0]) === 'number';
-  return isBare ? { word: lines[0], line: lines[0], doubt: 0, measures: {} } : undefined;
+  return isBare ? { word: lines[0], line: lines[0], doubt: 0, data: [] } : undefined;
 }
 
 export function printedScore(tools: ExternalTools, report: Report): PrintedScore | undefined {
@@ -144,8 +144,9 @@ export function verdictOf(tools: ExternalTools, report: Report): ToolVerdict {
   const { role, output, streams } = report;
   const { exitCode } = output;
   if (role !== 'solver' && (exitCode === null || NOT_STARTED.includes(exitCode))) throw tools.failure(role, output);
-  const { features, measures } = dataIn(streams.toReversed().flat().join('\n'), settings.features);
   const printed = printedScore(tools, report);
+  const lines = [...streams.toReversed().flat(), ...(printed?.data ?? [])];
+  const { features, measures } = dataIn(lines.join('\n'), settings.features);
   const reason = objection(settings, report, printed?.word);
   if (reason !== undefined) return { valid: false, reason, features };
   // Where time is the score, a judge need only agree.
@@ -160,5 +161,5 @@ export function verdictOf(tools: ExternalTools, report: Report): ToolVerdict {
     throw tools.fault(role, `printed the score ${quote(score)}, which is no number`, undefined, advice);
   }
   const exactScore = exactScoreOf(printed.word);
-  return { valid: true, score, exactScore, features, measures: { ...measures, ...printed.measures } };
+  return { valid: true, score, exactScore, features, measures };
 }
