@@ -68,3 +68,16 @@ test('a batch stops once the winner is clear, and stays stopped', async () => {
   await space.run('resume out');
   expect(space.rows('out')).toHaveLength(length);
 });
+
+test('an open-ended comparison ends with the last case of a ready folder', async () => {
+  const space = workspace({
+    'stratbench.config.ts': `
+      import { commandProblem, defineConfig } from 'stratbench';
+      const problem = commandProblem({ name: 'p', better: 'higher', budgetMs: 60000, cases: 'in', judge: 'sed "s/^/Score = /" {answer}' });
+      export default defineConfig({ problems: [{ problem, programs: { a: 'cat', b: 'tac' } }] });`,
+    ...Object.fromEntries([1, 2, 3, 12].map((seed) => [`in/${seed}.txt`, `${seed}\n`])),
+  });
+  const { code, stderr } = await space.run('run p a --against b --seeds 2 --stop-when-clear --out out');
+  expect(code, stderr).toBe(0);
+  expect(new Set(space.rows('out').map((row) => row.case))).toEqual(new Set(['2', '3', '12']));
+});

@@ -5,6 +5,7 @@ import { identityOf, kindOf } from '../core/variant.ts';
 import { listed } from '../core/wording.ts';
 import type { ProblemSetup } from '../project/setup.ts';
 import { parsePrograms } from '../project/strategies.ts';
+import { readySeeds } from '../project/tools/cases.ts';
 import { type CommonOptions, type Plan, planCommon, startRun } from '../session/plan.ts';
 import type { SessionOptions } from '../session/session.ts';
 import { MIN_CASES } from '../stats/clear-winner.ts';
@@ -70,12 +71,18 @@ async function addBaseline(plan: Plan, against: string, options: RunOptions): Pr
 }
 
 /** With `--against` and `--stop-when-clear`, further seeds follow unless those named are enough to settle a gap. */
-function casesFor({ problem }: ProblemSetup, options: RunOptions): CaseSet {
+function casesFor({ problem, tools }: ProblemSetup, options: RunOptions): CaseSet {
   const cases = chooseCases(problem, options);
   if (!options.stopWhenClear || options.against === undefined || cases.files || cases.count >= MIN_CASES) return cases;
   const named = Array.from({ length: cases.count }, (_, index) => cases.at(index).name);
   const last = BigInt(named[cases.count - 1]);
-  const following = Array.from({ length: MAX_OPEN_SEEDS }, (_, index) => String(last + BigInt(index + 1)));
+  const ready =
+    tools &&
+    readySeeds(tools)
+      ?.map(BigInt)
+      .sort((one, other) => Number(one - other));
+  const pool = ready ?? Array.from({ length: MAX_OPEN_SEEDS }, (_, index) => last + BigInt(index + 1));
+  const following = pool.filter((seed) => seed > last);
   const seeds = [...named, ...following].slice(0, MAX_OPEN_SEEDS);
   return chooseCases(problem, { ...options, seeds: seeds.join() });
 }
