@@ -133,7 +133,9 @@ export async function finishBatch(run: RunFolder, options: SessionOptions): Prom
   }
   if (progress.winner !== undefined) {
     const { recorded, planned, winner } = progress;
-    reporter.message(`${strategies[winner].label} is clearly best after ${recorded} of ${planned} jobs.`);
+    const { label, version } = strategies[winner];
+    const name = label.replace(`@${version}`, `@${run.manifest.shortNames?.[version] ?? version}`);
+    reporter.message(`${name} is clearly best after ${recorded} of ${planned} jobs.`);
   }
   return conclude(run, progress);
 }
