@@ -21,7 +21,7 @@ export const PALETTE = {
 /** Room around a board for its numbers, and for a move that leaves it. In pixels, as are the next two. */
 const MARGIN = 22;
 const LABEL_SIZE = 10;
-const LABEL_SPACING = 21;
+const LABEL_SPACING = 24;
 
 /** The place `done` of the way from one cell to another, starting and ending gently. */
 export function between(from: Place, to: Place, done: number): Place {

@@ -60,6 +60,7 @@ export interface RunData {
 
 export interface VersionData {
   view: 'version';
+  versions: VersionRow[];
   version: VersionRow;
   /** The id of the one before it under this budget, and of the best. */
   previous?: string;

@@ -51,16 +51,21 @@ async function contentsOf(runs: KnownRun[], history: History, options: GatherOpt
   return { ...contents, isServed: true, records: Object.fromEntries(records) };
 }
 
-function contentsOfEntries(entries: Entry[], history: History): Promise<Contents> {
-  const only = ({ version, budget, work }: NamedVariant): boolean =>
-    entries.some(
+/** The results of one version or two, under short names: the view's heading has their notes. The first is its subject. */
+async function contentsOfEntries(entries: Entry[], history: History): Promise<Contents> {
+  const entryOf = ({ version, budget, work }: NamedVariant): Entry | undefined =>
+    entries.find(
       (entry) => entry.version.variant.version === version && entry.budget === budget && entry.work === work,
     );
-  return contentsOf(
-    entries.flatMap(({ runs }) => runs),
-    history,
-    { only },
-  );
+  const hasBudgets = entries.some((entry) => budgetOf(entry) !== budgetOf(entries[0]));
+  const nameOf = (entry: Entry): string =>
+    `${plainLabelOf(entry.version.variant)}@${hasBudgets ? idOf(entry) : entry.version.name}`;
+  const runs = [...new Map(entries.flatMap(({ runs }) => runs.map((run) => [run.folder, run]))).values()];
+  const contents = await contentsOf(runs, history, { only: (strategy) => entryOf(strategy) !== undefined });
+  const strategies = contents.set?.strategies ?? [];
+  // One version may have played under two labels, which then keep their own names.
+  if (strategies.length === entries.length) for (const one of strategies) one.name = nameOf(entryOf(one) as Entry);
+  return { ...contents, choices: { pair: entries.map(nameOf) } };
 }
 
 async function runData(project: Project, folder: string | undefined): Promise<RunData> {
@@ -80,9 +85,11 @@ function neighbours({ entries }: History, entry: Entry): { previous?: Entry; bes
 async function versionData(history: History, id: string | undefined): Promise<VersionData> {
   const entry = findEntry(history, id);
   const { previous, best } = neighbours(history, entry);
+  const versions = versionRows(history);
   return {
     view: 'version',
-    version: versionRows(history)[history.entries.indexOf(entry)],
+    versions,
+    version: versions[history.entries.indexOf(entry)],
     previous: previous && idOf(previous),
     best: best && idOf(best),
     contents: await contentsOfEntries([entry], history),
@@ -105,15 +112,17 @@ async function compareData(history: History, route: Route): Promise<CompareData>
       obstacle: 'The judge or the config changed between these two, so their scores are not compared.',
     };
   }
-  return { ...data, contents: await contentsOfEntries([before, after], history) };
+  return { ...data, contents: await contentsOfEntries([after, before], history) };
 }
 
 export async function viewData(project: Project, route: Route, problem: string | undefined): Promise<ViewData> {
-  const { view = 'versions' } = route;
+  const own = project.runs.filter(({ manifest }) => manifest.problem.name === problem);
+  const hasOnlyStudies = own.length > 0 && own.every(({ manifest }) => manifest.kind === 'study');
+  const { view = hasOnlyStudies ? 'runs' : 'versions' } = route;
   if (view === 'run') return runData(project, route.run);
   if (view === 'runs') {
     const runs = [];
-    for (const run of project.runs) if (run.manifest.problem.name === problem) runs.push(await project.rowOf(run));
+    for (const run of own) runs.push(await project.rowOf(run));
     return { view, runs };
   }
   if (problem === undefined) return { view: 'versions', versions: [], notes: [] };

@@ -18,6 +18,8 @@ const MAX_ROWS = 12;
 /** Above the tiles, a line names what they hold. */
 const KEY_LINE = 18;
 const FONT_SIZES = { least: 10, most: 12 };
+/** In some fonts, digits are this much wider than the mean letter. */
+const WIDE_DIGITS = 1.12;
 const SHORT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
 
 interface Measure {
@@ -32,6 +34,7 @@ const MEASURES = {
     of: (row) => row.normalized,
     text: (value) => ((100 * value) / FULL_MARKS).toFixed(value >= 0.9995 * FULL_MARKS ? 0 : 1),
   },
+  loss: { about: 'Mean loss of valid answers, in per cent', of: (row) => row.gap, text: SHORT.format },
   score: { about: 'Mean raw score', of: (row) => row.meanScore, text: SHORT.format },
   time: { about: 'Mean time', of: (row) => row.meanMs, text: timeText },
   failures: { about: 'Failed jobs', of: (row) => row.failures, text: whole },
@@ -54,6 +57,8 @@ export interface HeatMapOptions {
   /** The displayed name of the one strategy to draw. Default: as many as fit of the best, or for failures of the worst. */
   strategy?: string;
   baseline?: StrategyChoice;
+  /** For each case, what the `loss` is measured from. Default: its best-known value. */
+  best?: (number | null)[];
 }
 
 /** The rows of a heat map: each has a label at its left, or is the heading of a panel. */
@@ -89,15 +94,15 @@ function drawTiles<One extends Tile>(canvas: Canvas, title: string, grid: HeatGr
   const [across, down] = grid.axes;
   const labels = [...new Set(lines.map(({ label = '' }) => label))].filter(Boolean);
   const short = shortNames(labels, canvas.width * 0.35);
-  const marginLeft = widthOf(short) + (down === undefined ? 14 : 34);
+  const marginLeft = WIDE_DIGITS * widthOf(short) + (down === undefined ? 10 : 32);
   const room = canvas.width - marginLeft;
   const textWidth = widthOf(tiles.map(({ text }) => text)) / FONT_SIZES.most;
   const bands = Math.ceil(across.labels.length / Math.max(1, Math.floor(room / (textWidth * FONT_SIZES.least + 4))));
   const count = Math.ceil(across.labels.length / bands);
   const fontSize = Math.max(FONT_SIZES.least, Math.min(FONT_SIZES.most, (room / count - 4) / textWidth));
-  const isCrowded = widthOf(binTexts(across.labels)) > room / count;
+  const isCrowded = WIDE_DIGITS * widthOf(binTexts(across.labels)) > room / count - 4;
   const columns = shortNames(binTexts(across.labels), isCrowded ? 90 : room);
-  const marginBottom = 40 + (isCrowded ? widthOf(columns) * 0.65 : 0);
+  const marginBottom = 40 + (isCrowded ? widthOf(columns) * 0.72 : 0);
   const { marks, marginTop } = sheet.key(room);
   const band = { type: 'band', tickSize: 0, padding: 0, labelAnchor: 'center' } as const;
   const panels = range(0, columns.length, count).map((first) =>
@@ -205,7 +210,8 @@ function drawWinners(canvas: Canvas, title: string, grid: HeatGrid): SVGSVGEleme
   });
 }
 
-function csvRows({ axes, cells }: HeatGrid): Cell[][] {
+function csvRows({ axes, cells, board }: HeatGrid): Cell[][] {
+  const hasGaps = board.rows.some(({ gap }) => gap !== undefined);
   const figures = [
     'cases',
     'strategy',
@@ -217,6 +223,7 @@ function csvRows({ axes, cells }: HeatGrid): Cell[][] {
     'mean_ms',
     'failures',
     'objective',
+    ...(hasGaps ? ['gap'] : []),
   ];
   return [
     [...axes.map(({ feature }) => (figures.includes(feature) ? `case_${feature}` : feature)), ...figures],
@@ -234,6 +241,7 @@ function csvRows({ axes, cells }: HeatGrid): Cell[][] {
           row.meanMs,
           row.failures,
           row.objective,
+          ...(hasGaps ? [row.gap] : []),
         ],
       ]),
     ),
@@ -244,7 +252,8 @@ function csvRows({ axes, cells }: HeatGrid): Cell[][] {
 export function heatMapFigure(set: ResultSet, options: HeatMapOptions = {}): Figure | undefined {
   const { by = varyingFeatures(set).slice(0, 2), value = 'objective', strategy } = options;
   if (by.length === 0 || set.strategies.length === 0) return undefined;
-  const grid = heatGrid(set, by, options.baseline);
+  const measured = value === 'loss' ? { ...set, cases: { ...set.cases, best: options.best ?? set.cases.best } } : set;
+  const grid = heatGrid(measured, by, options.baseline);
   if (grid.board.cases === 0) return undefined;
   const features = grid.axes.map(({ feature }) => feature).join(' and ');
   const common = { name: 'heat-map', rows: () => csvRows(grid) };
@@ -259,6 +268,6 @@ export function heatMapFigure(set: ResultSet, options: HeatMapOptions = {}): Fig
   const measure = measureOf(value, set);
   const title = `${measure.about}, by ${features}`;
   const remarks = `${all.length > 1 ? ' Bold marks the best strategy of a cell.' : ''}${strategy === undefined ? firstOnly(names.length, all.length, value === 'failures' ? 'most failing' : 'best') : ''}`;
-  const caption = `Darker is more; a gap has no result.${remarks}`;
+  const caption = `Darker is more; a blank cell has no result.${remarks}`;
   return { ...common, title, caption, draw: (canvas) => drawMeasure(canvas, title, grid, names, measure) };
 }

@@ -4,15 +4,19 @@ import { extent, sum } from 'd3-array';
 import { counted, figure, timeText } from '../../../core/wording.ts';
 import { type Convergence, convergence, ecdf, timeToTarget } from '../../../stats/convergence.ts';
 import type { ResultSet } from '../../../stats/result-set.ts';
+import { traceNotes } from '../../../stats/traces.ts';
 import { bestCurves, type Curve, drawCurves, logTicks, type Point } from './curves.ts';
 import { type Figure, firstOnly, numberAxis, SHARE_AXIS, sideAxis, tickText } from './figure.ts';
 
-const CLAIMED = "Traces are the strategies' own claims: only the final answer is judged.";
 const TIME_AXIS = numberAxis("Time, by the strategies' own traces", { tickFormat: timeText });
 /** Gaps that span this factor get a logarithmic axis. */
 const WIDE_SPAN = 20;
 
 type Measured = Pick<Convergence, 'measure' | 'reference'>;
+
+function claimed(set: ResultSet): string {
+  return ["Traces are the strategies' own claims: only the final answer is judged.", ...traceNotes(set)].join(' ');
+}
 
 function gapText({ measure }: Measured, gap: number): string {
   return figure(gap) + (measure === 'gap' ? '%' : '');
@@ -63,7 +67,7 @@ export function convergenceFigure(set: ResultSet, bestFirst: string[]): Figure |
     title,
     caption:
       `The mean ${data.measure} of the best score so far, with its 95% interval over the ${data.band}. A curve starts once each of its jobs has a score. ` +
-      `${leftOut > 0 ? `Left out, with no score: ${counted(leftOut, 'job')}. ` : ''}${CLAIMED}${firstOnly(curves.length, data.curves.length)}`,
+      `${leftOut > 0 ? `Left out, with no score: ${counted(leftOut, 'job')}. ` : ''}${claimed(set)}${firstOnly(curves.length, data.curves.length)}`,
     rows: () => [
       ['strategy', 'ms', data.measure, 'ci_low', 'ci_high'],
       ...data.curves.flatMap(({ name, points }) =>
@@ -85,7 +89,7 @@ export function timeToTargetFigure(set: ResultSet, bestFirst: string[], target?:
   return {
     name: 'time-to-target',
     title,
-    caption: `The share of jobs that are ${aim} by each time. ${CLAIMED}${firstOnly(curves.length, data.curves.length)}`,
+    caption: `The share of jobs that are ${aim} by each time. ${claimed(set)}${firstOnly(curves.length, data.curves.length)}`,
     rows: () => [
       ['strategy', 'target', 'ms', 'share', 'jobs', 'reached', 'median_ms'],
       ...data.curves.flatMap(({ name, points, jobs, reached, medianMs }) =>
@@ -114,7 +118,7 @@ export function ecdfFigure(set: ResultSet, bestFirst: string[]): Figure | undefi
   return {
     name: 'ecdf',
     title,
-    caption: `The share of all pairs of a job and a target that are reached by each time. The targets lie ${targets} from the ${data.reference}. ${CLAIMED}${firstOnly(curves.length, data.curves.length)}`,
+    caption: `The share of all pairs of a job and a target that are reached by each time. The targets lie ${targets} from the ${data.reference}. ${claimed(set)}${firstOnly(curves.length, data.curves.length)}`,
     rows: () => [
       ['strategy', 'ms', 'share'],
       ...data.curves.flatMap(({ name, points }) => points.map(({ ms, share }) => [name, ms, share])),

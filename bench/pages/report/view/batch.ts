@@ -88,7 +88,9 @@ function summary({ set, board, comparison }: Analysis): HTMLElement {
     `${whole(set.strategies.length)} ${set.strategies.length === 1 ? 'strategy' : 'strategies'}`,
     counted(board.cases, 'case'),
     counted(set.jobs.case.length, 'job'),
-    ...(lone?.meanScore === undefined ? [] : [`mean score ${figure(lone.meanScore)}`]),
+    ...(lone?.meanScore === undefined
+      ? []
+      : [`mean ${lone.failures > 0 ? 'valid ' : ''}score ${figure(lone.meanScore)}`]),
     `${set.better} is better`,
     ...(set.scoring === 'relative' ? [] : [`${set.scoring} scoring`]),
   ];
@@ -104,25 +106,23 @@ function cards(set: ResultSet, all: ResultSet, contents: Contents): Child[] {
   const baseline = baselineOf(set, contents) || undefined;
   const board = leaderboard(set, { baseline });
   const analysis = { set, board, comparison: compare(set, { baseline }), contents };
-  const figures = [heatMapCard, differencesCard, budgetCard, timeCard].map((card) => card(analysis));
   const forPaper = paperFigures(set, analysis.comparison, contents.choices.target).map((one) =>
     figureCard(one.name, one.title, () => ({ figure: one })),
   );
-  // A card that has only a remark goes after those that have a figure.
-  const [full, empty] = [true, false].map((has) =>
-    figures.filter((card) => Boolean(card.querySelector('figure')) === has),
-  );
+  const figures = [heatMapCard, differencesCard, budgetCard]
+    .map((card) => card(analysis))
+    .concat(forPaper, timeCard(analysis))
+    .filter((card) => card.querySelector('figure'));
   // Beside the best ever, the cases say the most.
   const isAboutCases = contents.records !== undefined;
   return [
     summary(analysis),
     (set.strategies.length > 1 || !isAboutCases) && leaderboardCard(analysis),
     isAboutCases && casesCard(analysis),
-    full.length + forPaper.length > 0 && element('div', { class: 'pairs' }, ...full, ...forPaper),
+    figures.length > 0 && element('div', { class: 'pairs' }, ...figures),
     instancesCard(analysis),
     failuresCard('failures', failuresOf(set, all, contents.failures), contents),
     !isAboutCases && casesCard(analysis),
-    ...(contents.isServed ? [] : empty),
   ];
 }
 

@@ -76,6 +76,13 @@ export function verdictCard(id: string, verdicts: string[], facts: string[]): HT
   return element('section', { id, class: 'card verdict' }, ...lines(verdicts, 'lead'), ...lines(facts, 'muted'));
 }
 
+/** A long name breaks between its parameters rather than within one. */
+function breakable(text: string): Child {
+  if (text.length <= LONGEST_LINE) return printable(text);
+  const parts = printable(text).split(/(?<=[:,])(?=\D)/);
+  return element('span', {}, ...parts.flatMap((part) => [part, element('wbr')]));
+}
+
 function groupLine(columns: Column[]): Child {
   const cells = groups(columns, ({ group }) => group).map(([group = '', { length }]) =>
     element('th', { colspan: length, class: 'group', title: printable(group) }, printable(group)),
@@ -97,7 +104,7 @@ export function table(all: Column[], cell?: (column: Column, row: number) => Chi
       return element(
         'td',
         { class: styleOf(column, text) },
-        cell?.(column, row) || (column.bold?.[row] ? element('strong', {}, printable(text)) : printable(text)),
+        cell?.(column, row) || (column.bold?.[row] ? element('strong', {}, printable(text)) : breakable(text)),
       );
     });
     return element('tr', {}, ...cells);

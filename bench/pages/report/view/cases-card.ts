@@ -10,7 +10,7 @@ import { MAX_ROWS } from '../figures/figure.ts';
 import { shortNames } from '../figures/labels.ts';
 import { addressOf, jobCommand } from '../job-address.ts';
 import { cardHeading, downloadButton } from './card.ts';
-import { button, menu, type Redraw, region, remember, searchBox, setting, settingAmong } from './controls.ts';
+import { button, firstAllowed, menu, type Redraw, region, remember, searchBox, setting } from './controls.ts';
 import type { Analysis } from './figure-cards.ts';
 import { replayLink, replayOffer } from './job-links.ts';
 import { paged } from './paging.ts';
@@ -114,7 +114,7 @@ export function casesCard(analysis: Analysis): HTMLElement {
   const hidden = names.length - shown.length;
   return region(
     (redrawCard) => {
-      const subject = settingAmong('loss-of', names) ?? names[0];
+      const subject = firstAllowed('loss-of', names, contents.choices.pair?.[0]);
       const sheet = caseSheet(set, { names, subject, records: contents.records });
       const columns = sheet.columns.slice(0, sheet.columns.length - hidden);
       let rows: number[] = [];

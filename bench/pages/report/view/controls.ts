@@ -31,6 +31,13 @@ export function settingAmong<Value extends string>(key: string, allowed: readonl
   return allowed.find((value) => value === chosen.get(key));
 }
 
+/** The first of `wishes` that is allowed, or else the first that is allowed at all. */
+export function firstAllowed(key: string, allowed: string[], ...wishes: (string | undefined)[]): string {
+  return (
+    settingAmong(key, allowed) ?? wishes.find((wish) => wish !== undefined && allowed.includes(wish)) ?? allowed[0]
+  );
+}
+
 /** The address of this page with some settings changed, or with `undefined` removed. */
 export function linkTo(changes: Record<string, string | undefined>): string {
   const next = new URLSearchParams(chosen);

@@ -17,10 +17,9 @@ import { leaderboardFigure } from '../figures/leaderboard.ts';
 import { timeFigure } from '../figures/time.ts';
 import { addressOf } from '../job-address.ts';
 import { figureCard, table } from './card.ts';
-import { menu, settingAmong } from './controls.ts';
+import { firstAllowed, menu, settingAmong } from './controls.ts';
 import { caseLink } from './job-links.ts';
 
-const NO_SHARED_CASE = 'The strategies share no case. Leave some out above.';
 const NONE = '';
 
 /** The results that the reader has kept, and what the terminal's own code makes of them. */
@@ -31,40 +30,35 @@ export interface Analysis {
   contents: Contents;
 }
 
-/** The first of `wishes` that is allowed, or else the first that is allowed at all. */
-function firstAllowed(key: string, allowed: string[], ...wishes: (string | undefined)[]): string {
-  return (
-    settingAmong(key, allowed) ?? wishes.find((wish) => wish !== undefined && allowed.includes(wish)) ?? allowed[0]
-  );
-}
-
 export function leaderboardCard({ board }: Analysis): HTMLElement {
   return figureCard('leaderboard', 'Leaderboard', () => ({
     figure: leaderboardFigure(board),
-    otherwise: NO_SHARED_CASE,
+    otherwise: 'The strategies share no case. Leave some out above.',
     below: [board.cases > 0 && table(leaderboardColumns(board))],
   }));
 }
 
-export function heatMapCard({ set, board, contents: { choices } }: Analysis): HTMLElement {
+export function heatMapCard({ set, board, contents: { choices, records } }: Analysis): HTMLElement {
+  const best = records ? set.cases.input.map((input) => records[input ?? '']?.score ?? null) : set.cases.best;
   const features = [...new Set([...varyingFeatures(set), ...(choices.by ?? [])])];
   const names = board.rows.map(({ name }) => name);
   const { name, full } = scaleOf(set);
   const options: [HeatValue, string][] = [
     ...(full === undefined ? [['objective', name] as [HeatValue, string]] : []),
     ['normalized', 'normalized'],
+    ...(best ? [['loss', `loss from the best ${records ? 'ever' : 'known'}`] as [HeatValue, string]] : []),
     ['winner', 'winner'],
     ['score', 'raw score'],
     ['time', 'time'],
     ['failures', 'failures'],
   ];
-  return figureCard('heat-map', 'Where each strategy is strong', (redraw) => {
-    if (features.length === 0) return { otherwise: 'These cases differ in no feature, so there is no heat map.' };
+  return figureCard('heat-map', names.length > 1 ? 'Where each strategy is strong' : 'By feature', (redraw) => {
+    if (features.length === 0) return {};
     const across = firstAllowed('across', features, choices.by?.[0]);
     const others = features.filter((feature) => feature !== across);
     const down = firstAllowed('down', [...others, NONE], choices.by && (choices.by[1] ?? NONE));
     const values = options.map(([value]) => value);
-    const value = settingAmong('heat', values) ?? (names.length > 1 ? values[0] : 'score');
+    const value = settingAmong('heat', values) ?? (names.length > 1 ? values[0] : best ? 'loss' : 'score');
     const strategy = settingAmong('heat-of', names);
     const by = down === NONE ? [across] : [across, down];
     return {
@@ -85,8 +79,7 @@ export function heatMapCard({ set, board, contents: { choices } }: Analysis): HT
         others.length > 0 &&
           menu({ key: 'down', label: 'and', options: [...others, [NONE, 'nothing']], value: down }, redraw),
       ],
-      figure: heatMapFigure(set, { by, value, strategy, baseline: board.baseline }),
-      otherwise: NO_SHARED_CASE,
+      figure: heatMapFigure(set, { by, value, strategy, best, baseline: board.baseline }),
     };
   });
 }
@@ -95,7 +88,7 @@ export function differencesCard({ set, comparison, contents }: Analysis): HTMLEl
   const { choices } = contents;
   const names = comparison.strategies.map(({ name }) => name);
   return figureCard('differences', 'Two strategies, case by case', (redraw) => {
-    if (names.length < 2) return { otherwise: 'This needs two strategies that share a case.' };
+    if (names.length < 2) return {};
     const one = firstAllowed('one', names, choices.pair?.[0]);
     const rivals = names.filter((name) => name !== one);
     const other = firstAllowed('other', rivals, choices.pair?.[1], choices.baseline);
@@ -130,11 +123,10 @@ export function budgetCard({ board }: Analysis): HTMLElement {
     return {
       controls: [menu({ key: 'against-budget', label: 'Show', options, value }, redraw)],
       figure: budgetFigure(board, value),
-      otherwise: 'This needs shared cases under several budgets, as from run --budget 100ms,300ms,1s.',
     };
   });
 }
 
 export function timeCard({ set, board }: Analysis): HTMLElement {
-  return figureCard('time', 'Time used', () => ({ figure: timeFigure(set, board), otherwise: 'No job has a time.' }));
+  return figureCard('time', 'Time used', () => ({ figure: timeFigure(set, board) }));
 }

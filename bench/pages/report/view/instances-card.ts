@@ -1,8 +1,8 @@
 import { toCsv } from '../../../core/csv.ts';
 import { instanceCells, instanceColumns } from '../../../format/instance-columns.ts';
-import { instanceTable } from '../../../stats/instances.ts';
 import { type Child, element } from '../../page/element.ts';
 import { MAX_ROWS } from '../figures/figure.ts';
+import { hasRepeats, paperTable } from '../figures/paper.ts';
 import { cardHeading, downloadButton, table } from './card.ts';
 import { region } from './controls.ts';
 import type { Analysis } from './figure-cards.ts';
@@ -11,11 +11,9 @@ import { paged } from './paging.ts';
 const ABOUT =
   'The best, the mean and the standard deviation of the valid scores, and the mean time. Bold marks the best of a case.';
 
-/** The table of a paper. Without repeats or best-known values it would only say again what the cases do. */
 export function instancesCard({ set, board }: Analysis): Child {
-  const hasRepeats = board.rows.some(({ jobs }) => jobs > board.cases);
-  if (board.cases === 0 || !(hasRepeats || set.cases.best)) return undefined;
-  const instances = instanceTable(set);
+  const instances = paperTable(set, board);
+  if (instances === undefined) return undefined;
   const strategies = instances.strategies.slice(0, MAX_ROWS);
   return region(
     (redraw) => {
@@ -27,7 +25,7 @@ export function instancesCard({ set, board }: Analysis): Child {
         ),
         table(instanceColumns({ ...instances, strategies, rows })),
         pager,
-        element('p', { class: 'findings muted' }, hasRepeats ? ABOUT : 'Bold marks the best of a case.'),
+        element('p', { class: 'findings muted' }, hasRepeats(board) ? ABOUT : 'Bold marks the best of a case.'),
       ];
     },
     { id: 'instances', class: 'card', role: 'region', 'aria-label': 'Each instance' },

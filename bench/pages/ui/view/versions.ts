@@ -8,7 +8,7 @@ import { cardHeading, figureCard, table } from '../../report/view/card.ts';
 import { contentsView } from '../../report/view/contents-view.ts';
 import { menu, region, settingAmong } from '../../report/view/controls.ts';
 import { paged } from '../../report/view/paging.ts';
-import type { CompareData, VersionData, VersionRow, VersionsData } from '../data.ts';
+import type { CompareData, Route, VersionData, VersionRow, VersionsData } from '../data.ts';
 import { progressFigure } from '../progress-figure.ts';
 import { addressOf, dateText, link } from './links.ts';
 
@@ -33,14 +33,15 @@ function versionsTable(rows: VersionRow[], versions: VersionRow[], problem: stri
   const hasBudgets = versions.some(({ budget }) => budget !== versions[0].budget);
   const name = leftAligned(column('version', (row) => row.name));
   const changes = {
-    title: 'diff and verdict',
-    cells: before.map((row) => (row ? `against ${row.name}` : '')),
+    title: 'compare',
+    cells: before.map((row) => (row ? `with ${row.name}` : '')),
     left: true,
   };
   const columns = [
     name,
     column('relative', ({ relativeText }) => relativeText),
     column('rank', ({ rank }) => ifSet(rank, String)),
+    changes,
     leftAligned(column('note', ({ note }) => note)),
     leftAligned(column('strategy', ({ strategy }) => strategy)),
     column('budget', ({ budget }) => (hasBudgets ? budget : undefined)),
@@ -53,7 +54,6 @@ function versionsTable(rows: VersionRow[], versions: VersionRow[], problem: stri
     column('failed', ({ failures }) => whole(failures)),
     column('max time', ({ maxMs }) => timeText(maxMs)),
     column('first run', ({ startedAt }) => dateText(startedAt)),
-    changes,
   ];
   return table(columns, (own, row) => {
     const { id } = rows[row];
@@ -76,7 +76,7 @@ export function versionsView({ versions, better, notes }: VersionsData, problem:
     ];
   }
   const about = [
-    `The newest first; ${better} scores are better. Relative is the share of the best ever, and allows for which cases were played.`,
+    `The newest first; ${better} scores are better. Relative is the share of the best ever, and allows for which cases were played. The mean is of a version's own valid scores.`,
     versions.some(({ relative }) => relative === undefined) &&
       'It is blank for a version that an earlier judge scored, or that shares no case.',
     ...notes,
@@ -94,7 +94,16 @@ export function versionsView({ versions, better, notes }: VersionsData, problem:
 
 const titleOf = ({ name, strategy, note }: VersionRow): string => `${name}, ${strategy}${note ? `: ${note}` : ''}`;
 
-export function versionView({ version, previous, best, contents }: VersionData, problem: string | undefined): Child[] {
+function versionMenu(versions: VersionRow[], key: keyof Route, label: string, chosen: VersionRow): HTMLElement {
+  const hasBudgets = versions.some(({ budget }) => budget !== chosen.budget);
+  const options = versions
+    .toReversed()
+    .map(({ id, name, note, strategy }) => [id, `${hasBudgets ? id : name} ${note ?? strategy}`] as const);
+  return menu({ key, label, options, value: chosen.id, isRoute: true });
+}
+
+export function versionView(data: VersionData, problem: string | undefined): Child[] {
+  const { versions, version, previous, best, contents } = data;
   const { id, relativeText, bests, budget, startedAt } = version;
   const facts = [
     relativeText && `${relativeText} of the best ever`,
@@ -111,6 +120,7 @@ export function versionView({ version, previous, best, contents }: VersionData, 
     element('span', { class: 'muted' }, facts.filter(Boolean).join(' · ')),
     against('the one before', previous),
     best !== previous && against('the best', best),
+    versions.length > 1 && element('div', { class: 'controls' }, versionMenu(versions, 'version', 'Version', version)),
   );
   return [heading, ...contentsView(contents)];
 }
@@ -128,13 +138,8 @@ function diffCard(diff: string): HTMLElement {
 }
 
 export function compareView({ versions, from, to, diff, contents, obstacle }: CompareData): Child[] {
-  const hasBudgets = versions.some(({ budget }) => budget !== to.budget);
-  const options = versions
-    .toReversed()
-    .map(({ id, name, note, strategy }) => [id, `${hasBudgets ? id : name} ${note ?? strategy}`] as const);
-  const choose = (key: 'from' | 'to', label: string, value: string): HTMLElement =>
-    menu({ key, label, options, value, isRoute: true });
-  const controls = element('div', { class: 'controls' }, choose('from', 'From', from.id), choose('to', 'to', to.id));
+  const menus = [versionMenu(versions, 'from', 'From', from), versionMenu(versions, 'to', 'to', to)];
+  const controls = element('div', { class: 'controls' }, ...menus);
   const heading = element(
     'div',
     { class: 'masthead' },
