@@ -82,6 +82,7 @@ for (const [name, launch] of Object.entries(LAUNCHES)) {
       await back();
       await page.locator('#versions tbody a').click();
       await shows('#cases tbody td:nth-child(-n+2)', /^5\|crash\|3\|50%\|/);
+      await shows('#heat-map title', /main@v2, n 3 \(1 case\): 50/);
 
       await page.click('#cases tbody tr:nth-child(2) a');
       await shows('h2', /^main@v2\|main@v1, the best ever$/);

@@ -69,9 +69,10 @@ const replayCommand = defineCommand({
   async handler(args) {
     const { requestOf, replay } = await import('../../pages/replay/record.ts');
     const { sides } = await replay(requestOf(args));
-    for (const { label, status, score, reason, noPicture } of sides) {
+    for (const { label, status, score, reason, noPicture, inWindow } of sides) {
       console.error(printableLines(`${label}: ${status === 'ok' ? `score ${score}` : `${status}: ${reason}`}`));
       if (noPicture !== undefined) console.error(printableLines(noPicture));
+      if (inWindow !== undefined) console.error(printableLines(`Open it with: ${inWindow}`));
     }
     console.log(printableLines(args.out));
   },

@@ -1,6 +1,9 @@
 import { existsSync, linkSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { workspace } from '../../cli/cli.fixture.ts';
+import { commandProblem } from '../../project/tools/command-problem.ts';
+import { contest } from '../ui/project.fixture.ts';
+import { windowCommand } from './picture.ts';
 import { replay } from './record.ts';
 
 const FILES = { 'case.txt': '7 6 6 0 1', 'right.txt': '4\nUL UL UL L\n', 'wrong.txt': '4\nUL UL L UL\n' };
@@ -58,6 +61,23 @@ test("takes the names that a sweep's leaderboard prints", async () => {
     out: space.path('page.html'),
   });
   expect(sides.map(({ repeat }) => /--work \d/.exec(repeat)[0])).toEqual(['--work 5', '--work 9']);
+});
+
+test("gives the command that plays a stored answer in a TopCoder tester's window", () => {
+  const problemWith = (tester) => commandProblem({ name: 'elves', better: 'higher', tester });
+  const log = 'stratbench log r main 7';
+  expect(windowCommand(problemWith('java -jar t.jar -exec {solver} -seed {seed} -novis'), '7', log)).toBe(
+    `d=$(mktemp -d) && ${log} --print answer > "$d/7.out" && java -jar t.jar -loadSolOutput "$d" -seed 7`,
+  );
+  expect(windowCommand(problemWith('./tester {solver} {seed}'), '7', log)).toBeUndefined();
+});
+
+test("shows a stored job in the contest's visualizer, as the run froze it", async () => {
+  const { run, read, write, path } = await contest();
+  write('vis.sh', 'exit 1');
+  expect((await run('replay runs/one main --case 3')).code).toBe(0);
+  expect(dataOf(read('replay.html')).sides[0].picture.markup).toContain('Drawn for 30');
+  expect(existsSync(path('vis.html'))).toBe(false);
 });
 
 test('--out replaces neither an input, under any name, nor other data', async () => {

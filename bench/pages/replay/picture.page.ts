@@ -1,6 +1,7 @@
 // The page for a problem that has no replay of ours: each answer as the contest's own visualizer draws it.
 import '../page/base.css';
 import './player/player.css';
+import { commandBox } from '../page/command.ts';
 import { pageData } from '../page/data.ts';
 import { type Child, element } from '../page/element.ts';
 import { buildFailure, buildHeader, buildHeading, buildLogs } from './player/job.ts';
@@ -11,15 +12,30 @@ const LONGEST_ANSWER = 100_000;
 const FIT = `<style>
   html { background: white; color-scheme: light }
   body { margin: 0 }
-  body > svg, body > img { display: block; width: 100%; height: auto; max-height: 100vh; object-fit: contain }
+  body > svg[viewBox], body > img { display: block; width: 100%; height: auto; max-height: 100vh; object-fit: contain }
 </style>`;
 
-function buildPicture({ label, picture, noPicture }: Side): Child {
-  if (picture === undefined) return element('p', { class: 'muted' }, noPicture);
+const VIEW_BOX = /^(?:\s*<(?:html|body|[?!])[^>]*>)*\s*<svg[^>]* viewBox="\S+ \S+ ([\d.]+) ([\d.]+)"/i;
+
+/** A page that is one drawing gets a frame of its shape. Any other gets a wide one, and scrolls. */
+function aspectOf(markup: string): number {
+  const [, width, height] = VIEW_BOX.exec(markup) ?? [];
+  return Number(width) / Number(height) || 4 / 3;
+}
+
+function buildPicture({ label, picture, noPicture, inWindow }: Side): Child {
+  if (picture === undefined)
+    return element('div', {}, element('p', { class: 'muted' }, noPicture), inWindow && commandBox('Open it', inWindow));
   const title = `The visualizer's picture of ${label}`;
   if ('image' in picture) return element('img', { class: 'picture', alt: title, src: picture.image });
   // Without allow-same-origin the frame has an origin of its own, so its scripts reach neither this page nor its server.
-  return element('iframe', { class: 'picture', title, sandbox: 'allow-scripts', srcdoc: picture.markup + FIT });
+  return element('iframe', {
+    class: 'picture',
+    title,
+    style: `--aspect: ${aspectOf(picture.markup)}`,
+    sandbox: 'allow-scripts',
+    srcdoc: picture.markup + FIT,
+  });
 }
 
 function buildAnswer({ answer, picture }: Side): Child {

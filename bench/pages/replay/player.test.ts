@@ -113,22 +113,28 @@ describeInBrowser('the replay player', (open) => {
     expect(await colorAt(page, 'Visits', 0.8, 0.2)).toBe(unvisited);
   });
 
-  it('shows the boards, the captions and the controls together in a low window', async () => {
-    const page = await open(await pageOf('square-remover', squareRemover.format(BOARD), SWAPS, SWAPS));
-    await page.addStyleTag({ content: 'h2 { max-width: 4em; white-space: nowrap; overflow: hidden }' });
-    for (const [width, height] of [
-      [1366, 650],
-      [844, 390],
-    ]) {
-      await page.setViewportSize({ width, height });
-      const [panel, deck] = [
-        await page.locator('.panel').first().boundingBox(),
-        await page.locator('.deck').boundingBox(),
-      ];
-      expect(panel.y + panel.height).toBeLessThan(deck.y);
-      expect(deck.y + deck.height).toBeLessThanOrEqual(height);
-    }
-  });
+  it.each([
+    ['square-remover', squareRemover.format(BOARD), SWAPS],
+    ['chameleon', SAMPLE, 'DDRRdlU'],
+  ])(
+    'shows the boards, the captions and the controls of %s together in a low window',
+    async (problem, text, answer) => {
+      const page = await open(await pageOf(problem, text, answer, answer));
+      await page.addStyleTag({ content: 'h2 { max-width: 4em; white-space: nowrap; overflow: hidden }' });
+      for (const [width, height] of [
+        [1366, 650],
+        [844, 390],
+      ]) {
+        await page.setViewportSize({ width, height });
+        const [panel, deck] = [
+          await page.locator('.panel').first().boundingBox(),
+          await page.locator('.deck').boundingBox(),
+        ];
+        expect(panel.y + panel.height).toBeLessThan(deck.y);
+        expect(deck.y + deck.height).toBeLessThanOrEqual(height);
+      }
+    },
+  );
 
   it('shows an end that cannot be reached on a large board, close up and off the reachable squares', async () => {
     const page = await open(await pageOf('red-knight', '127 0 0 101 50', 'Impossible'));

@@ -7,13 +7,15 @@ import type { LoadedCase } from '../../core/case.ts';
 import { RUN_FILES } from '../../core/result.ts';
 import { MAX_ANSWER_BYTES, readInput } from '../../core/text.ts';
 import { parseWhole } from '../../core/values.ts';
+import { identityOf } from '../../core/variant.ts';
 import { findSetup } from '../../project/setup.ts';
 import { repeatCommand } from '../../session/failure-note.ts';
 import { readCase } from '../../session/single.ts';
 import { findCase, findJob, type JobQuery } from '../../store/find-job.ts';
 import { readManifest } from '../../store/manifest.ts';
 import { hasScript, renderPage, writePage } from '../page/page.ts';
-import { pictureOf } from './picture.ts';
+import { jobCommand } from '../report/job-address.ts';
+import { pictureOf, windowCommand } from './picture.ts';
 import type { Recording, Side } from './recording.ts';
 
 const MAX_SIDES = 2;
@@ -82,24 +84,33 @@ export async function recordFiles({ problem: name, caseFile, answerFiles, config
   return recordingOf(problem, caseFile, loaded, sides);
 }
 
-/** A stored job on the case `loaded`, under the name that the query gives it. */
-export async function storedSide(run: string, query: JobQuery, loaded: LoadedCase): Promise<Side> {
+export type StoredCase = Awaited<ReturnType<typeof findCase>>;
+
+/** A stored job on that case, under the name that the query gives it. */
+export async function storedSide(run: string, query: JobQuery, { problem, loaded }: StoredCase): Promise<Side> {
   const { result, transcript } = await findJob(run, query);
   if (result.input !== undefined && result.input !== loaded.input) {
     throw new InputError(`case ${query.case} is no longer the one that ${run} played: the generator has changed`);
   }
   const { status, score } = result;
   const { answer, log, reason } = transcript;
-  const repeat = repeatCommand(readManifest(run), result);
-  return { label: query.strategy, answer, log, reason, repeat, status, score: status === 'ok' ? score : undefined };
+  const manifest = readManifest(run);
+  return {
+    ...{ label: query.strategy, answer, log, reason, status, score: status === 'ok' ? score : undefined },
+    repeat: repeatCommand(manifest, result),
+    inWindow: windowCommand(
+      problem,
+      query.case,
+      jobCommand('log', { ...result, run }, manifest.strategies.map(identityOf)),
+    ),
+  };
 }
 
 export async function recordRun({ run, strategies, ...query }: RunRequest): Promise<Recording> {
   requireSides('strategies', strategies);
-  const { problem, loaded } = await findCase(run, query.case);
-  requireReplay(problem);
-  const sides = await Promise.all(strategies.map((strategy) => storedSide(run, { ...query, strategy }, loaded)));
-  return recordingOf(problem, query.case, loaded, sides);
+  const found = await findCase(run, query.case);
+  const sides = await Promise.all(strategies.map((strategy) => storedSide(run, { ...query, strategy }, found)));
+  return recordingOf(found.problem, query.case, found.loaded, sides);
 }
 
 export function renderReplay(data: Recording): string {

@@ -16,6 +16,8 @@ export interface Side {
   repeat?: string;
   /** What the contest's visualizer drew: markup for a frame, or the address of an image. */
   picture?: { markup: string } | { image: string };
+  /** The command that shows the answer in the tester's window. */
+  inWindow?: string;
   /** Why it drew nothing. */
   noPicture?: string;
 }

@@ -1,7 +1,7 @@
 // From a job in a page to the commands, and in `ui` the address, that show it.
 import { commandLine } from '../../core/command-line.ts';
 import { formatDuration } from '../../core/values.ts';
-import { plainLabel, type ResultSet } from '../../stats/result-set.ts';
+import { type Identity, plainLabel, type ResultSet } from '../../stats/result-set.ts';
 import type { JobAddress } from './contents.ts';
 
 export function addressOf({ jobs, strategies, cases, runs }: ResultSet, job: number): JobAddress {
@@ -11,7 +11,7 @@ export function addressOf({ jobs, strategies, cases, runs }: ResultSet, job: num
 }
 
 /** The `replay` or `log` command for a job of a run. `others` are the strategies that it could be taken for. */
-export function jobCommand(command: 'replay' | 'log', job: JobAddress, others: ResultSet['strategies']): string {
+export function jobCommand(command: 'replay' | 'log', job: JobAddress, others: readonly Identity[]): string {
   const namesakes = others.filter((other) => plainLabel(other) === plainLabel(job));
   const differIn = (key: 'version' | 'budget' | 'work'): boolean =>
     job[key] !== undefined && namesakes.some((other) => other[key] !== job[key]);

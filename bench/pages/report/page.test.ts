@@ -141,8 +141,15 @@ describeInBrowser('the report page', (open) => {
         (_, n) => `"monte-carlo:reward=0.75,width=${width},noise=12.5",${n},${n},ok,${width + n},${n}`,
       ),
     );
-    const csv = ['strategy,case,n,status,score,ms', ...rows].join('\n');
-    const { page } = await opened(csv, { better: 'higher' }, { viewport: { width: 360, height: 700 } });
+    const csv = [
+      'strategy,case,n,status,score,ms,share',
+      ...rows.map((row, at) => `${row},${Math.sqrt((at % 12) + 1) / 7}`),
+    ];
+    const { page } = await opened(
+      csv.join('\n'),
+      { better: 'higher', by: 'n' },
+      { viewport: { width: 360, height: 700 } },
+    );
     for (const card of ['leaderboard', 'heat-map', 'time']) {
       const names = await page.locator(`#${card} [aria-label="y-axis tick label"] text`).allTextContents();
       expect([...new Set(names)].map((name) => /=(\d0)$/.exec(name)?.[1])).toEqual(['30', '20', '10']);
@@ -155,6 +162,11 @@ describeInBrowser('the report page', (open) => {
       ),
     }));
     expect(heatMap).toEqual({ hidden: 0, cells: 36, isLegible: true });
+    const exported = await parsed(page, await saved(page, 'leaderboard.svg'));
+    expect(new Set(exported.texts.filter((text) => /width=\d0/.test(text))).size).toBe(3);
+    await page.locator('#across').selectOption('share');
+    const bins = await page.locator('#heat-map [aria-label="x-axis tick label"] text').allTextContents();
+    expect(bins.slice(0, 2)).toEqual(['0.143', '0.202']);
     await page.locator('#cases th:last-child button').click();
     expect(await page.locator('#case-table').evaluate((node) => node.scrollLeft)).toBeGreaterThan(200);
   });
@@ -196,13 +208,15 @@ describeInBrowser('the report page', (open) => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
   });
 
-  it('shows why each job failed with its log, and does without the logs if they are gone', async () => {
-    const { run, path } = workspace({
+  it('shows why each job failed with its log, does without the logs if they are gone, and marks a killed run', async () => {
+    const { run, path, read, write } = workspace({
       'mine.ts': knightStrategy("console.log('<b>about to</b>'); throw new Error('<i>no luck</i>')"),
     });
-    await run('run red-knight bfs ./mine.ts --seeds 1-2 --threads 1 --out r');
+    await run('run red-knight bfs ./mine.ts --seeds 1-2 --work 5 --budget 70s --threads 1 --out r');
     await run('report r');
     const page = await open(path('report.html'));
+    expect(await page.locator('#time svg').textContent()).toContain('s of 1m10s');
+    expect(await page.locator('#progress, #budget, #convergence, #ranks, #instances').count()).toBe(0);
     await page.locator('#failures summary').first().click();
     expect(oneLine(await page.locator('#failures summary').first().textContent())).toMatch(
       /^case 1, .*<i>no luck<\/i>/,
@@ -221,6 +235,13 @@ describeInBrowser('the report page', (open) => {
     await run('report r');
     await page.reload();
     expect(await page.locator('#failures').textContent()).toMatch(/Failures \(2\).*case 2.*does not hold every log/s);
+
+    rmSync(path('r/leaderboard.csv'));
+    write('r/results.csv', read('r/results.csv').replace(/[^\n]*\n$/, ''));
+    await writeReport(path('r'), { out: path('report.html') });
+    await page.reload();
+    expect(await page.locator('#progress').textContent()).toMatch(/unfinished3 of 4 jobs/);
+    expect(await page.locator('.lead').first().textContent()).toMatch(/^Unfinished/);
   });
 
   it("shows a study's validated result, progress, effects and failures", async () => {

@@ -44,10 +44,11 @@ describe('report --figures', () => {
   it('leaves no figure of earlier results among the new, but one that the user has renamed', async () => {
     const { path } = workspace({
       'r.csv': sampleCsv(),
+      'best.csv': 'case,best\n1,2000\n',
       'one.csv': 'strategy,case,status,score\na,1,ok,1\n',
       'out/notes.txt': '',
     });
-    await writeReport(path('r.csv'), { better: 'higher', figures: path('out') });
+    await writeReport(path('r.csv'), { better: 'higher', bestKnown: path('best.csv'), figures: path('out') });
     renameSync(path('out/time.svg'), path('out/monday.svg'));
     await writeReport(path('one.csv'), { better: 'higher', figures: path('out') });
     expect(readdirSync(path('out')).sort()).toEqual([
@@ -77,13 +78,23 @@ describe('report --figures', () => {
       'stratbench.config.ts': `import { commandProblem, defineConfig } from 'stratbench';
         const problem = commandProblem({ name: 'cost', better: 'lower', generator: 'echo {seed}', scoredBy: 'solver' });
         export default defineConfig({ problems: [{ problem }] });`,
-      'solve.sh': 'echo "[TRACE] 0.01 200" >&2; echo "[TRACE] 0.04 $1" >&2; echo "Score = $1"',
+      'solve.sh': 'echo "[TRACE] 0.01 200" >&2; echo "[TRACE] 0.04 $1" >&2; echo "Score = $2"',
       'best.csv': 'case,best\n1,100\n2,100\n3,100\n',
     });
-    const programs = [100, 110, 150].flatMap((cost) => ['--exec', `c${cost}=sh solve.sh ${cost}`]);
+    const programs = ['100 100', '110 110', '90 150'].flatMap((both) => [
+      '--exec',
+      `c${both.slice(-3)}=sh solve.sh ${both}`,
+    ]);
     await run([...'run cost --seeds 1-3 --work 5 --budget 70s --threads 1 --out r'.split(' '), ...programs]);
-    expect((await run('report r --best-known best.csv --target 10 --figures out')).code).toBe(0);
     const of = (figure, name) => rowsOf(read(`out/${figure}.csv`)).filter(({ strategy }) => strategy === name);
+    const flag = "The trace ends better than the judge's score in 3 jobs of c150";
+    expect(await run('report r --best-known best.csv --target 10 --figures out')).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining(flag),
+    });
+    expect(read('out/convergence.svg')).toContain(flag);
+    expect(of('instances', 'c110')[0]).toMatchObject({ best_known: '100', best: '110', gap: '10' });
+    expect(read('out/instances.tex')).toContain('\\textbf{100}');
     expect([0, -1].map((at) => Number(of('convergence', 'c110').at(at).gap))).toEqual([100, 10]);
     expect(['c110', 'c150'].map((name) => of('time-to-target', name).at(-1).share)).toEqual(['1', '0']);
     expect(of('ecdf', 'c100').at(-1)).toMatchObject({ ms: '0.04', share: '1' });

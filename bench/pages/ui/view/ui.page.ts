@@ -130,9 +130,11 @@ function isStale(pulse: Pulse): boolean {
 async function follow(): Promise<void> {
   if (!document.hidden) {
     const pulse = await ask<Pulse>('/api/pulse').catch(() => undefined);
-    const isBack = lastPulse === 'null';
+    const before = lastPulse;
     showPulse(pulse);
-    if (pulse !== undefined && (isBack || (isStale(pulse) && shown?.query === currentQuery() && !isReaderBusy())))
+    // A view that failed, as that of a run yet to begin, is asked for again after any change.
+    const isRetry = before === 'null' || (shown === undefined && before !== lastPulse);
+    if (pulse !== undefined && (isRetry || (isStale(pulse) && shown?.query === currentQuery() && !isReaderBusy())))
       await load();
   }
   setTimeout(follow, PULSE_MS);
