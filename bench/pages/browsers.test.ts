@@ -20,7 +20,8 @@ for (const [name, launch] of Object.entries(LAUNCHES)) {
       browser = await puppeteer.launch({ executablePath, timeout: 120_000, ...launch });
       [page] = await browser.pages();
       page.setDefaultTimeout(120_000);
-      page.on('pageerror', (error) => errors.push(error.message));
+      // Firefox also reports what the pages' policy refuses: a library's guarded probe for eval, and a frame's requests.
+      page.on('pageerror', ({ message }) => message.startsWith('Content-Security-Policy') || errors.push(message));
     });
     afterAll(() => browser?.close());
 
@@ -63,7 +64,7 @@ for (const [name, launch] of Object.entries(LAUNCHES)) {
       await shows('.caption', /^UL to row 2, column 4/);
       expect(await page.evaluate(() => location.hash)).toBe('#2');
       await page.click('[aria-label=Start]');
-      await page.keyboard.press('Space');
+      await page.keyboard.press(' ');
       await shows('.caption', /^L to row 0, column 1/);
       const middle = (canvas) =>
         canvas.getContext('2d').getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data[3];
@@ -106,7 +107,7 @@ for (const [name, launch] of Object.entries(LAUNCHES)) {
       await shows('main .stopped', /unfinished5 of 8 jobs/);
       gate.write('open', '8');
       expect(await page.evaluate(() => window.isSamePage)).toBe(true);
-      expect(errors.filter((error) => !/Content-Security-Policy/.test(error))).toEqual([]);
+      expect(errors).toEqual([]);
     });
   });
 }

@@ -9,8 +9,10 @@ export { findStrategy, type ResultRow, type ResultSet, resultRows } from '../../
 export { scaleOf } from '../../stats/scale.ts';
 export { keepJobs } from '../../stats/select.ts';
 export { filterResults } from '../../stats/where.ts';
+export { settingLine } from '../../tune/summary/blocks.ts';
 export { percent } from '../../tune/summary/statement.ts';
 export type { ClassSummary, StudySummary, TrialSummary } from '../../tune/summary/summary.ts';
+export { ablationFigure } from './figures/ablation.ts';
 export { type BudgetSeries, type BudgetSweep, budgetFigure, budgetSweep } from './figures/budget.ts';
 export { differencesFigure } from './figures/differences.ts';
 export { effectsFigure } from './figures/effects.ts';

@@ -138,13 +138,11 @@ describeInBrowser('the report page', (open) => {
     const rows = [10, 20, 30].flatMap((width) =>
       Array.from(
         { length: 12 },
-        (_, n) => `"monte-carlo:reward=0.75,width=${width},noise=12.5",${n},${n},ok,${width + n},${n}`,
+        (_, n) =>
+          `"monte-carlo:reward=0.75,width=${width},noise=12.5",${n},${n},${Math.sqrt(n + 1) / 7},ok,${width + n},${n}`,
       ),
     );
-    const csv = [
-      'strategy,case,n,status,score,ms,share',
-      ...rows.map((row, at) => `${row},${Math.sqrt((at % 12) + 1) / 7}`),
-    ];
+    const csv = ['strategy,case,n,share,status,score,ms', ...rows];
     const { page } = await opened(
       csv.join('\n'),
       { better: 'higher', by: 'n' },

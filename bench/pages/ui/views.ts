@@ -1,7 +1,7 @@
 // The data of each view.
 import { sum } from 'd3-array';
 import { InputError } from '../../../problems/input-error.ts';
-import { type Entry, type History, leagueOf, scoresOf } from '../../batch/history.ts';
+import { type Entry, type History, leagueOf } from '../../batch/history.ts';
 import { shareText } from '../../batch/job-rows.ts';
 import { chooseEntry } from '../../batch/losses.ts';
 import { diffVersions } from '../../batch/sources.ts';
@@ -51,13 +51,6 @@ async function contentsOf(runs: KnownRun[], history: History, options: GatherOpt
   return { ...contents, isServed: true, records: Object.fromEntries(records) };
 }
 
-/** A baseline's jobs are copied into every run that reuses them, so one run often has them all. */
-function runsToRead({ runs, cells }: Entry): KnownRun[] {
-  const total = sum(cells.values(), (cell) => scoresOf(cell).length);
-  const whole = runs.findLast(({ jobs }) => jobs === total);
-  return whole === undefined ? runs : [whole];
-}
-
 /** The results of one version or two, under short names: the view's heading has their notes. The first is its subject. */
 async function contentsOfEntries(entries: Entry[], history: History): Promise<Contents> {
   const entryOf = ({ version, budget, work }: NamedVariant): Entry | undefined =>
@@ -67,7 +60,9 @@ async function contentsOfEntries(entries: Entry[], history: History): Promise<Co
   const hasBudgets = entries.some((entry) => budgetOf(entry) !== budgetOf(entries[0]));
   const nameOf = (entry: Entry): string =>
     `${plainLabelOf(entry.version.variant)}@${hasBudgets ? idOf(entry) : entry.version.name}`;
-  const runs = [...new Map(entries.flatMap(runsToRead).map((run) => [run.folder, run])).values()];
+  // A run that only reused a baseline's jobs adds nothing.
+  const added = entries.flatMap(({ runs }) => runs.filter(({ jobs }) => jobs > 0));
+  const runs = [...new Map(added.map((run) => [run.folder, run])).values()];
   const contents = await contentsOf(runs, history, { only: (strategy) => entryOf(strategy) !== undefined });
   const strategies = contents.set?.strategies ?? [];
   // One version may have played under two labels, which then keep their own names.

@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { max, min } from 'd3-array';
 import type { ParamValue } from '../../../../strategies/params.ts';
+import { printable } from '../../../core/printable.ts';
 import { whole } from '../../../core/wording.ts';
 import { percent } from '../../../tune/summary/statement.ts';
 import type { ClassSummary, Effect, StudySummary } from '../../../tune/summary/summary.ts';
@@ -8,6 +9,7 @@ import {
   BLUE,
   type Canvas,
   type Figure,
+  firstOnly,
   GREY,
   joined,
   ORANGE,
@@ -20,9 +22,9 @@ import { shortNames, widthOf } from './labels.ts';
 import { MIN_SPAN } from './study.ts';
 
 const NARROWEST_PANEL = 200;
+const MAX_PANELS = 12;
 const PANEL_HEIGHT = 190;
-/** Choices that don't fit side by side are slanted, and may be this long. */
-const SLANTED_WIDTH = 100;
+const CHOICE_ROW = 16;
 const MARGIN_RIGHT = 14;
 /** The band reaches this many standard deviations to each side. */
 const DEVIATIONS = 2;
@@ -45,17 +47,13 @@ function choicesOf({ effect: { axis } }: Panel): string[] {
 }
 
 function isCrowded(panel: Panel, width: number): boolean {
-  return choicesOf(panel).length * (widthOf(choicesOf(panel)) + 4) > width - SIDE_MARGIN - MARGIN_RIGHT;
+  return choicesOf(panel).length * (widthOf(choicesOf(panel)) + 8) > width - SIDE_MARGIN - MARGIN_RIGHT;
 }
 
-function xAxis(panel: Panel, width: number): Plot.ScaleOptions {
+function valueAxis(panel: Panel): Plot.ScaleOptions {
   const { axis } = panel.effect;
-  if (axis.kind === 'choice') {
-    const domain = choicesOf(panel);
-    const isSlanted = isCrowded(panel, width);
-    const texts = shortNames(domain, isSlanted ? SLANTED_WIDTH : width);
-    return { type: 'point', domain, tickFormat: (_, index) => texts[index], tickRotate: isSlanted ? -45 : 0 };
-  }
+  if (axis.kind === 'choice')
+    return { type: 'point', domain: choicesOf(panel), tickFormat: (choice) => printable(choice) };
   const domain = [axis.min, axis.max];
   const tickFormat = (value: number): string =>
     axis.kind === 'real' || Number.isInteger(value) ? tickText(value) : '';
@@ -65,8 +63,25 @@ function xAxis(panel: Panel, width: number): Plot.ScaleOptions {
   return { type: 'log', domain, ticks, tickFormat };
 }
 
-function drawPanel(canvas: Canvas, panel: Panel, name: string, slant: number): SVGSVGElement {
-  const { effect, usual, leader, domain } = panel;
+/** The values run along the bottom; choices whose names don't fit side by side get a row each instead. */
+function layoutOf(panel: Panel, width: number): Plot.PlotOptions {
+  const values = { ...valueAxis(panel), label: null, inset: 4 };
+  const gains = { domain: panel.domain, nice: false, grid: true, tickFormat: percent, tickSize: 0 };
+  if (!isCrowded(panel, width)) {
+    const y = sideAxis('Gain', { ...gains, ticks: 4, labelOffset: 54 });
+    return { height: PANEL_HEIGHT, marginLeft: SIDE_MARGIN, x: values, y };
+  }
+  const names = shortNames(choicesOf(panel), 0.6 * width - 20);
+  return {
+    height: Math.max(PANEL_HEIGHT, 70 + CHOICE_ROW * names.length),
+    marginLeft: widthOf(names) + 18,
+    x: { ...gains, label: null, ticks: 2, inset: 6 },
+    y: { ...values, tickFormat: (_, index) => names[index], tickSize: 0 },
+  };
+}
+
+function drawPanel(canvas: Canvas, panel: Panel, name: string): SVGSVGElement {
+  const { effect, usual, leader } = panel;
   const { axis, isClear, importance } = effect;
   const isChoice = axis.kind === 'choice';
   // A default may lie outside a range that was narrowed.
@@ -74,41 +89,33 @@ function drawPanel(canvas: Canvas, panel: Panel, name: string, slant: number): S
     isChoice ? axis.values.includes(value) : Number(value) >= axis.min && Number(value) <= axis.max;
   const curve = effect.curve.filter(({ value }) => isInside(value));
   const place = (value: ParamValue): string | number => (isChoice ? String(value) : Number(value));
-  const x = ({ value }: CurvePoint): string | number => place(value);
+  const at = ({ value }: CurvePoint): string | number => place(value);
+  const [along, across, rule] = isCrowded(panel, canvas.width) ? ['y', 'x', Plot.ruleY] : ['x', 'y', Plot.ruleX];
+  const [point, band] = [
+    { [along]: at, [across]: 'gain' },
+    { [along]: at, [`${across}1`]: low, [`${across}2`]: high },
+  ];
   const color = isClear ? BLUE : GREY;
-  const weight = isClear ? `${whole(100 * importance)}%` : 'unclear';
-  const heading = `${name} (${weight})`;
+  const heading = `${name} (${isClear ? `${whole(100 * importance)}%` : 'unclear'})`;
   const shape = isChoice
-    ? [
-        Plot.ruleX(curve, { x, y1: low, y2: high, stroke: color, strokeWidth: 2 }),
-        Plot.dot(curve, { x, y: 'gain', r: 3.5, fill: color }),
-      ]
+    ? [rule(curve, { ...band, stroke: color, strokeWidth: 2 }), Plot.dot(curve, { ...point, r: 3.5, fill: color })]
     : [
-        Plot.areaY(curve, { x, y1: low, y2: high, fill: color, fillOpacity: 0.2 }),
-        Plot.line(curve, { x, y: 'gain', stroke: color, strokeWidth: 2 }),
+        Plot.areaY(curve, { ...band, fill: color, fillOpacity: 0.2 }),
+        Plot.line(curve, { ...point, stroke: color, strokeWidth: 2 }),
       ];
+  const layout = layoutOf(panel, canvas.width);
   return plot(canvas, heading, {
-    height: PANEL_HEIGHT + slant,
-    marginTop: 26,
-    marginBottom: 28 + slant,
-    marginLeft: SIDE_MARGIN,
+    ...layout,
+    marginTop: 30,
+    marginBottom: 30,
     marginRight: MARGIN_RIGHT,
-    x: { ...xAxis(panel, canvas.width), label: null, inset: 4 },
-    y: sideAxis('Change in score', {
-      domain,
-      nice: false,
-      ticks: 4,
-      tickFormat: percent,
-      tickSize: 0,
-      labelOffset: 54,
-    }),
     marks: [
-      Plot.text([heading], { frameAnchor: 'top-left', dx: 4 - SIDE_MARGIN, dy: -20, fontWeight: 'bold' }),
-      Plot.ruleX([usual].filter(isInside), { x: place, strokeDasharray: '3 3' }),
+      Plot.text([heading], { frameAnchor: 'top-left', dx: 4 - Number(layout.marginLeft), dy: -24, fontWeight: 'bold' }),
+      rule([usual].filter(isInside), { [along]: place, strokeDasharray: '3 3' }),
       shape,
       Plot.dot(
         curve.filter(({ value }) => value === leader),
-        { x, y: 'gain', r: 5, fill: ORANGE, symbol: 'diamond' },
+        { ...point, r: 5, fill: ORANGE, symbol: 'diamond' },
       ),
     ],
   });
@@ -118,28 +125,23 @@ function drawPanels(canvas: Canvas, title: string, panels: Panel[]): SVGSVGEleme
   const names = panels.map(({ effect }) => effect.axis.name);
   // Bold letters are wider, and the importance follows the name.
   const roomFor = (width: number): number => (width - 80) / 1.1;
-  const widest = Math.max(
-    NARROWEST_PANEL,
-    1.1 * widthOf(names) + 80,
-    ...panels.map((one) => 16 * choicesOf(one).length + 90),
-  );
+  const widest = Math.max(NARROWEST_PANEL, 1.1 * widthOf(names) + 80, widthOf(panels.flatMap(choicesOf)) + 110);
   const lines = Math.ceil(panels.length / Math.max(1, Math.floor(canvas.width / widest)));
   const columns = Math.ceil(panels.length / lines);
   const width = Math.floor(canvas.width / columns);
-  const slanted = panels.filter((panel) => isCrowded(panel, width)).flatMap(choicesOf);
-  const slant = Math.round(0.7 * Math.min(SLANTED_WIDTH, widthOf(slanted)));
   const headings = shortNames(names, Math.ceil(roomFor(width)));
-  const drawn = panels.map((panel, index) => drawPanel({ ...canvas, width }, panel, headings[index], slant));
+  const drawn = panels.map((panel, index) => drawPanel({ ...canvas, width }, panel, headings[index]));
   return joined(canvas, title, drawn, columns);
 }
 
 /** What each parameter does to the score in one class. Undefined until a trial has answered. */
 export function effectsFigure({ defaults }: StudySummary, { effects, leader }: ClassSummary): Figure | undefined {
-  if (effects.length === 0) return undefined;
+  const drawn = effects.filter(({ isInactive }) => !isInactive).slice(0, MAX_PANELS);
+  if (drawn.length === 0) return undefined;
   const title = "Each parameter's effect";
-  const points = effects.flatMap(({ curve }) => curve);
+  const points = drawn.flatMap(({ curve }) => curve);
   const domain = [Math.min(-MIN_SPAN, min(points, low) ?? 0), Math.max(MIN_SPAN, max(points, high) ?? 0)];
-  const panels = effects.map((effect) => ({
+  const panels = drawn.map((effect) => ({
     effect,
     usual: defaults[effect.axis.name],
     leader: leader?.[effect.axis.name],
@@ -149,8 +151,9 @@ export function effectsFigure({ defaults }: StudySummary, { effects, leader }: C
     name: 'study-effects',
     title,
     caption:
-      "The model's change in normalized score as one parameter leaves the leader's value (the diamond), give or take two standard deviations. " +
-      "The dashed line is the default; in brackets, the parameter's importance.",
+      "The model's gain as one parameter leaves the leader's value (the diamond), give or take two standard deviations. " +
+      "The dashed line is the default; in brackets, the parameter's importance." +
+      firstOnly(panels.length, effects.length, 'most important'),
     rows: () => [
       ['parameter', 'importance', 'is_clear', 'value', 'gain', 'deviation'],
       ...effects.flatMap(({ axis, importance, isClear, curve }) =>

@@ -1,6 +1,6 @@
 // What all figures share. They run in the browser and in Node alike, so they touch no global `document`.
 import * as Plot from '@observablehq/plot';
-import { range } from 'd3-array';
+import { max, range, sum } from 'd3-array';
 import type { Cell } from '../../../core/csv.ts';
 import { printable } from '../../../core/printable.ts';
 import { shortNames, widthOf } from './labels.ts';
@@ -135,13 +135,19 @@ export function plot(canvas: Canvas, title: string, options: Plot.PlotOptions): 
   return svg as SVGSVGElement;
 }
 
-/** Plots of one size as one figure, in lines of `columns`. Unlike Plot's facets, each has scales of its own. */
+/** Plots of one width as one figure, in lines of `columns`. Unlike Plot's facets, each has scales of its own. */
 export function joined(canvas: Canvas, title: string, panels: SVGSVGElement[], columns: number): SVGSVGElement {
-  const [width, height] = ['width', 'height'].map((side) => Number(panels[0].getAttribute(side)));
-  const sheet = plot(canvas, title, { height: Math.ceil(panels.length / columns) * height });
+  const width = Number(panels[0].getAttribute('width'));
+  const heights = range(0, panels.length, columns).map((first) =>
+    max(panels.slice(first, first + columns), (panel) => Number(panel.getAttribute('height'))),
+  );
+  const sheet = plot(canvas, title, { height: sum(heights) });
   for (const [index, panel] of panels.entries()) {
     const group = sheet.ownerDocument.createElementNS(SVG_NAMESPACE, 'g');
-    group.setAttribute('transform', `translate(${[(index % columns) * width, Math.floor(index / columns) * height]})`);
+    group.setAttribute(
+      'transform',
+      `translate(${[(index % columns) * width, sum(heights.slice(0, Math.floor(index / columns)))]})`,
+    );
     group.append(...[...panel.children].filter((mark) => mark.matches('g')));
     sheet.append(group);
   }

@@ -40,6 +40,7 @@ function sharedStart(one: string, other: string): number {
 
 /** Ever shorter forms of a name, given the parts that all names with its head have. */
 function abbreviations([head, ...parts]: string[], common: Set<string>, isHeadCommon: boolean): string[] {
+  if (parts.length === 0) return [head];
   const own = parts.filter((part) => !common.has(part));
   const keyed = (letters: number): string =>
     own

@@ -1,4 +1,5 @@
 import type { StudySummary } from '../../../tune/summary/summary.ts';
+import { ablationFigure } from './ablation.ts';
 import { effectsFigure } from './effects.ts';
 import type { Figure } from './figure.ts';
 import { progressFigure, validationFigure } from './study.ts';
@@ -6,7 +7,7 @@ import { progressFigure, validationFigure } from './study.ts';
 export interface StudyFigures {
   validation?: Figure;
   /** For each class of cases. */
-  classes: { progress?: Figure; effects?: Figure }[];
+  classes: { progress?: Figure; effects?: Figure; ablation?: Figure }[];
 }
 
 /** All figures of the study at `index` among a report's, named apart: `study-progress`, `study2-progress-class3`. */
@@ -20,6 +21,7 @@ export function studyFigures(study: StudySummary, index: number): StudyFigures {
       return {
         progress: named(progressFigure(study, part), ending),
         effects: named(effectsFigure(study, part), ending),
+        ablation: named(ablationFigure(part), ending),
       };
     }),
   };

@@ -38,7 +38,7 @@ const OUTCOME_LOOKS = {
   better: { label: 'validated gain', color: GREEN },
   worse: { label: 'challenger, found worse', color: VERMILION },
   tied: { label: 'challenger, tied', color: GREY },
-  unsettled: { label: 'challenger, no clear gain', color: GREY },
+  unsettled: { label: 'challenger, not taken', color: GREY },
 };
 
 export function paramsText(params: TrialSummary['params']): string {
@@ -49,6 +49,17 @@ export function paramsText(params: TrialSummary['params']): string {
   );
 }
 
+/** An x axis that holds these gains, and 0. */
+export function gainAxis({ width }: Canvas, gains: number[]): Plot.ScaleOptions {
+  return numberAxis('Gain over the defaults', {
+    domain: [Math.min(-MIN_SPAN, ...gains), Math.max(MIN_SPAN, ...gains)],
+    grid: true,
+    inset: 10,
+    tickFormat: percent,
+    tickSpacing: width < NARROW ? 55 : 90,
+  });
+}
+
 /** The gain over the defaults on fresh cases, a row for each class. Undefined until a challenger is validated. */
 export function validationFigure({ classes }: StudySummary): Figure | undefined {
   const rows = classes.flatMap(({ label, verdict }) =>
@@ -57,12 +68,13 @@ export function validationFigure({ classes }: StudySummary): Figure | undefined 
   if (rows.length === 0) return undefined;
   const title = 'The challenger against the defaults';
   const y = (_: unknown, row: number): number => row;
-  const text = ({ mean, outcome }: (typeof rows)[number]): string => `${percent(mean)}\n${outcome}`;
+  const text = ({ mean, outcome, isRisky }: (typeof rows)[number]): string =>
+    `${percent(mean)}\n${isRisky ? 'too risky' : outcome}`;
   const color = { value: ({ outcome }: (typeof rows)[number]) => OUTCOME_LOOKS[outcome].color, scale: null };
   return {
     name: 'study-validation',
     title,
-    caption: `The challenger's normalized score less the defaults', with its ${Number((100 * rows[0].confidence).toFixed(1))}% interval, on cases that took no part in the choice.`,
+    caption: `The challenger's gain over the defaults by the problem's scoring, with its ${Number((100 * rows[0].confidence).toFixed(1))}% interval, on cases that took no part in the choice.`,
     rows: () => [
       ['class', 'outcome', 'cases', 'gain', 'ci_low', 'ci_high', 'confidence', 'mean_score', 'defaults_mean_score'],
       ...rows.map(({ label, outcome, cases, mean, low, high, confidence, raw }) => [
@@ -79,10 +91,6 @@ export function validationFigure({ classes }: StudySummary): Figure | undefined 
     ],
     draw(canvas) {
       const marginRight = widthOf(rows.flatMap((row) => text(row).split('\n'))) + 18;
-      const domain = [
-        Math.min(-MIN_SPAN, ...rows.map(({ low = 0 }) => low)),
-        Math.max(MIN_SPAN, ...rows.map(({ high = 0 }) => high)),
-      ];
       return plot(canvas, title, {
         ...nameAxis(
           rows.map(({ label }) => label),
@@ -91,13 +99,10 @@ export function validationFigure({ classes }: StudySummary): Figure | undefined 
         height: rows.length * ROW + 60,
         marginTop: 18,
         marginRight,
-        x: numberAxis('Gain in normalized score', {
-          domain,
-          grid: true,
-          inset: 10,
-          tickFormat: percent,
-          tickSpacing: canvas.width < NARROW ? 55 : 90,
-        }),
+        x: gainAxis(
+          canvas,
+          rows.flatMap(({ mean, low = mean, high = mean }) => [low, high]),
+        ),
         marks: [
           Plot.ruleX([0]),
           Plot.text([0], { x: (zero) => zero, text: () => 'defaults', frameAnchor: 'top', dy: -15 }),

@@ -1,7 +1,10 @@
 // The part of the page for a tuning study.
 
+import { commandLine } from '../../../core/command-line.ts';
 import { printable } from '../../../core/printable.ts';
-import { findings, heading, parameterTable } from '../../../tune/summary/blocks.ts';
+import { ablationTable, findings, heading, parameterTable, settingLine } from '../../../tune/summary/blocks.ts';
+import type { ClassSummary } from '../../../tune/summary/summary.ts';
+import { commandBox } from '../../page/command.ts';
 import { type Child, element } from '../../page/element.ts';
 import type { Contents, StudyContents } from '../contents.ts';
 import { studyFigures } from '../figures/study-figures.ts';
@@ -10,12 +13,21 @@ import { failuresCard } from './failures-card.ts';
 
 const TOO_EARLY = 'No trial has given a valid answer.';
 
+const endingOf = ({ label }: ClassSummary): string => (label === '' ? '' : ` with ${label}`);
+
+/** What a finished study chose, in the forms that can be pasted. */
+function settingBoxes({ summary, folder }: StudyContents): Child[] {
+  if (summary.state !== 'finished') return [];
+  const boxes = summary.classes.map((part) => {
+    const name = part.verdict?.outcome === 'better' ? 'Tuned setting' : 'Defaults';
+    return commandBox(printable(name + endingOf(part)), settingLine(summary, part));
+  });
+  return [...boxes, commandBox('Play it', commandLine(['stratbench', 'run', summary.problem, `${folder}/best.json`]))];
+}
+
 /** `index` is the study's among those of the report. */
-export function studyView(
-  { folder, note, summary, failures, remarks }: StudyContents,
-  index: number,
-  contents: Contents,
-): Child[] {
+export function studyView(study: StudyContents, index: number, contents: Contents): Child[] {
+  const { folder, note, summary, failures, remarks } = study;
   const id = `study-${index}`;
   const figures = studyFigures(summary, index);
   const statements =
@@ -23,8 +35,8 @@ export function studyView(
       ? ['The study failed: no job gave a valid answer.']
       : summary.classes.map(({ label, statement }) => (label === '' ? statement : `With ${label}: ${statement}`));
   const classCards = summary.classes.flatMap((part, at) => {
-    const { progress, effects } = figures.classes[at];
-    const ending = part.label === '' ? '' : ` with ${part.label}`;
+    const { progress, effects, ablation } = figures.classes[at];
+    const ending = endingOf(part);
     return [
       figureCard(`${id}-progress-${at}`, `Progress${ending}`, () => ({ figure: progress, otherwise: TOO_EARLY })),
       figureCard(`${id}-effects-${at}`, `Parameters${ending}`, () => ({
@@ -35,11 +47,18 @@ export function studyView(
           element('p', { class: 'findings' }, printable(findings(part).join(' '))),
         ],
       })),
+      ablation &&
+        figureCard(`${id}-ablation-${at}`, `Ablation${ending}`, () => ({
+          figure: ablation,
+          below: [table(ablationTable(part).columns)],
+        })),
     ];
   });
+  const result = verdictCard(id, statements, [...heading(summary).lines, ...remarks]);
+  result.append(element('div', {}, ...settingBoxes(study)));
   return [
     element('h2', { class: 'part' }, printable(`Study ${folder}${note ? `: ${note}` : ''}`)),
-    verdictCard(id, statements, [...heading(summary).lines, ...remarks]),
+    result,
     figures.validation && figureCard(`${id}-validation`, 'Validation', () => ({ figure: figures.validation })),
     ...classCards,
     failuresCard(`${id}-failures`, failures, contents),
