@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { knightStrategy, until, workspace } from '../../cli/cli.fixture.ts';
 import { describeInBrowser } from '../page/browser.fixture.ts';
+import { GREEN } from './figures/figure.ts';
 import { AWKWARD, DARTS, rowsOf, sampleCsv, TUNE_DARTS } from './report.fixture.ts';
 import { writeReport } from './report.ts';
 
@@ -242,8 +243,8 @@ describeInBrowser('the report page', (open) => {
     expect(await page.locator('.lead').first().textContent()).toMatch(/^Unfinished/);
   });
 
-  it("shows a study's validated result, progress, effects and failures", async () => {
-    const { run, read, path } = workspace(DARTS);
+  it("shows a study's result, setting, progress, effects, ablation and failures, and only a gain in green", async () => {
+    const { run, read, write, path } = workspace(DARTS);
     expect((await run(`${TUNE_DARTS} --out s`)).code).toBe(0);
     expect(await run('report s --out report.html --figures out --where wind=1')).toMatchObject({
       code: 0,
@@ -259,6 +260,11 @@ describeInBrowser('the report page', (open) => {
     expect(failed).toContain('too far');
     expect([...failed.matchAll(/ on (\d+) job/g)].reduce((sum, [, count]) => sum + Number(count), 0)).toBe(failures);
     expect(await page.locator('h2').first().textContent()).toBe('Study s');
+    const { params } = JSON.parse(read('s/best.json'));
+    expect(await page.locator('#study-0 code').allTextContents()).toEqual([
+      ['lean', 'force', 'hand', 'blink'].map((name) => `${name}=${params[name]}`).join(' '),
+      'stratbench run darts s/best.json',
+    ]);
     expect(await page.locator('main').innerHTML()).not.toMatch(/NaN|undefined|Infinity|⚠/);
     expect(Number(rowsOf(read('out/study-validation.csv'))[0].gain)).toBe(verdict.gain.mean);
     expect(rowsOf(read('out/study-progress.csv')).filter(({ series }) => series === 'trial')).toHaveLength(
@@ -269,6 +275,29 @@ describeInBrowser('the report page', (open) => {
       expect(fromPage.texts.join()).toContain('%');
       expect(await parsed(page, read(`out/${name}.svg`))).toEqual(fromPage);
     }
+
+    const green = () => page.locator(`svg [fill="${GREEN}"]`).count();
+    expect(await green()).toBeGreaterThan(0);
+    const summary = JSON.parse(read('s/study.json'));
+    const gain = (mean) => ({ mean, low: mean - 5000, high: mean + 5000 });
+    const steps = [
+      { changes: { lean: 1 }, step: gain(30_000), total: gain(30_000), isClear: true },
+      { changes: { hand: 'right' }, step: gain(-110_000), total: gain(-80_000), isClear: true },
+    ];
+    const values = ['simulated-annealing-linear', 'simulated-annealing-geometric', 'late-acceptance'];
+    const curve = values.map((value) => ({ value, gain: 0, deviation: 1 }));
+    Object.assign(summary.classes[0], {
+      verdict: { ...verdict, outcome: 'worse', gain: gain(-80_000) },
+      ablation: { cases: 9, steps },
+      effects: [...effects, { ...effects[0], axis: { name: 'acceptance', kind: 'choice', values }, curve }],
+    });
+    write('s/study.json', JSON.stringify(summary));
+    await writeReport(path('s'), { out: path('report.html'), figures: path('out') });
+    await page.reload();
+    expect(await page.locator('#study-0-ablation-0 svg').textContent()).toMatch(/lean=1hand=right.*\+3%-11%/);
+    expect(rowsOf(read('out/study-ablation.csv')).map(({ total }) => total)).toEqual(['30000', '-80000']);
+    expect(await page.locator('#study-0-effects-0 svg').textContent()).toContain(values.join(''));
+    expect(await green()).toBe(0);
   });
 
   it('loads again when it finds its file cut short', async () => {

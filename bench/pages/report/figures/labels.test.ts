@@ -23,6 +23,10 @@ test('any names stay apart, and fit', () => {
   );
 });
 
+test('a name of one part loses only letters that it must', () => {
+  expect(shortNames(['late-acceptance', 'threshold-accepting'], 98)).toEqual(['late…cceptance', 'thre…accepting']);
+});
+
 test('bins get the digits that tell them apart', () => {
   expect(binTexts(['0.499865627519484..0.5444234404536862', '8..11'])).toEqual(['0.5–0.544', '8–11']);
   expect(binTexts(['1000.12345..1000.23456'])).toEqual(['1000.1–1000.2']);
