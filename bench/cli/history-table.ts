@@ -49,6 +49,10 @@ function recordOf(row: Row): Record<string, string | number | undefined> {
   };
 }
 
+function unplayedNote({ folder, manifest }: Version): string {
+  return `${manifest.kind === 'study' ? 'tuned' : 'no results'} in ${folder}`;
+}
+
 /** For each version that differs from an earlier one only in the problem's rules or memory limit, that one. */
 function originalsIn(versions: readonly Version[]): Map<Version, Version> {
   const twins = group(versions, ({ variant: { ownCode, version, params, presets, watched } }) =>
@@ -82,11 +86,14 @@ function blocksOf(rows: Row[], { problem, versions, records, notes }: History): 
     column('rank', (row) => (isCurrent(row) ? ifSet(row.rank, String) : undefined)),
     column('failed', ({ failures }) => ifSet(failures, whole)),
     column('max time', ({ maxMs }) => ifSet(maxMs, timeText)),
-    leftAligned(column('note', ({ version }) => version.note)),
+    leftAligned(column('note', ({ version, cases }) => version.note ?? (cases ? undefined : unplayedNote(version)))),
   ];
   const hasOtherCases = rows.some((row) => isCurrent(row) && row.cases !== records.size);
   const remarks = [
     `Relative is the share of the best ever on each case${hasOtherCases ? '. Unlike the mean, it allows for which cases were played' : ''}.`,
+    ...(rows.some(({ failures }) => failures)
+      ? ['The mean leaves out failed jobs; relative and rank count them.']
+      : []),
     ...(budgets.size > 1 ? ['Each budget has its own ranking.'] : []),
     ...(unranked.length > 0 ? [`Not ranked, sharing too few cases with the others: ${namesOf(unranked)}.`] : []),
     ...(outdated.length > 0 ? [`Not ranked, scored by an earlier judge or config: ${namesOf(outdated)}.`] : []),

@@ -1,4 +1,5 @@
 // The work of `restore` and `diff`.
+import { resolve } from 'node:path';
 import { InputError } from '../../problems/input-error.ts';
 import { diffVersions, restore } from '../batch/sources.ts';
 import { printable, printableLines } from '../core/printable.ts';
@@ -9,8 +10,16 @@ export function printRestored(problem: string, name: string, out: string, force:
   const version = requireVersion(versionsOf(problem), name);
   const { length } = restore(version, out, force);
   console.error(
-    printable(`${out} holds the ${counted(length, 'file')} of ${version.name} (${version.variant.label}).`),
+    printable(`Restored ${counted(length, 'file')} of ${version.name} (${version.variant.label}) in ${resolve(out)}`),
   );
+  // Sources alone would give the defaults.
+  const { params, presets } = version.variant;
+  const setting = Object.entries(params).map(([key, value]) => `${key}=${value}`);
+  if (setting.length > 0) {
+    console.error(
+      printable(`It played with ${setting.join(' ')}${presets?.length ? ', and other values by class' : ''}.`),
+    );
+  }
 }
 
 /** `to` defaults to the last version, and `from` to its strategy's last other code, or else its last other setting. */

@@ -15,7 +15,9 @@ const runCommand = defineCommand({
         .options({
           ...COMMON_FLAGS,
           against: text('Compare with `previous`, `best` or any strategy, reusing stored results'),
-          sweep: texts('Try each listed value: width=100,200,400. --budget and --work take lists too'),
+          sweep: texts(
+            'Try each value: width=100,200,400, or the range that @tune gives a bare name. --budget and --work take lists too',
+          ),
           'stop-when-clear': {
             type: 'boolean',
             describe: 'End as soon as one strategy is clearly best; with --against, play further seeds until then',
