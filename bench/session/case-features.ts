@@ -31,8 +31,9 @@ class ReportingState extends JobState {
   }
 }
 
-function reportedFeatures(job: Job, names: readonly string[]): Features {
-  const state = new ReportingState(names);
+function reportedFeatures(job: Job): Features {
+  const declared = job.setup.tools?.settings.features ?? [];
+  const state = new ReportingState(declared.filter((name) => !(name in job.loaded.features)));
   try {
     return judgedResult(job, attemptProgram(job, state), 0, state).result.features;
   } catch (error) {
@@ -49,6 +50,15 @@ export function needsPlay({ tools }: ProblemSetup, terms: readonly string[]): bo
   return names.some((name) => words.has(name.toLowerCase()) && !firstWords.includes(name));
 }
 
+/** The job with the features that its variant's presets go by. */
+export function withPresetFeatures(job: Job): Job {
+  const { setup, variant, loaded } = job;
+  const terms = (variant.presets ?? []).flatMap(({ when }) => Object.keys(when));
+  if (setup.tools === undefined || variant.source.kind !== 'program' || !needsPlay(setup, terms)) return job;
+  const features = withDerived(setup.tools.settings, { ...reportedFeatures(job), ...loaded.features });
+  return { ...job, loaded: { ...loaded, features } };
+}
+
 /** Gives the function from a case to its features. Where `terms` need it, the variant plays each case once. */
 export function featureFinder(
   setup: ProblemSetup,
@@ -61,14 +71,12 @@ export function featureFinder(
     return (source) => loadCase(problem, source, choice).features;
   }
   const cache = new CaseCache(tools.folder);
-  const { features: declared = [] } = tools.settings;
-  const folder = shortHash(`features ${declared} ${variant.version} ${tools.code?.id}`);
+  const folder = shortHash(`features ${tools.settings.features} ${variant.version} ${tools.code?.id}`);
   return (source) => {
     const loaded = loadCase(problem, source, choice);
     const job = { setup, codeFolder, variant, caseName: source.name, loaded, choice, seed: jobSeed(loaded, 0) };
-    const names = declared.filter((name) => !(name in loaded.features));
     const file = `${folder}/${shortHash(`${source.name} ${loaded.input}`)}.json`;
-    const reported = JSON.parse(cache.caseOf(file, () => JSON.stringify(reportedFeatures(job, names))));
+    const reported = JSON.parse(cache.caseOf(file, () => JSON.stringify(reportedFeatures(job))));
     return withDerived(tools.settings, { ...reported, ...loaded.features });
   };
 }

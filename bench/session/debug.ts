@@ -16,6 +16,7 @@ import { ownTask, WaitClock } from '../process/usage.ts';
 import { type Attempt, attemptInProcess, type Job } from '../runners/local/attempt.ts';
 import { attemptProgram } from '../runners/local/attempt-program.ts';
 import { judgedResult } from '../runners/local/judged-result.ts';
+import { withPresetFeatures } from './case-features.ts';
 import { chooseVariant, jobOf, readCase, type VariantRequest } from './single.ts';
 
 export interface DebugRequest extends VariantRequest {
@@ -97,7 +98,7 @@ export async function debug(request: DebugRequest): Promise<JobResult> {
   const file = caseFileOf(problem, request);
   const name = file ?? String(parseSeed(problem, request.seed ?? '1'));
   const loaded: LoadedCase = file ? await readCase(problem, file) : loadCase(problem, seedCase(name), choice);
-  const job = { ...jobOf(chosen, name, loaded), choice };
+  const job = withPresetFeatures({ ...jobOf(chosen, name, loaded), choice });
   const { attempted, state } = await attempt(job, request.wrap);
   const played = judgedResult(job, attempted, 0, state);
   if (request.out !== undefined) save(request.out, job, played);

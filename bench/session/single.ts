@@ -97,9 +97,10 @@ export function jobOf({ setup, resolved, variant, rngSeed }: Chosen, caseName: s
 /** As a submission, a program has no limits but the contest's own, and no tester. */
 async function answerOfProgram(job: Job): Promise<string> {
   const { attemptProgram } = await import('../runners/local/attempt-program.ts');
+  const { withPresetFeatures } = await import('./case-features.ts');
   const setup = { ...job.setup, problem: { ...job.setup.problem, tester: false } };
   const watching = { onErrors: (bytes: Buffer) => process.stderr.write(bytes) };
-  const { answer, failure } = attemptProgram({ ...job, setup }, new JobState(), watching);
+  const { answer, failure } = attemptProgram(withPresetFeatures({ ...job, setup }), new JobState(), watching);
   if (failure) throw new Error(`${job.variant.label} failed: ${failure.reason}`);
   return answer;
 }
