@@ -16,10 +16,12 @@ import { discardSplit } from '../session/split-cases.ts';
 import { type Comparison, compare } from '../stats/compare.ts';
 import { type Leaderboard, leaderboard } from '../stats/leaderboard.ts';
 import type { RunFolder } from '../store/run-folder.ts';
+import { isSubject, lineageOf } from '../store/versions.ts';
 import { loadHistory } from './history.ts';
 import { jobRows } from './job-rows.ts';
 import { Progress } from './progress.ts';
 import { reuseResults } from './reuse.ts';
+import { changedFiles } from './sources.ts';
 import { type RunStanding, standingsOf } from './standing.ts';
 
 /** Each strategy's first failures are told as they happen; `log` lists them all. */
@@ -117,6 +119,19 @@ async function conclude({ path: folder, manifest }: RunFolder, progress: Progres
   return { kind: 'batch', folder, leaderboard: board, comparison, standings, warnings: warningsOf(manifest, progress) };
 }
 
+/** Any file that is saved in the project makes a new version, so the edit that is measured may not be the one meant. */
+function changesNote({ manifest, context }: RunFolder, against: number): string[] {
+  const { strategies, shortNames = {}, storedOnly } = manifest;
+  const baseline = strategies[against];
+  const now = strategies.find((variant) => isSubject(manifest, variant));
+  if (now === undefined || storedOnly || now.code === baseline.code) return [];
+  if (lineageOf(now.source) !== lineageOf(baseline.source)) return [];
+  const changed = changedFiles(context.codeFolder, [baseline, now]);
+  return changed.length > 0
+    ? [`Changed since ${shortNames[baseline.version] ?? baseline.label}: ${listed(changed)}.`]
+    : [];
+}
+
 /** Finishes a batch, new or interrupted, and writes its leaderboard. */
 export async function finishBatch(run: RunFolder, options: SessionOptions): Promise<BatchOutcome> {
   const { reporter = SILENT } = options;
@@ -126,7 +141,11 @@ export async function finishBatch(run: RunFolder, options: SessionOptions): Prom
   if ((await discardSplitCases(run, progress, isQueued)) > 0) progress = await readProgress(run);
   if (against !== undefined) {
     const reused = await reuseResults(run, progress, isQueued);
-    if (reused > 0) reporter.message(`Reused ${reused} stored ${reused === 1 ? 'result' : 'results'}.`);
+    const facts = [
+      ...(reused > 0 ? [`Reused ${reused} stored ${reused === 1 ? 'result' : 'results'}.`] : []),
+      ...changesNote(run, against),
+    ];
+    if (facts.length > 0) reporter.message(facts.join(' '));
   }
   if (progress.recorded < progress.planned && progress.winner === undefined) {
     await Session.hold(run, options, (session) => playMissing(session, progress));

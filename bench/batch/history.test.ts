@@ -26,7 +26,8 @@ test('a smoke run moves no rank, and a version that it flatters has to play befo
 
   edit('echo 150');
   const { stdout, stderr, text } = await ok('run echo --seeds 1-10 --against best --out runs/d');
-  expect(stderr).toContain('a play-off of v1, v3.');
+  expect(stderr).toContain('play-off for best, of v1, v3: 20 jobs');
+  expect(stderr).toContain('Changed since v1: main.sh.');
   expect(project.baselineScores('runs/d')).toEqual([100, 200]);
   expect(text).toContain('is worse than main@v1');
   expect(stdout.split('\n').length).toBeLessThanOrEqual(13);

@@ -29,22 +29,21 @@ function jobsOf({ cases, variants, repeats }: Plan): number {
   return cases.count * variants.length * repeats;
 }
 
-function play(plan: Plan, options: SessionOptions): Promise<BatchOutcome> {
+function play(plan: Plan, options: SessionOptions, title = plan.setup.problem.name): Promise<BatchOutcome> {
   return startRun(plan, (folder) => {
     const jobs = `${plan.details.stopWhenClear ? 'up to ' : ''}${jobsOf(plan)} ${jobsOf(plan) === 1 ? 'job' : 'jobs'}`;
-    options.reporter?.message(`${plan.setup.problem.name}: ${jobs}, into ${folder.path}`);
+    options.reporter?.message(`${title}: ${jobs}, into ${folder.path}`);
     return finishBatch(folder, options);
   });
 }
 
 function playOff(plan: Plan, contenders: Baseline[], cases: CaseSet, options: SessionOptions): Promise<BatchOutcome> {
-  const names = listed(contenders.map(({ name }) => name));
-  options.reporter?.message(`The stored results don't tell which version is best, so first a play-off of ${names}.`);
+  const title = `First a play-off for best, of ${listed(contenders.map(({ name }) => name))}`;
   const variants = contenders.map(({ variant }) => variant);
   const snapshots = contenders.flatMap((contender) => contender.snapshots);
   // Naming a baseline makes it reuse stored results.
   const details = { kind: 'batch', against: 0 } as const;
-  return play({ ...plan, out: undefined, note: undefined, cases, variants, snapshots, details }, options);
+  return play({ ...plan, out: undefined, note: undefined, cases, variants, snapshots, details }, options, title);
 }
 
 async function addBaseline(plan: Plan, against: string, options: RunOptions): Promise<void> {

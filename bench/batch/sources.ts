@@ -4,8 +4,9 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { InputError } from '../../problems/input-error.ts';
+import type { Variant } from '../core/variant.ts';
 import type { SourceFile } from '../project/frozen/tree.ts';
-import { sourcesOf } from '../project/stored.ts';
+import { type StoredVariant, sourcesOf } from '../project/stored.ts';
 import { storedVariant } from '../session/stored-strategy.ts';
 import type { Version } from '../store/versions.ts';
 import { writeFiles } from '../store/write-files.ts';
@@ -14,14 +15,23 @@ import { writeFiles } from '../store/write-files.ts';
 const MAX_CHANGED_LINES = 5000;
 
 /** Without what the build made of them. */
-function ownSources(version: Version): Map<string, SourceFile> {
-  const { codeFolder, variant } = storedVariant(version);
+function ownSources({ codeFolder, variant }: Omit<StoredVariant, 'problem'>): Map<string, SourceFile> {
   return new Map([...sourcesOf(codeFolder, variant)].filter(([, { isBuilt }]) => !isBuilt));
+}
+
+/** The paths at which two variants of one run differ. */
+export function changedFiles(codeFolder: string, variants: [Variant, Variant]): string[] {
+  const [before, after] = variants.map((variant) => ownSources({ codeFolder, variant }));
+  const isSame = (path: string): boolean => {
+    const [old, now] = [before.get(path), after.get(path)];
+    return old !== undefined && now !== undefined && old.bytes.equals(now.bytes);
+  };
+  return [...new Set([...after.keys(), ...before.keys()])].filter((path) => !isSame(path));
 }
 
 /** Writes the sources at their paths within the project, and returns those. Only with `force` is a file overwritten. */
 export function restore(version: Version, folder: string, force = false): string[] {
-  const sources = ownSources(version);
+  const sources = ownSources(storedVariant(version));
   if (sources.size === 0) throw new InputError(`${version.name} (${version.variant.label}) has no stored sources`);
   // The config is no part of a program's version, so a project keeps its own.
   const { config, folder: project } = version.manifest.problem;
@@ -60,7 +70,7 @@ function patchOf(names: string[], [before, after]: (Buffer | undefined)[]): stri
 
 /** A unified diff of the settings and the sources. Empty if they are the same. */
 export function diffVersions(before: Version, after: Version): string {
-  const sides = [before, after].map(ownSources);
+  const sides = [before, after].map(storedVariant).map(ownSources);
   const paths = [...new Set(sides.flatMap((sources) => [...sources.keys()]))].sort();
   const named = (path: string): string[] => [before, after].map(({ name }) => `${name}/${path}`);
   const patches = paths.map((path) =>

@@ -29,8 +29,9 @@ function choiceBlocks(history: History, losses: Losses, args: LossArguments): Bl
   const choice = choiceByFeature(history, losses, args.by);
   if (choice === undefined) return isAsked ? [{ lines: ['No other version has played these cases.'] }] : [];
   const { by, single, groups, gain, isClear } = choice;
-  if (!isClear && !isAsked)
-    return [{ lines: [`Choosing a version by a feature shows no clear gain over ${single} alone.`] }];
+  if (isAsked ? gain <= 0 : !isClear) {
+    return [{ lines: [`Choosing a version by ${args.by ?? 'a feature'} shows no clear gain over ${single} alone.`] }];
+  }
   const scale = scaleOf((losses.entry.runs.at(-1) as KnownRun).manifest.problem);
   const size = scale.full
     ? `${percentText((100 * gain) / scale.full)} of the best`
@@ -41,7 +42,7 @@ function choiceBlocks(history: History, losses: Losses, args: LossArguments): Bl
         .map(([name, value]) => `${name}=${value}`)
         .join(', ')} (${counted(cases, 'case')})`,
   );
-  const outcome = gain > 0 ? `gain ${size}${isClear ? '' : ', which may be chance,'}` : 'gain nothing';
+  const outcome = `gain ${size}${isClear ? '' : ', which may be chance,'}`;
   return [{ lines: [`Choosing a version by ${by} would ${outcome} over ${single} alone: ${picks.join('; ')}.`] }];
 }
 
