@@ -16,7 +16,7 @@ import { discardSplit } from '../session/split-cases.ts';
 import { type Comparison, compare } from '../stats/compare.ts';
 import { type Leaderboard, leaderboard } from '../stats/leaderboard.ts';
 import type { RunFolder } from '../store/run-folder.ts';
-import { isSubject, lineageOf } from '../store/versions.ts';
+import { lineageOf } from '../store/versions.ts';
 import { loadHistory } from './history.ts';
 import { jobRows } from './job-rows.ts';
 import { Progress } from './progress.ts';
@@ -123,7 +123,7 @@ async function conclude({ path: folder, manifest }: RunFolder, progress: Progres
 function changesNote({ manifest, context }: RunFolder, against: number): string[] {
   const { strategies, shortNames = {}, storedOnly } = manifest;
   const baseline = strategies[against];
-  const now = strategies.find((variant) => isSubject(manifest, variant));
+  const now = strategies.find((variant) => variant !== baseline);
   if (now === undefined || storedOnly || now.code === baseline.code) return [];
   if (lineageOf(now.source) !== lineageOf(baseline.source)) return [];
   const changed = changedFiles(context.codeFolder, [baseline, now]);
