@@ -44,7 +44,8 @@ export async function reuseResults(run: RunFolder, progress: Progress, isQueued:
       const index = run.cases.indexOf(stored.case);
       const repeat = manifest.rngSeed + stored.repeat - rngSeed;
       if (stored.host !== host || index < 0 || repeat < 0 || repeat >= repeats) return;
-      if (stored.isStarved || !answers.has(stored)) return;
+      // A study cuts hopeless jobs short, and their scores are only bounds.
+      if (stored.isStarved || stored.measures.capped || !answers.has(stored)) return;
       for (const [variantIndex, kind] of kinds.entries()) {
         if (kind !== kindOf(stored) || progress.isDone(index, repeat, variantIndex) || stored.input !== inputOf(index))
           continue;

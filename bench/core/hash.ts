@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { hash, scryptSync } from 'node:crypto';
 
 const LETTERS = 'bcdfghjkmnpqrstvwxz';
 const LENGTH = 10;
@@ -9,4 +9,9 @@ export function shortHash(content: string | Buffer): string {
   let letters = '';
   for (let i = 0; i < LENGTH; i++) letters += LETTERS[digest.charCodeAt(i) % LETTERS.length];
   return letters;
+}
+
+/** For what may be a password: each guess at it costs some 50 ms. */
+export function slowHash(content: string): string {
+  return shortHash(scryptSync(content, 'stratbench', 16));
 }

@@ -14,6 +14,8 @@ export interface ToolsRecord {
   variables?: Variables;
   /** A hash of all that they could read. Where it differs between runs, an answer is judged again before it is reused. */
   reach: string;
+  /** As `reach`, without what is installed, so that it is the same on every machine. */
+  portableCode: string;
 }
 
 export interface ProblemRecord {

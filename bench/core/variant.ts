@@ -9,6 +9,16 @@ export interface Variables {
   own: string;
   /** Of those that steer a loader or an interpreter, which may differ between a queue's machines. */
   steering: string;
+  /** Set for code that can't be pinned down, and so may read any other too. */
+  hidesNone?: boolean;
+}
+
+/** What a program takes from the machine, which may differ between a queue's machines. */
+export interface Installed {
+  /** The words that stand for interpreters and the system's programs. */
+  programs: string[];
+  /** A hash of the packages and other programs that it uses in place. */
+  packages: string;
 }
 
 /** A shell command. It runs in a private copy of `tree`, the frozen `folder`, which the run's code folder holds. */
@@ -18,8 +28,8 @@ export interface ProgramSource {
   command: string;
   folder: string;
   tree?: string;
-  /** Unset if it inherits all. */
   variables?: Variables;
+  installed?: Installed;
   /** A hash of its command and files, the same on every machine. */
   portableCode?: string;
   /** Why its code can't be pinned down. Each run of it is then a version of its own. */

@@ -23,15 +23,15 @@ export const SCRATCH_VARIABLE = 'STRATBENCH_SCRATCH';
 const COPY_SECONDS = 1_000_000_000;
 
 export type FolderEntry =
-  { kind: 'folder' } | { kind: 'link'; target: string } | { kind: 'file'; isExecutable: boolean; read(): Buffer };
+  | { kind: 'folder' }
+  | { kind: 'link'; target: string }
+  | { kind: 'file'; isExecutable: boolean; isSource?: boolean; read(): Buffer };
 
 export interface FolderContents {
   /** By path from where commands start. A path may begin with `../`. */
   entries: ReadonlyMap<string, FolderEntry>;
   /** The variables that a command needs, given where it starts. */
   variablesAt(path: string): Record<string, string>;
-  /** Throws if something behind a link is no longer as it was frozen. */
-  requireUnchanged(): void;
 }
 
 interface Placed {
@@ -47,7 +47,12 @@ function statsOf(path: string): Stats | undefined {
 }
 
 function isAsPlaced({ stats }: Placed, now: Stats | undefined): boolean {
-  return now?.mtimeMs === stats?.mtimeMs && now?.ctimeMs === stats?.ctimeMs && now?.ino === stats?.ino;
+  return (
+    now?.mode === stats?.mode &&
+    now?.mtimeMs === stats?.mtimeMs &&
+    now?.ctimeMs === stats?.ctimeMs &&
+    now?.ino === stats?.ino
+  );
 }
 
 /** Removes a file or a folder, even one that a job has made read-only. */
@@ -62,7 +67,9 @@ function remove(path: string): void {
 }
 
 function seal(placed: Placed): void {
-  utimesSync(placed.path, COPY_SECONDS, COPY_SECONDS);
+  // Whether a binary is up to date is unknown, so `make` must take it for older than its source.
+  const seconds = placed.entry.kind === 'file' && placed.entry.isSource ? COPY_SECONDS + 2 : COPY_SECONDS;
+  utimesSync(placed.path, seconds, seconds);
   placed.stats = lstatSync(placed.path);
 }
 
@@ -100,15 +107,24 @@ function restore(placed: Placed): boolean {
   return false;
 }
 
-/** The regular files at and below a path that are new or changed. */
-function* writtenAt(path: string, placed: Placed | undefined): Generator<{ path: string; size: number }> {
+interface Change {
+  path: string;
+  /** -1 for what is gone, or is no file that we can read. */
+  size: number;
+}
+
+/** Adds to `changes` all that is new or changed at and below a path. */
+function changesAt(path: string, placed: Placed | undefined, changes: Change[]): Change[] {
   const now = statsOf(path);
-  const isKept = placed !== undefined && isAsPlaced(placed, now);
-  if (now?.isFile() && !isKept) yield { path, size: now.size };
-  if (!now?.isDirectory()) return;
-  for (const name of isKept ? placed.children.keys() : readdirSync(path)) {
-    yield* writtenAt(join(path, name), placed?.children.get(name));
+  if (placed !== undefined && isAsPlaced(placed, now)) {
+    for (const child of placed.children.values())
+      if (child.entry.kind !== 'link') changesAt(child.path, child, changes);
+    return changes;
   }
+  changes.push({ path, size: now?.isFile() && now.mode & 0o400 ? now.size : -1 });
+  if (!now?.isDirectory() || (now.mode & 0o500) !== 0o500) return changes;
+  for (const name of readdirSync(path)) changesAt(join(path, name), placed?.children.get(name), changes);
+  return changes;
 }
 
 function layOut(root: string, start: string, entries: FolderContents['entries']): Placed {
@@ -136,34 +152,48 @@ export class PrivateFolder {
   readonly variables: Record<string, string>;
   private readonly top: Placed;
   private readonly onRelease: (folder: PrivateFolder) => void;
+  private isKnownClean = false;
 
   constructor(home: string, { entries, variablesAt }: FolderContents, onRelease: (folder: PrivateFolder) => void) {
     const climbs = [...entries.keys()].reduce((most, path) => Math.max(most, path.split('../').length - 1), 1);
     // At least one level above the start is private too, for a job that writes to `..`.
     const root = join(home, 'job');
-    this.path = join(root, ...Array<string>(climbs).fill('project'));
+    this.path = join(root, ...Array<string>(climbs).fill('_project'));
     this.variables = variablesAt(this.path);
     this.top = layOut(root, this.path, entries);
     this.onRelease = onRelease;
     place(this.top);
   }
 
-  /** The files that were made or changed, by path from `path`: the smallest first, as many as fit into the limit. */
+  /**
+   * The files that were made or changed, by path from `path`: the smallest first, as many as fit into the limit.
+   * Nothing may run in the folder between this and `release`.
+   */
   filesLeft(maxBytes: number, maxFiles = 100): Map<string, Buffer> {
-    const written = [...writtenAt(this.top.path, this.top)].sort((a, b) => a.size - b.size).slice(0, maxFiles);
+    const changes = changesAt(this.top.path, this.top, []);
+    this.isKnownClean = changes.length === 0;
+    const written = changes
+      .filter(({ size }) => size >= 0)
+      .sort((a, b) => a.size - b.size)
+      .slice(0, maxFiles);
     const files = new Map<string, Buffer>();
     let bytes = 0;
     for (const { path, size } of written) {
       bytes += size;
-      if (bytes <= maxBytes && path.startsWith(`${this.path}/`))
-        files.set(relative(this.path, path), readFileSync(path));
+      if (bytes > maxBytes || !path.startsWith(`${this.path}/`)) continue;
+      files.set(relative(this.path, path), readFileSync(path));
     }
     return files;
   }
 
-  /** Gives the folder back, once no process works in it. If it throws, the job's result must not count. */
+  remove(): void {
+    remove(this.top.path);
+  }
+
+  /** Gives the folder back, once no process works in it. */
   release(): void {
-    restore(this.top);
+    if (!this.isKnownClean) restore(this.top);
+    this.isKnownClean = false;
     this.onRelease(this);
   }
 }
@@ -188,11 +218,11 @@ export class FolderPool {
 
   /** A clean folder. Those that are held at the same time, as by a tester and its solver, are separate. */
   take(): PrivateFolder {
-    this.contents.requireUnchanged();
-    const onRelease = (folder: PrivateFolder): void => {
-      this.free.push(folder);
-      this.contents.requireUnchanged();
-    };
-    return this.free.pop() ?? new PrivateFolder(temporaryFolder(), this.contents, onRelease);
+    return this.free.pop() ?? new PrivateFolder(temporaryFolder(), this.contents, (folder) => this.free.push(folder));
+  }
+
+  /** Removes the folders that are not in use. */
+  empty(): void {
+    for (const folder of this.free.splice(0)) folder.remove();
   }
 }

@@ -16,9 +16,17 @@ import { type Exports, importSaved, readBundle, type Snapshot } from './code/sna
 import type { Config, ProblemConfig } from './config.ts';
 import { requireSameTools } from './format-1.ts';
 import { runBuild, whileLocked } from './frozen/build.ts';
-import { type FrozenProgram, type FrozenTools, freezeProgram, freezeTools, toolCommands } from './frozen/commands.ts';
+import {
+  caseFolders,
+  type FrozenProgram,
+  type FrozenTools,
+  freezeProgram,
+  freezeTools,
+  settingsWithoutRoot,
+  toolCommands,
+} from './frozen/commands.ts';
 import { Freezer } from './frozen/freezer.ts';
-import { foldersOf, foldersOfToday, type ToolCode } from './frozen/play.ts';
+import { casesOf, foldersOf, foldersOfToday, type ToolCode } from './frozen/play.ts';
 import { type CommandProblem, rulesOf } from './tools/command-problem.ts';
 import { ExternalTools } from './tools/external-tools.ts';
 
@@ -75,7 +83,11 @@ class Setup {
     this.build = own?.build;
     if ('commands' in this.problem) {
       const { commands } = this.problem as CommandProblem;
-      this.tools = new ExternalTools(commands, this.folder, this.toolCode());
+      this.tools = new ExternalTools(
+        stored?.record.isFormat1 ? commands : settingsWithoutRoot(commands, this.folder),
+        this.folder,
+        this.toolCode(),
+      );
       this.problem = { ...this.problem, ...rulesOf(this.tools) };
     }
   }
@@ -112,7 +124,12 @@ class Setup {
     if (!this.frozenPrograms.has(key)) {
       const listed = this.entry.programs?.[source.name];
       const sources = typeof listed === 'object' && source.folder === this.folder ? listed.sources : undefined;
-      this.frozenPrograms.set(key, freezeProgram(this.freezer, source, { sources, env: this.entry.env }));
+      const options = {
+        sources,
+        env: this.entry.env,
+        caseFolders: source.folder === this.folder ? caseFolders(this.folder, this.tools?.settings) : [],
+      };
+      this.frozenPrograms.set(key, freezeProgram(this.freezer, source, options));
       this.freezer.save();
     }
     return this.frozenPrograms.get(key) as FrozenProgram;
@@ -145,6 +162,10 @@ class Setup {
         const tree = recordOf()?.tree;
         if (tree !== undefined) return foldersOf(setup.codeFolder, tree, setup.folder, this.variables);
         return foldersOfToday(setup.folder, toolCommands((setup.tools as ExternalTools).settings));
+      },
+      get cases() {
+        const [tree, [folder]] = [recordOf()?.tree, caseFolders(setup.folder, { cases: setup.tools?.settings.cases })];
+        return tree && folder ? casesOf(setup.codeFolder, tree, setup.folder, folder) : undefined;
       },
       get variables() {
         return recordOf()?.variables;

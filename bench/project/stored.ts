@@ -8,14 +8,21 @@ import type { RunContext } from '../core/job.ts';
 import type { ProblemRecord } from '../core/manifest.ts';
 import { type Source, type Variant, versioned } from '../core/variant.ts';
 import { importSaved, readBundle, type Snapshot, SOURCE_FOLDER, saveSnapshot } from './code/snapshot.ts';
-import { Watch } from './code/watch.ts';
 import type { Config } from './config.ts';
 import { playsAsReleased } from './format-1.ts';
-import { changeFinder } from './frozen/play.ts';
-import { filesOfTree, readTree, type SourceFile } from './frozen/tree.ts';
+import { programCodeToday } from './frozen/commands.ts';
+import { InPlaceGuard } from './frozen/in-place.ts';
+import { filesOfTree, type SourceFile } from './frozen/tree.ts';
 import { variablesObstacle } from './frozen/variables.ts';
 import type { ProblemSetup } from './setup.ts';
-import { codeOf, exportedStrategy, ownCodeOf, programParts, type ResolvedStrategy } from './strategies.ts';
+import {
+  codeOf,
+  codeWithData,
+  exportedStrategy,
+  ownCodeOf,
+  programParts,
+  type ResolvedStrategy,
+} from './strategies.ts';
 
 /** A variant as a run holds it. */
 export interface StoredVariant {
@@ -64,12 +71,9 @@ const OWN_CHANGE = "stratbench's own code for it has changed";
 
 /** Why today's play of a stored variant would not be that variant's, if so. */
 function obstacleOf({ codeFolder, problem, variant }: StoredVariant): string | undefined {
-  const { source, watched, ownCode } = variant;
-  const tree =
-    source.kind === 'program' && source.tree
-      ? changeFinder(readTree(codeFolder, source.tree), source.folder)
-      : undefined;
-  const changed = new Watch().changed(watched) ?? tree?.();
+  const { source, ownCode } = variant;
+  const guard = new InPlaceGuard({ codeFolder });
+  const changed = guard.add(variant) && guard.changed();
   if (changed) return `${changed} has changed since the run began`;
   if (source.kind === 'program') return variablesObstacle(source.variables);
   const bundle = source.bundle && readBundle(codeFolder, source.bundle);
@@ -99,6 +103,13 @@ function ownCodeToday(stored: StoredVariant): { ownCode: string; obstacle?: unde
   const { source, ownCode } = variant;
   const obstacle = obstacleOf(stored) ?? (source.kind === 'program' ? source.doubt : undefined);
   if (obstacle !== undefined) return { obstacle };
+  if (source.kind === 'program' && source.tree) return { ownCode: programCodeToday(source) };
+  // The hashes of files that it may write to follow that of its code.
+  if (source.kind !== 'program' && source.bundle && ownCode?.includes(' ')) {
+    const file = source.kind === 'file' ? source.file : (problem.config?.file as string);
+    const { code } = codeWithData(problem.name, source, readBundle(codeFolder, source.bundle), file);
+    if (code !== ownCode) return { obstacle: 'a file that it reads has changed' };
+  }
   if (ownCode !== undefined) return { ownCode };
   if (source.kind !== 'file') return { obstacle: 'its run, of an earlier release, kept no whole copy of it' };
   return { ownCode: ownCodeOf(problem.name, source, readBundle(codeFolder, source.bundle)) };

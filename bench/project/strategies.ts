@@ -18,6 +18,8 @@ import { loadModule } from './code/compile.ts';
 import { moduleCode, moduleData } from './code/module-code.ts';
 import { type Exports, type Snapshot, SOURCE_FOLDER } from './code/snapshot.ts';
 import { hashFiles } from './code/watch.ts';
+import { isWorkFile } from './frozen/file-kinds.ts';
+import { statsOf } from './frozen/listing.ts';
 import { filesOfTree, type SourceFile } from './frozen/tree.ts';
 import type { ProblemSetup } from './setup.ts';
 import { checkDeclared, declaredParams } from './tune-comments.ts';
@@ -100,8 +102,8 @@ export function ownCodeOf(problem: string, source: Exclude<Source, ProgramSource
 }
 
 /** A module's code and the files that it reads. Those that it may itself write to can't be watched. */
-function codeWithData(
-  setup: ProblemSetup,
+export function codeWithData(
+  problem: string,
   source: Exclude<Source, ProgramSource>,
   bundle: string,
   file: string,
@@ -110,7 +112,7 @@ function codeWithData(
   const unwatched = isReadOnly ? [] : Object.values(files);
   return {
     source,
-    code: [ownCodeOf(setup.problem.name, source, bundle), ...unwatched].join(' '),
+    code: [ownCodeOf(problem, source, bundle), ...unwatched].join(' '),
     watched: isReadOnly ? files : {},
   };
 }
@@ -131,7 +133,7 @@ async function fileCode(setup: ProblemSetup, typed: string): Promise<Code> {
         ]),
     );
   return {
-    ...codeWithData(setup, { kind: 'file', file, bundle: snapshot.id }, bundle, file),
+    ...codeWithData(name, { kind: 'file', file, bundle: snapshot.id }, bundle, file),
     strategy,
     snapshots: [snapshot],
     sources,
@@ -164,7 +166,12 @@ function registeredCode(setup: ProblemSetup, name: string, labels: string[]): Co
   }
   const { config } = setup;
   if (config && !registry.some(({ strategies }) => strategies.includes(strategy))) {
-    const code = codeWithData(setup, { kind: 'registered', name, bundle: config.id }, config.bundle, config.file);
+    const code = codeWithData(
+      setup.problem.name,
+      { kind: 'registered', name, bundle: config.id },
+      config.bundle,
+      config.file,
+    );
     return { ...code, strategy, snapshots: config.snapshots };
   }
   const source = { kind: 'registered', name } as const;
@@ -262,16 +269,25 @@ export function codeOf({ code, memoryMb }: ProblemRecord, ownCode: string, watch
   return shortHash(JSON.stringify([code, memoryMb, ownCode, Object.values(watched)]));
 }
 
+/** The file that a parameter stands for, if it is read where it lies. A program finds the project's in its own copy. */
+function fileOfParam({ strategy, source }: ResolvedStrategy, name: string, value: unknown): string | undefined {
+  if (typeof value !== 'string' || value === '') return undefined;
+  if (source.kind !== 'program') return strategy?.params[name]?.kind === 'file' ? resolve(value) : undefined;
+  const file = resolve(source.folder, value);
+  return /^(\.\.)?\//.test(value) && !isWorkFile(file) && statsOf(file)?.isFile() ? file : undefined;
+}
+
 /** Checks a strategy's parameters and makes it a variant. */
 export function makeVariant(setup: ProblemSetup, resolved: ResolvedStrategy, budget: Budget): Variant {
   return within(resolved.label, () => {
     const params = checkedParams(resolved, resolved.given);
     for (const preset of resolved.presets ?? []) checkedParams(resolved, preset.params);
     const watched = { ...resolved.watched };
-    for (const [name, { kind }] of Object.entries(resolved.strategy?.params ?? {})) {
-      if (kind !== 'file' || params[name] === '') continue;
-      params[name] = resolve(String(params[name]));
-      Object.assign(watched, hashFiles([params[name]]));
+    for (const [name, value] of Object.entries(params)) {
+      const file = fileOfParam(resolved, name, value);
+      if (file === undefined) continue;
+      params[name] = file;
+      Object.assign(watched, hashFiles([file]));
     }
     const { label, source, presets, code: ownCode } = resolved;
     const code = codeOf(setup.record, ownCode, watched);

@@ -7,11 +7,11 @@ import { type Reporter, SILENT } from '../core/reporter.ts';
 import type { Variant } from '../core/variant.ts';
 import { counted } from '../core/wording.ts';
 import { commandLine } from '../process/shell.ts';
-import { Watch } from '../project/code/watch.ts';
+import { InPlaceGuard } from '../project/frozen/in-place.ts';
 import { requirePlayable } from '../project/stored.ts';
 import { Pool } from '../runners/local/pool.ts';
 import { chosenQueue, NO_QUEUE, parseAddress } from '../runners/queue/address.ts';
-import { chooseThreads, type Runner } from '../runners/runner.ts';
+import { type CaseJobs, chooseThreads, type PendingCase, type Runner } from '../runners/runner.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 
 const BUSY_MACHINE = 'The machine is busy: jobs wait for a core, and score less than they would alone.';
@@ -21,9 +21,9 @@ async function openRunner(run: RunFolder, options: SessionOptions): Promise<Runn
   const queue = chosenQueue(options.queue, run.manifest);
   if (queue === undefined) {
     const { strategies, storedOnly } = run.manifest;
-    for (const [index, variant] of strategies.entries()) {
-      if (!storedOnly?.includes(index)) await requirePlayable(run.context, variant);
-    }
+    const playing = strategies.filter((_, index) => !storedOnly?.includes(index));
+    for (const variant of new Map(playing.map((one) => [one.code, one])).values())
+      await requirePlayable(run.context, variant);
     return new Pool(await chooseThreads(options.threads, run.manifest.threads));
   }
   const { QueueRunner } = await import('../runners/queue/queue-runner.ts');
@@ -50,16 +50,18 @@ export class Session {
   readonly run: RunFolder;
   readonly reporter: Reporter;
   private readonly runner: Runner;
-  private readonly watch = new Watch();
+  private readonly guard: InPlaceGuard;
   private readonly plays = new Set<Promise<void>>();
   private closing?: Promise<void>;
   private error?: Error;
   private starved = 0;
+  private casesInRunner = 0;
 
   private constructor(run: RunFolder, runner: Runner, reporter: Reporter) {
     this.run = run;
     this.runner = runner;
     this.reporter = reporter;
+    this.guard = new InPlaceGuard(run.context);
   }
 
   /**
@@ -131,28 +133,25 @@ export class Session {
     if (this.isOver) return Promise.resolve();
     const record = (job: JobResult, variant: Variant): void => {
       if (this.isOver) return;
-      // Checked after the job, so that no result of changed code is ever recorded.
-      this.requireUnchanged(variant);
       this.run.record(job);
       if (job.result.isStarved && this.starved++ === 0) this.reporter.message(BUSY_MACHINE);
       onJob(job, variant);
     };
     const done = (): void => void this.plays.delete(playing);
-    const playing = this.runner
-      .play({ context: this.run.context, case: source, repeat, variants }, record)
-      .then(done, (error) => {
+    const playing = this.playChecked({ context: this.run.context, case: source, repeat, variants }, record).then(
+      done,
+      (error) => {
         done();
         this.fail(error);
-      });
+      },
+    );
     this.plays.add(playing);
     return playing;
   }
 
   /** Throws if a file that the variant reads is not as it was when the run began. */
-  requireUnchanged({ label, watched }: Variant): void {
-    const file = this.watch.changed(watched);
-    if (file === undefined) return;
-    throw new Error(`${file} has changed since the run began, so ${label} can't go on: restore it, or start a new run`);
+  requireUnchanged(variant: Variant): void {
+    if (this.guard.add(variant)) this.guard.check();
   }
 
   /** Resolves when all that was passed to `play` has ended. */
@@ -163,7 +162,26 @@ export class Session {
   /** Ends the session without an error. Jobs in progress are dropped. */
   stop(): Promise<void> {
     this.closing ??= this.runner.close();
+    this.guard.hurry();
     return this.closing;
+  }
+
+  /** Holds each result back until what is used in place has been found unchanged. */
+  private async playChecked(caseJobs: CaseJobs, record: PendingCase['record']): Promise<void> {
+    for (const variant of caseJobs.variants) this.guard.add(variant);
+    if (this.guard.isEmpty) return this.runner.play(caseJobs, record);
+    const held: Promise<void>[] = [];
+    this.casesInRunner++;
+    await this.runner.play(caseJobs, (job, variant) => {
+      held.push(
+        this.guard
+          .confirm()
+          .then(() => record(job, variant))
+          .catch((error) => this.fail(error)),
+      );
+    });
+    if (--this.casesInRunner === 0) this.guard.hurry();
+    await Promise.all(held);
   }
 
   private fail(error: unknown): void {

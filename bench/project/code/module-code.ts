@@ -1,9 +1,11 @@
 // What a TypeScript module's results depend on besides its bundle: our code, variables, and files that it reads.
 import { resolve } from 'node:path';
+import { commandLine } from '../../core/command-line.ts';
 import { shortHash } from '../../core/hash.ts';
-import { statsOf } from '../frozen/listing.ts';
-import { wordsFound } from '../frozen/references.ts';
+import { listProject, statsOf } from '../frozen/listing.ts';
+import { Follower } from '../frozen/references.ts';
 import { optionalVariables, recordVariables } from '../frozen/variables.ts';
+import { wordsFound } from '../frozen/words.ts';
 import { apiCodeOf } from './built-in.ts';
 import { hashFiles } from './watch.ts';
 
@@ -25,15 +27,27 @@ export interface ModuleData {
   isReadOnly: boolean;
 }
 
+/** The files behind the programs that a module may start. */
+function startedBy(texts: string[], folder: string): string[] {
+  const paths = texts.filter((text) => /[./]/.test(text) && statsOf(resolve(folder, text))?.isFile());
+  const { reached, outside } = new Follower(folder, listProject(folder)).follow([commandLine(paths)]);
+  return [...reached.keys(), ...outside.keys()].map((path) => resolve(folder, path));
+}
+
 /** The files that a module may read as it runs: each of its texts that is a path from one of the folders. */
 export function moduleData(bundle: string, folders: readonly string[]): ModuleData {
   const code = codeIn(bundle);
   if (!/"(node:)?(fs|fs\/promises|child_process)"/.test(code)) return { files: {}, isReadOnly: true };
-  const texts = new Set([...code.matchAll(/(?<=["'`}])\/?[^"'`\s{}()]{1,200}(?=["'`])/g)].map(([text]) => text));
+  const texts = new Set(code.match(/(?<=["'`} ])[^"'`\s{}()]{1,200}(?=["'` ])/g));
+  for (const [, written] of code.matchAll(/(?:(?:write|append)File|createWriteStream)\w*\(["'`]([^"'`]+)/g))
+    texts.delete(written);
   const paths = [...texts].flatMap((text) =>
     folders.flatMap((folder) => [resolve(folder, text), resolve(folder, `./${text}`)]),
   );
-  const files = [...new Set(paths)].filter((path) => !/^\/(dev|proc|sys)\//.test(path) && statsOf(path)?.isFile());
+  const started = code.includes('child_process') ? startedBy([...texts], folders[0]) : [];
+  const files = [...new Set([...paths, ...started])].filter(
+    (path) => !/^\/(dev|proc|sys)\//.test(path) && statsOf(path)?.isFile(),
+  );
   return {
     files: hashFiles(files),
     isReadOnly: !/(write|append)File|createWriteStream|openSync|child_process/.test(code),

@@ -8,11 +8,12 @@ import { setTimeout } from 'node:timers/promises';
 import { InputError } from '../../../problems/input-error.ts';
 import { lockFolder } from '../../process/lock.ts';
 import { contentHash, stampOf } from './cache.ts';
-import { isNote } from './file-kinds.ts';
+import { isCode, isNote, isProgram, isSecret, isSettings } from './file-kinds.ts';
 import type { Freezer } from './freezer.ts';
-import { MAX_HASHED_BYTES, sizeAndTime } from './listing.ts';
-import { referencesOf, wordsFound } from './references.ts';
+import { isWithin, MAX_HASHED_BYTES, sizeAndTime } from './listing.ts';
+import { Follower } from './references.ts';
 import { optionalVariables, recordVariables } from './variables.ts';
+import { wordsFound } from './words.ts';
 
 const WAIT_MS = 100;
 /** The coarsest clock that builds write into their outputs is a jar's. */
@@ -37,17 +38,29 @@ export async function whileLocked<Value>(folder: string, work: () => Promise<Val
   return work().finally(unlock);
 }
 
+/** The sources in a folder beyond the project, such as a library of headers. */
+function codeIn(freezer: Freezer, root: string, folder: string): [string, Stats][] {
+  if (isWithin(root, resolve(root, folder))) return [];
+  const { files } = freezer.listing(resolve(root, folder));
+  return [...files].flatMap(([path, stats]): [string, Stats][] => (isCode(path) ? [[`${folder}/${path}`, stats]] : []));
+}
+
 /** `users` are the commands that run what it makes. Its output goes to stderr. */
 export async function runBuild(freezer: Freezer, root: string, command: string, users: string[]): Promise<void> {
   const { cache } = freezer;
   const look = (): Map<string, Stats> => {
-    const listing = freezer.listing(root, true);
-    const { reached, outside } = referencesOf(root, listing, [command, ...users]);
-    const files = [...(listing.isCrowded ? [] : listing.files), ...reached, ...outside];
-    return new Map(files.filter(([path, stats]) => stats.isFile() && !isNote(path)));
+    freezer.forget();
+    const listing = freezer.listing(root);
+    const { reached, outside } = new Follower(root, listing).follow([command, ...users]);
+    const included = [...outside].flatMap(([path, stats]) => (stats.isDirectory() ? codeIn(freezer, root, path) : []));
+    const files = [...(listing.isCrowded ? [] : listing.files), ...reached, ...outside, ...included];
+    return new Map(
+      files.filter(([path, stats]) => stats.isFile() && (isProgram(path, stats) || !isNote(path)) && !isSecret(path)),
+    );
   };
   const run = (): Map<string, Stats> => {
-    const { status } = spawnSync(command, { shell: true, cwd: root, stdio: ['ignore', 2, 2] });
+    // Whether a closed terminal ends the run is for us to decide, and not for a compiler.
+    const { status } = spawnSync(`trap '' HUP; ${command}`, { shell: true, cwd: root, stdio: ['ignore', 2, 2] });
     if (status !== 0) throw new InputError(`the build command failed: ${command}`);
     return look();
   };
@@ -66,7 +79,9 @@ export async function runBuild(freezer: Freezer, root: string, command: string, 
   );
   const sources = [...after].filter(([path]) => !outputs.has(path));
   const isHuge = sources.reduce((sum, [, { size }]) => sum + size, 0) > MAX_HASHED_BYTES;
-  const variables = recordVariables([...wordsFound([command], optionalVariables()), 'CC', 'CXX', 'CFLAGS', 'CXXFLAGS']);
+  const scripts = sources.filter(([path]) => isCode(path) || isSettings(path));
+  const named = [...wordsFound([command], optionalVariables()), ...freezer.wordsIn(root, scripts, optionalVariables())];
+  const variables = recordVariables([...named, 'CC', 'CXX', 'CFLAGS', 'CXXFLAGS', 'RUSTFLAGS']);
   const lines = sources.map(([path, stats]) => `${path} ${isHuge ? sizeAndTime(stats) : hashIn(after, path)}`);
   const key = contentHash(`${command} ${variables.own} ${lines}`);
 

@@ -12,14 +12,19 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { slowHash } from '../../core/hash.ts';
 import { replaceFile } from '../../core/replace-file.ts';
 import { MB } from '../../core/text.ts';
 import { temporaryFolder } from '../../process/private-folder.ts';
+
+/** The hash of a file that has just gone, or that we may not read. A job could not read it either. */
+export const UNREADABLE = '';
 
 const OWN_FOLDER = '.stratbench';
 const CACHE_FILE = 'files.json';
 const MAX_UNUSED = 5000;
 const MAX_FACTS = 200;
+const MAX_HELD_BYTES = 128 * MB;
 const SETTLED_MS = 20;
 const SETTLED_WHOLE_SECONDS_MS = 2000;
 
@@ -80,16 +85,33 @@ export class FileCache {
     }
   }
 
-  hashOf(file: string, stats: Stats): string {
+  /** `isHeld` keeps the bytes for `contentOf`, even if they are many. */
+  hashOf(file: string, stats: Stats, isHeld = false): string {
     const stamp = stampOf(stats);
     let found = this.hashes.get(stamp);
     if (found === undefined) {
       if (!isSettled(stats)) this.unsettled.add(stamp);
-      found = this.read(file, stats);
+      found = this.read(file, stats, isHeld);
+      if (found === UNREADABLE) return found;
       this.hashes.set(stamp, found);
       this.isChanged = true;
     }
     this.used.add(stamp);
+    return found;
+  }
+
+  /** A hash from which the content is slow to guess. */
+  secretHashOf(file: string, stats: Stats): string {
+    const key = `secret ${stampOf(stats)}`;
+    const found = this.recall<string>(key) ?? slowHash(this.read(file, stats, false));
+    return isSettled(stats) && this.recall(key) === undefined ? this.remember(key, found) : found;
+  }
+
+  /** Keeps bytes for `contentOf`, and gives their hash. */
+  hold(bytes: Buffer): string {
+    const found = contentHash(bytes);
+    this.contents.set(found, bytes);
+    this.contentBytes += bytes.length;
     return found;
   }
 
@@ -122,12 +144,13 @@ export class FileCache {
     this.isChanged = false;
   }
 
-  private read(file: string, { size }: Stats): string {
-    if (size > MB) return hashOfLargeFile(file);
-    const bytes = readFileSync(file);
-    const found = contentHash(bytes);
-    this.contentBytes += size;
-    if (this.contentBytes < 64 * MB) this.contents.set(found, bytes);
-    return found;
+  private read(file: string, { size }: Stats, isHeld: boolean): string {
+    try {
+      if (isHeld && this.contentBytes + size < MAX_HELD_BYTES) return this.hold(readFileSync(file));
+      return size > MB ? hashOfLargeFile(file) : contentHash(readFileSync(file));
+    } catch (error) {
+      if (['ENOENT', 'EACCES'].includes(`${(error as NodeJS.ErrnoException).code}`)) return UNREADABLE;
+      throw error;
+    }
   }
 }

@@ -1,6 +1,6 @@
 // Freezes a program, or a problem's tools, and says what its results belong to.
 import { randomUUID } from 'node:crypto';
-import { isAbsolute, join } from 'node:path';
+import { isAbsolute, join, relative, resolve } from 'node:path';
 import { ProblemFault } from '../../../problems/problem.ts';
 import { shortHash } from '../../core/hash.ts';
 import type { ToolsRecord } from '../../core/manifest.ts';
@@ -11,8 +11,9 @@ import type { CommandSettings } from '../tools/settings.ts';
 import { type BuiltFiles, builtFilesKey } from './build.ts';
 import { isCode, isCompiled, isCompilerInput, isWorkFile } from './file-kinds.ts';
 import type { FreezeRequest, Freezer } from './freezer.ts';
-import { statsOf } from './listing.ts';
-import { referencesOf, withoutRoot } from './references.ts';
+import { installedHash } from './installed.ts';
+import { namesIn, statsOf } from './listing.ts';
+import { Follower, withoutRoot } from './references.ts';
 
 /** The settings of a `commandProblem` that change no case and no score. */
 const NO_RULES = new Set([
@@ -25,21 +26,44 @@ export interface FrozenProgram {
   ownCode: string;
 }
 
+/** The hash of a frozen program's code as it would play today, with the interpreters that are installed now. */
+export function programCodeToday({ portableCode, variables, installed }: Partial<ProgramSource>): string {
+  return shortHash(
+    `${portableCode} ${variables?.steering} ${installed?.packages} ${installedHash(installed?.programs ?? [])}`,
+  );
+}
+
+/** The folders of the project from which a problem takes its cases. */
+export function caseFolders(root: string, { cases, instances }: Partial<CommandSettings> = {}): string[] {
+  const folders = [cases, instances?.replace(/[^/]*[*?{].*/, '')].flatMap((path) =>
+    path ? relative(root, resolve(root, path)) : [],
+  );
+  return folders.filter((path) => path !== '' && !path.startsWith('..'));
+}
+
 export function freezeProgram(
   freezer: Freezer,
   { name, folder: root, command: typed }: ProgramSource,
-  options: Pick<FreezeRequest, 'sources' | 'env'>,
+  options: Pick<FreezeRequest, 'sources' | 'env' | 'caseFolders'>,
 ): FrozenProgram {
   const command = withoutRoot(typed, root);
   const request = { root, commands: [command], ...options };
   const frozen = freezer.freeze(request);
   const { tree, identities, installed, doubt } = frozen;
-  const variables = doubt ? undefined : freezer.variablesOf(request, frozen, identities.keys());
-  const portableCode = shortHash(`${command}\n${variables?.own}\n${[...identities].sort().join('\n')}`);
-  return {
-    source: { kind: 'program', name, command, folder: root, tree, variables, portableCode, doubt },
-    ownCode: shortHash(doubt ? randomUUID() : `${portableCode} ${variables?.steering} ${installed}`),
+  const variables = freezer.variablesOf(request, frozen, identities.keys());
+  const portableCode = shortHash(`${command}\n${variables.own}\n${[...identities].sort().join('\n')}`);
+  const source = {
+    kind: 'program' as const,
+    name,
+    command,
+    folder: root,
+    tree,
+    variables,
+    installed,
+    portableCode,
+    doubt,
   };
+  return { source, ownCode: doubt ? shortHash(randomUUID()) : programCodeToday(source) };
 }
 
 /** The commands that decide cases and scores. The files in `watch` count as named by them. */
@@ -48,9 +72,16 @@ function ruleCommands({ generator, judge, tester, watch = [] }: CommandSettings)
 }
 
 export function toolCommands(settings: CommandSettings): string[] {
-  const { visualizer, cases } = settings;
-  const others = [visualizer, cases?.startsWith('..') && commandLine([cases])];
-  return [...ruleCommands(settings), ...others.filter((command): command is string => Boolean(command))];
+  return [...ruleCommands(settings), ...(settings.visualizer ? [settings.visualizer] : [])];
+}
+
+/** The settings with the project's absolute paths leading into the frozen copy. */
+export function settingsWithoutRoot(settings: CommandSettings, root: string): CommandSettings {
+  const roles = (['generator', 'judge', 'tester', 'visualizer'] as const).filter((role) => settings[role]);
+  return {
+    ...settings,
+    ...Object.fromEntries(roles.map((role) => [role, withoutRoot(settings[role] as string, root)])),
+  };
 }
 
 export interface FrozenTools extends ToolsRecord {
@@ -69,18 +100,16 @@ export function freezeTools(
   const missing = settings.watch?.find((path) => !statsOf(isAbsolute(path) ? path : join(root, path))?.isFile());
   if (missing !== undefined)
     throw new ProblemFault(`watch must list files, and there is no file ${join(root, missing)}`);
-  const listing = freezer.listing(root);
-  const solvers = referencesOf(root, listing, programs).named;
-  const cases =
-    settings.cases && !/^(\.\.|\/)/.test(settings.cases) && statsOf(join(root, settings.cases)) ? [settings.cases] : [];
+  const solvers = new Follower(root, freezer.listing(root)).follow(programs).named;
+  const cases = caseFolders(root, { cases: settings.cases }).filter((path) => namesIn(join(root, path)).length > 0);
   const commands = toolCommands(settings);
   const sources = commands.length > 0 ? toolSources && [...toolSources, ...cases] : cases;
   const request = { root, commands, sources, env, passedOver: solvers };
-  const frozen = freezer.freeze(request);
+  const frozen = freezer.freeze({ ...request, caseFolders: caseFolders(root, settings), storedCases: cases[0] });
   const { tree, identities, installed, doubt } = frozen;
-  const variables = doubt ? undefined : freezer.variablesOf(request, frozen, toolSources ? identities.keys() : []);
+  const variables = freezer.variablesOf(request, frozen, toolSources ? identities.keys() : []);
 
-  const { named, reached, outside } = referencesOf(root, listing, ruleCommands(settings), solvers);
+  const { named, reached, outside, onPath } = freezer.references({ ...request, commands: ruleCommands(settings) });
   const isOwn = (path: string): boolean =>
     named.has(path) || outside.has(path) || toolSources !== undefined || (reached.has(path) && !isWorkFile(path));
   const rules = Object.entries(settings)
@@ -93,7 +122,10 @@ export function freezeTools(
         ? withoutRoot(value, root)
         : value,
   );
-  const code = shortHash(`${text} ${variables?.own} ${[...identities].filter(([path]) => isOwn(path)).sort()}`);
+  const own = `${text} ${variables.own} ${[...identities].filter(([path]) => isOwn(path)).sort()}`;
+  const code = shortHash(
+    own + [...outside].flatMap(([file, stats]) => (onPath.has(file) ? freezer.cache.hashOf(file, stats) : [])),
+  );
 
   // A compiled tool reads data and no code. A script may import any other script, but no solver or compiler's input.
   const built = freezer.cache.recall<BuiltFiles>(builtFilesKey(root)) ?? {};
@@ -101,6 +133,7 @@ export function freezeTools(
   const isReadable = (path: string): boolean =>
     reached.has(path) || !(solvers.has(path) || (areCompiled ? isCode(path) || path in built : isCompilerInput(path)));
   const readable = [...identities].filter(([path]) => isReadable(path)).sort();
-  const reach = shortHash(doubt ? randomUUID() : `${code} ${variables?.steering} ${installed} ${readable}`);
-  return { tree, variables, code, reach };
+  const portableCode = shortHash(`${own} ${readable}`);
+  const reach = doubt ? shortHash(randomUUID()) : programCodeToday({ portableCode, variables, installed });
+  return { tree, variables, code, reach, portableCode };
 }

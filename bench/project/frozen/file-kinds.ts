@@ -1,5 +1,5 @@
 // What a project's files and folders are, told by their names.
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync, type Stats } from 'node:fs';
 import { posix } from 'node:path';
 
 function matching(...parts: string[]): (path: string) => boolean {
@@ -11,20 +11,25 @@ function matching(...parts: string[]): (path: string) => boolean {
 export const isClutter = matching(
   String.raw`\.(stratbench|git|hg|svn|jj|idea|vscode|vs|cache|gradle|ipynb_checkpoints|\w+_cache|DS_Store)`,
   String.raw`\.(git(ignore|attributes|keep)|stratbenchignore|lock-[^/]*|#[^/]*)`,
-  String.raw`__pycache__|CMakeFiles|Thumbs\.db|nohup\.out|vis\.(html|png)|out\.svg`,
+  String.raw`__pycache__|CMakeFiles|Thumbs\.db|nohup\.out|dump\.rdb|core(\.\d+)|perf\.data|gmon\.out|vis\.(html|png)|out\.svg`,
   String.raw`[^/]*(~|\.sw[op]|\.draft|:Zone\.Identifier)`,
 );
 
-/** Written for people. It is left out of a frozen copy unless the code names it. */
+/** Written for people, or left by a run. It is left out of a frozen copy unless the code names it. */
 export const isNote = matching(
-  String.raw`[^/]*\.(md|markdown|rst|org|tex|pdf|docx?|html?|svg|ipynb|log|bak|orig)`,
+  String.raw`[^/]*\.(md|markdown|rst|org|tex|pdf|docx?|html?|svg|ipynb|log|out|err|bak|orig)`,
+  String.raw`((std)?(out|err)|output|results?|leaderboard|log)([\d._-][^/]*)?\.(txt|csv)|[^/]*[._-]log\.txt`,
   String.raw`(readme|notes?|todo|ideas|memo|license|changelog)([._-][^/]*)?\.txt`,
   'readme|notes|todo|license',
 );
 
+/** Where contests' tools and other runners put cases and answers. Its data is left out unless the code names it. */
+export const isOutputFolder = matching('in|out|outputs?|err|logs?|pahcer');
+
 /** It may hold a password, so it is never copied into a run's folder. */
 export const isSecret = matching(
-  String.raw`\.(env(\.[^/]*|rc)?|netrc|npmrc|pypirc)|id_(rsa|ecdsa|ed25519)|[^/]*\.(pem|lic)|credentials(\.\w+)?`,
+  String.raw`\.(env(\.[^/]*|rc)?|netrc|npmrc|pypirc)|id_(rsa|ecdsa|ed25519)|[^/]*\.(pem|lic|key|env)|kaggle\.json`,
+  String.raw`\.?(credentials|secrets?|cookies?|([\w-]*[_-])?token|api[_-]?keys?)(\.(txt|json|jar|ya?ml|toml|ini|sh))?`,
   String.raw`\.(ssh|aws|gnupg)/.*`,
 );
 
@@ -37,6 +42,21 @@ const isScript = matching(String.raw`[^/]*\.(py|[cm]?[jt]s|sh|bash|rb|pl|pm|lua|
 
 export function isCode(path: string): boolean {
   return isScript(path) || isCompilerInput(path);
+}
+
+/** It may name other files. */
+export const isSettings = matching(String.raw`[^/]*\.(json|ya?ml|toml|ini|cfg|conf)|Makefile`);
+
+const isBinary = matching(String.raw`[^/]*\.(jar|dll|dylib|so[\d.]*)`);
+const isData = matching(String.raw`[^/]*\.(txt|csv|in|dat|json|gz|zip|md|log)`);
+
+export function isExecutable({ mode }: Stats): boolean {
+  return (mode & 0o100) !== 0;
+}
+
+/** On some disks every file is executable. */
+export function isProgram(path: string, stats: Stats): boolean {
+  return isExecutable(stats) ? !isData(path) : isBinary(path);
 }
 
 /** A file that tools and solvers usually write, or that only chooses cases. */
@@ -54,8 +74,8 @@ export function isCompiled(file: string): boolean {
   return MAGIC_NUMBERS.includes(start.toString('hex'));
 }
 
-export function isInterpreter(path: string): boolean {
-  return /^(python|pypy|node|java|ruby|perl|lua|julia|Rscript|dotnet|cargo|(ba|da|z)?sh)[\d.]*$/.test(
-    posix.basename(path),
-  );
-}
+/** A program that runs the user's code, and is no part of it. */
+export const isInterpreter = matching(
+  String.raw`(python|pypy|node|java|ruby|perl|lua|luajit|julia|Rscript|dotnet|(ba|da|z)?sh|g\+\+|gcc|clang(\+\+)?)[\d.-]*`,
+  'cargo|rustc|go|uv|poetry|pipenv|conda|npx|npm|tsx|bun|deno|javac|kotlin|scala|mono|make|stratbench',
+);

@@ -1,39 +1,31 @@
 // Makes frozen copies of a project. Whatever a job can read is either in the copy and its hash, or used in place and
 // in the hash, or absent. Where that can't be arranged, the copy says so, and its results are never merged.
 import { readFileSync, type Stats } from 'node:fs';
-import { isAbsolute, join, resolve } from 'node:path';
-import { globSync } from 'tinyglobby';
-import { InputError } from '../../../problems/input-error.ts';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { shortHash } from '../../core/hash.ts';
 import { MB } from '../../core/text.ts';
-import type { Variables } from '../../core/variant.ts';
+import type { Installed, Variables } from '../../core/variant.ts';
+import { commandLine } from '../../process/shell.ts';
 import { type BuiltFiles, builtFilesKey } from './build.ts';
-import { contentHash, FileCache, ownFolder } from './cache.ts';
-import { isClutter, isCode, isCompiled, isCompilerInput, isInterpreter, isNote, isSecret } from './file-kinds.ts';
-import {
-  hashOfFolder,
-  isEnvironment,
-  type Listing,
-  listProject,
-  MAX_HASHED_BYTES,
-  sizeAndTime,
-  statsOf,
-} from './listing.ts';
-import { isExecutable, type References, referencesOf, wordsFound } from './references.ts';
+import { contentHash, FileCache, ownFolder, UNREADABLE } from './cache.ts';
+import { buildForRun, CARGO_SCRIPT, type CargoRun, cargoScript } from './cargo.ts';
+import { isCode, isCompiled, isCompilerInput, isExecutable, isProgram } from './file-kinds.ts';
+import { hashInPlace } from './in-place.ts';
+import { CONFIG, isEnvironment, isWithin, type Listing, listProject, MAX_HASHED_BYTES, statsOf } from './listing.ts';
+import { Follower, type References } from './references.ts';
+import { Selection, type SelectionRequest } from './selection.ts';
 import { type FileRecord, saveTree, type Tree } from './tree.ts';
 import { optionalVariables, recordVariables } from './variables.ts';
+import { farPaths, wordsFound } from './words.ts';
 
-/** Data that no code names is copied, the smallest files first, up to this much. The rest is used in place. */
-const MAX_COPIED_DATA = 32 * MB;
-const MAX_COPIED_FILE = 256 * MB;
-const CONFIG = /^stratbench\.config\.[cm]?[jt]s$/;
+const MAX_SEARCHED_BYTES = 64 * MB;
+const MAX_LOGS = 200;
 
-export interface FreezeRequest {
-  /** Where the commands start. */
-  root: string;
+type Files = Iterable<[string, Stats]>;
+
+export interface FreezeRequest extends Pick<SelectionRequest, 'root' | 'sources' | 'caseFolders' | 'storedCases'> {
+  /** They start in `root`. */
   commands: readonly string[];
-  /** Patterns of the only files to be there, besides those that the commands name. */
-  sources?: readonly string[];
   /** Variables to inherit, besides those that the code names. */
   env?: readonly string[];
   /** Files that count as reached only if a command names them. */
@@ -45,8 +37,7 @@ export interface Frozen {
   /** What stands for each file or linked folder in a version, by path. It is the same on every machine. */
   identities: Map<string, string>;
   references: References;
-  /** A hash of the installed programs that the commands name. */
-  installed: string;
+  installed: Installed;
   /** Why it can't be pinned down, if so. */
   doubt?: string;
 }
@@ -57,6 +48,8 @@ export class Freezer {
   readonly folder: string;
   readonly codeFolder: string;
   private readonly listings = new Map<string, Listing>();
+  private readonly hashesInPlace = new Map<string, string>();
+  private readonly binaries = new Map<string, string>();
 
   constructor(project: string, folder = ownFolder(project)) {
     this.cache = new FileCache(project);
@@ -64,47 +57,56 @@ export class Freezer {
     this.codeFolder = join(folder, 'code');
   }
 
-  /** The project as it was when it was first asked for, or last listed anew. */
-  listing(root: string, isAnew = false): Listing {
-    if (isAnew || !this.listings.has(root)) this.listings.set(root, listProject(root));
-    return this.listings.get(root) as Listing;
+  /** The project as it was when it was first asked for. */
+  listing(root: string): Listing {
+    const known = this.listings.get(root);
+    if (known) return known;
+    const listing = listProject(root);
+    this.listings.set(root, listing);
+    // A file that once took our output is a log from then on.
+    const logs = this.cache.recall<string[]>(`logs ${root}`) ?? [];
+    const isNew = [...listing.logs].some((path) => !logs.includes(path));
+    for (const path of logs) listing.logs.add(path);
+    if (isNew) this.cache.remember(`logs ${root}`, [...listing.logs].slice(0, MAX_LOGS));
+    return listing;
+  }
+
+  /** To be called when the project's files may have changed. */
+  forget(): void {
+    this.listings.clear();
+    this.hashesInPlace.clear();
   }
 
   save(): void {
     this.cache.save(this.folder);
   }
 
+  /** What the commands lead to. It builds what they start with `cargo run`. */
+  references({ root, commands, passedOver }: FreezeRequest): References {
+    const follow = (more: string[]): Follower => {
+      const follower = new Follower(root, this.listing(root), passedOver);
+      follower.follow([...commands, ...more]);
+      return follower;
+    };
+    const first = follow([]);
+    const binaries = first.found.cargoRuns.map((run) => commandLine([`./${this.binaryOf(root, run)}`]));
+    return binaries.length > 0 ? follow(binaries).found : first.found;
+  }
+
   freeze(request: FreezeRequest): Frozen {
-    const { root, commands, sources, passedOver } = request;
-    const listing = this.listing(root);
-    const references = referencesOf(root, listing, commands, passedOver);
-    const { files, linked } = sources ? this.listed(request, references) : this.whole(root, references);
-    const rest: Omit<Tree, 'packs'> = { folders: sources ? [] : listing.folders, links: {}, pins: {} };
-    const isCrowded = listing.isCrowded && !sources;
-    let doubt = isCrowded ? `${root} holds too much besides it` : undefined;
-    if (isCrowded) this.linkCrowd(root, files, references, rest);
-    for (const path of linked) rest.links[path] = hashOfFolder(join(root, path), this.cache);
+    const { root } = request;
+    const references = this.references(request);
+    const compiled = this.compiledAmong(root, references);
+    if (compiled.length > 0) this.addFarReads(root, references);
+    const selection = new Selection({
+      ...request,
+      references,
+      listingOf: (folder) => this.listing(folder),
+      namesCompiled: (names) => this.wordsIn(root, compiled, names),
+    });
+    const copied = this.copies(root, selection, references);
+    const { identities, installed, ...rest } = this.describeRest(root, selection, references);
 
-    const identities = new Map<string, string>();
-    for (const [path, stats] of references.outside) {
-      const file = resolve(root, path);
-      if (stats.isDirectory() || (isExecutable(stats) || isCode(path) ? !isCompiled(file) : false)) {
-        doubt ??= `${path} is ${isAbsolute(path) ? 'used where it lies' : 'outside the project'}`;
-      }
-      if (isAbsolute(path) && stats.isFile()) {
-        if (isInterpreter(path)) references.installed.set(path, stats);
-        else {
-          rest.pins[path] = this.cache.hashOf(file, stats);
-          identities.set(path, rest.pins[path]);
-        }
-      } else if (stats.isFile()) files.set(path, stats);
-      else if (!isAbsolute(path) && !/^[./]*$/.test(path)) rest.links[path] = null;
-    }
-    for (const [path, stats] of references.installed) {
-      if (!isInterpreter(path) && !/^\/(usr\/)?s?bin\//.test(path)) rest.pins[path] = sizeAndTime(stats);
-    }
-
-    const copied = this.copyOrLink(root, files, references, rest.links);
     const built = this.cache.recall<BuiltFiles>(builtFilesKey(root)) ?? {};
     for (const file of copied) {
       const output = built[file.path]?.hash === file.hash ? built[file.path] : undefined;
@@ -114,117 +116,149 @@ export class Freezer {
       if (CONFIG.test(file.path) && !references.reached.has(file.path)) continue;
       identities.set(file.path, `${output?.identity ?? file.hash}${file.isExecutable ? 'x' : ''}`);
     }
-    for (const [path, hash] of Object.entries(rest.links)) if (hash !== null) identities.set(path, hash);
+    for (const path of selection.hiddenCases ? identities.keys() : []) {
+      if (isWithin(path, selection.hiddenCases as string)) identities.delete(path);
+    }
     const tree = saveTree(this.codeFolder, copied, rest, ({ path, hash }) =>
       this.cache.contentOf(join(root, path), hash),
     );
-    const installed = [...references.installed].map(([path, stats]) => `${path} ${sizeAndTime(stats)}`);
-    return { tree, identities, references, installed: shortHash(installed.join()), doubt };
+    return { tree, identities, references, installed, doubt: selection.doubt };
   }
 
   /** The record of the variables that these commands and files name, and those in `env`. */
-  variablesOf({ root, commands, env = [] }: FreezeRequest, { references }: Frozen, paths: Iterable<string>): Variables {
+  variablesOf(
+    { root, commands, env = [] }: FreezeRequest,
+    { references, doubt }: Frozen,
+    paths: Iterable<string>,
+  ): Variables {
     const { files } = this.listing(root);
-    const code = new Map([...references.reached, ...references.outside].filter(([path]) => !isInterpreter(path)));
+    const code = new Map([...references.reached, ...references.outside]);
     for (const path of paths) {
-      const stats = files.get(path);
-      if (stats && (isCode(path) || isExecutable(stats))) code.set(path, stats);
+      const stats = files.get(path) ?? (path.startsWith('../') ? statsOf(join(root, path)) : undefined);
+      if (stats && (isCode(path) || isProgram(path, stats))) code.set(path, stats);
     }
     const names = optionalVariables();
-    return recordVariables([...env, ...wordsFound(commands, names), ...this.wordsIn(root, code, names)]);
+    const variables = recordVariables([...env, ...wordsFound(commands, names), ...this.wordsIn(root, code, names)]);
+    return doubt ? { ...variables, hidesNone: true } : variables;
   }
 
-  private wordsIn(root: string, files: Map<string, Stats>, words: string[]): string[] {
-    const read = [...files].filter(([, stats]) => stats.isFile() && stats.size <= MAX_COPIED_DATA);
-    if (read.length === 0 || words.length === 0) return [];
-    const fileOf = (path: string): string => (isAbsolute(path) ? path : `${root}/${path}`);
-    const key = contentHash(`${words} ${read.map(([path, stats]) => this.cache.hashOf(fileOf(path), stats))}`);
-    function* texts(): Generator<string> {
-      for (const [path, { size }] of read) yield readFileSync(fileOf(path), size > MB ? 'latin1' : 'utf8');
-    }
-    return this.cache.recall(key) ?? this.cache.remember(key, wordsFound(texts(), words));
+  wordsIn(root: string, files: Files, words: string[]): string[] {
+    return words.length === 0 ? [] : this.searched(root, files, `${words}`, (texts) => wordsFound(texts, words));
   }
 
-  private whole(root: string, references: References): { files: Map<string, Stats>; linked: string[] } {
-    const listing = this.listing(root);
-    if (listing.isCrowded) return { files: new Map(references.reached), linked: [] };
-    const files = new Map([...listing.files, ...references.reached]);
-    const notes = [...files.keys()].filter((path) => isNote(path) && !references.reached.has(path));
-    const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
-    const programs = new Map([...references.reached].filter(([, stats]) => isExecutable(stats)));
-    const named = this.wordsIn(
-      root,
-      programs,
-      [...new Set(notes.map(nameOf))].filter((name) => name.includes('.')),
-    );
-    for (const path of notes) if (!named.includes(nameOf(path))) files.delete(path);
-    const usesNode =
-      [...references.installed.keys(), ...references.outside.keys()].some((path) =>
-        /\/(node|npx|npm|tsx|bun)$/.test(path),
-      ) || [...files.keys()].some((path) => /\.[cm]?js$/.test(path) && !CONFIG.test(path));
-    const isUsed = (path: string): boolean =>
-      usesNode || nameOf(path) !== 'node_modules' || references.linked.has(path);
-    return { files, linked: listing.linked.filter(isUsed) };
-  }
-
-  private listed({ root, sources = [] }: FreezeRequest, references: References): ReturnType<Freezer['whole']> {
-    const files = new Map([...references.reached].filter(([path]) => references.named.has(path)));
-    const linked = new Set(references.linked);
-    for (const pattern of sources) {
-      if (isEnvironment(join(root, pattern))) linked.add(join(pattern, '.'));
-      else {
-        const paths = globSync(pattern, { cwd: root, dot: true }).filter((path) => !path.split('/').some(isClutter));
-        if (paths.length === 0) throw new InputError(`the sources list ${pattern}, which is no file in ${root}`);
-        for (const path of paths.sort()) files.set(path, statsOf(join(root, path)) as Stats);
-      }
-    }
-    return { files, linked: [...linked] };
-  }
-
-  /** Links whatever lies beside the files that are copied, and in the folders that the code names. */
-  private linkCrowd(root: string, files: Map<string, Stats>, references: References, rest: Omit<Tree, 'packs'>): void {
-    const { links } = rest;
-    const above = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
-    const opened = new Set([...[...files.keys()].flatMap(above), ...references.linked]);
-    rest.folders = [...opened];
-    const { files: top, linked } = this.listing(root);
-    const inside = [...opened].flatMap((folder) =>
-      globSync('*', { cwd: join(root, folder), dot: true, onlyFiles: false, expandDirectories: false }).map((name) =>
-        join(folder, name, '.'),
-      ),
-    );
-    for (const path of [...top.keys(), ...linked, ...inside])
-      if (!files.has(path) && !opened.has(path)) links[path] = null;
-  }
-
-  /** The files to copy. The others are added to `links`. */
-  private copyOrLink(
+  /** What `search` finds in the files' texts, which are read only if one has changed since it was last asked. */
+  private searched(
     root: string,
-    files: Map<string, Stats>,
-    { reached }: References,
-    links: Tree['links'],
-  ): FileRecord[] {
-    const isData = ([path, stats]: [string, Stats]): boolean =>
-      !reached.has(path) && !isExecutable(stats) && !isCode(path);
-    const bytesOf = (some: [string, Stats][]): number => some.reduce((sum, [, { size }]) => sum + size, 0);
-    const all = [...files];
-    const inPlace = new Set(all.filter(([path, { size }]) => size > MAX_COPIED_FILE || isSecret(path)));
-    if (bytesOf(all) > MAX_COPIED_DATA) {
-      let bytes = 0;
-      for (const file of all.filter(isData).sort(([, a], [, b]) => a.size - b.size)) {
-        bytes += file[1].size;
-        if (bytes > MAX_COPIED_DATA) inPlace.add(file);
+    files: Files,
+    question: string,
+    search: (texts: Iterable<string>) => string[],
+  ): string[] {
+    const read = [...files].filter(([, stats]) => stats.isFile() && stats.size <= MAX_SEARCHED_BYTES);
+    if (read.length === 0) return [];
+    const fileOf = (path: string): string => (isAbsolute(path) ? path : `${root}/${path}`);
+    const hashes = read.map(([path, stats]) => this.cache.hashOf(fileOf(path), stats));
+    const key = contentHash(`${question} ${hashes}`);
+    function* texts(): Generator<string> {
+      for (const [at, [path, { size }]] of read.entries()) {
+        if (hashes[at] !== UNREADABLE) yield readFileSync(fileOf(path), size > MB ? 'latin1' : 'utf8');
       }
     }
-    const isHuge = bytesOf([...inPlace]) > MAX_HASHED_BYTES;
-    for (const [path, stats] of inPlace) {
-      links[path] = isHuge || isSecret(path) ? sizeAndTime(stats) : this.cache.hashOf(join(root, path), stats);
+    return this.cache.recall(key) ?? this.cache.remember(key, search(texts()));
+  }
+
+  private binaryOf(root: string, run: CargoRun): string {
+    const key = JSON.stringify([root, run]);
+    if (!this.binaries.has(key)) {
+      this.binaries.set(key, buildForRun(root, run));
+      this.forget();
     }
-    return all
-      .filter((file) => !inPlace.has(file))
-      .map(([path, stats]) => {
-        const hash = this.cache.hashOf(`${root}/${path}`, stats);
-        return { path, hash, size: stats.size, isExecutable: isExecutable(stats), isBuilt: false };
-      });
+    return this.binaries.get(key) as string;
+  }
+
+  private compiledAmong(root: string, { reached, outside }: References): [string, Stats][] {
+    return [...reached, ...outside].filter(
+      ([path, stats]) => isProgram(path, stats) && isCompiled(resolve(root, path)),
+    );
+  }
+
+  /** A binary does not tell which of its paths it reads, but its source does. */
+  private addFarReads(root: string, references: References): void {
+    const listing = this.listing(root);
+    const sources = listing.isCrowded ? [] : [...listing.files].filter(([path]) => isCompilerInput(path));
+    const paths = this.searched(root, sources, 'far reads', (texts) =>
+      [...texts].flatMap((text) => farPaths(text).read),
+    );
+    const follower = new Follower(root, listing);
+    for (const path of paths) follower.addFarFile(path);
+    for (const [path, stats] of follower.found.outside) references.outside.set(path, stats);
+  }
+
+  private copies(root: string, { copied }: Selection, { cargoRuns, aliases }: References): FileRecord[] {
+    const files: FileRecord[] = [];
+    for (const [path, stats] of copied) {
+      const hash = aliases.has(path) ? UNREADABLE : this.cache.hashOf(`${root}/${path}`, stats, true);
+      if (hash !== UNREADABLE)
+        files.push({ path, hash, size: stats.size, isExecutable: isExecutable(stats), isBuilt: false });
+    }
+    if (cargoRuns.length === 0) return files;
+    const script = Buffer.from(cargoScript(cargoRuns.map((run) => ({ ...run, binary: this.binaryOf(root, run) }))));
+    return [
+      ...files,
+      { path: CARGO_SCRIPT, hash: this.cache.hold(script), size: script.length, isExecutable: true, isBuilt: true },
+    ];
+  }
+
+  /** All of a tree but its copied files, and what stands for that in a version. */
+  private describeRest(
+    root: string,
+    selection: Selection,
+    references: References,
+  ): Omit<Tree, 'packs'> & Pick<Frozen, 'identities' | 'installed'> {
+    const { inPlace, loose, folders, hiddenCases } = selection;
+    const isHuge = [...inPlace.values()].reduce((sum, { size }) => sum + size, 0) > MAX_HASHED_BYTES;
+    const hashOf = (path: string, stats: Stats): string => {
+      const file = resolve(root, path);
+      if (!this.hashesInPlace.has(file)) {
+        this.hashesInPlace.set(file, hashInPlace(file, stats, this.cache, isHuge || stats.size > MAX_HASHED_BYTES));
+      }
+      return this.hashesInPlace.get(file) as string;
+    };
+    const links: Tree['links'] = Object.fromEntries([...loose].map((path) => [path, null]));
+    const pins: Tree['pins'] = {};
+    const [identities, packages] = [new Map<string, string>(), [] as string[]];
+    for (const [path, stats] of inPlace) {
+      const hash = hashOf(path, stats);
+      links[path] = hash;
+      // An environment holds its own path, so no two machines have the same.
+      if (stats.isDirectory() && isEnvironment(resolve(root, path))) packages.push(hash);
+      else identities.set(path, hash);
+    }
+    for (const [path, stats] of references.outside) {
+      if (!isAbsolute(path) || !stats.isFile()) continue;
+      pins[path] = hashOf(path, stats);
+      if (references.onPath.has(path)) packages.push(pins[path]);
+      else identities.set(path, pins[path]);
+    }
+    for (const path of references.packages) {
+      pins[path] = hashOf(path, statsOf(path) as Stats);
+      packages.push(pins[path]);
+    }
+    for (const [path, target] of references.aliases) identities.set(path, target);
+    // A program may fail until the folder that it writes to is there.
+    for (const path of selection.mentioned(
+      [...folders].map((folder) => `${folder}/`),
+      { written: true },
+    ))
+      identities.set(path, '');
+    const searched = Object.entries({
+      ...references.searched,
+      PATH: references.cargoRuns.length > 0 ? [dirname(CARGO_SCRIPT)] : [],
+    });
+    return {
+      ...{ folders: [...folders], links, pins, needed: selection.needed(), hiddenCases, identities },
+      aliases: Object.fromEntries(references.aliases),
+      searched: Object.fromEntries(searched.map(([name, paths]) => [name, [...paths]])),
+      installed: { programs: [...references.installed].sort(), packages: shortHash(packages.join()) },
+    };
   }
 }

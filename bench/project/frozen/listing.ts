@@ -6,12 +6,13 @@ import ignore from 'ignore';
 import { RUN_FILES } from '../../core/result.ts';
 import { MB, readText } from '../../core/text.ts';
 import { contentHash, type FileCache } from './cache.ts';
-import { isClutter } from './file-kinds.ts';
+import { isClutter, isCode } from './file-kinds.ts';
 
-export const IGNORE_FILE = '.stratbenchignore';
+export const CONFIG = /^stratbench\.config\.[cm]?[jt]s$/;
+const IGNORE_FILE = '.stratbenchignore';
 /** A folder with more than this below it is no project, but a place where one happens to lie. */
 const MAX_ENTRIES = 20_000;
-/** A subfolder with more entries than this is data. */
+/** A subfolder with more entries than this, and no code, is data. */
 const MAX_FOLDER_ENTRIES = 10_000;
 /** More than this is told apart by sizes and times, as reading it would delay a run by seconds. */
 export const MAX_HASHED_BYTES = 512 * MB;
@@ -23,6 +24,8 @@ export interface Listing {
   linked: string[];
   /** Compilers' caches, of which only the files that the code names are needed. */
   caches: string[];
+  /** Files that our own output was sent to. */
+  logs: Set<string>;
   /** Set if only the top level was listed. */
   isCrowded: boolean;
 }
@@ -36,7 +39,11 @@ export function statsOf(path: string): Stats | undefined {
   }
 }
 
-function namesIn(folder: string): string[] {
+export function isWithin(path: string, folder: string): boolean {
+  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/' || folder === '/');
+}
+
+export function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder).sort();
   } catch {
@@ -46,8 +53,10 @@ function namesIn(folder: string): string[] {
 }
 
 function isRun(folder: string, names: string[]): boolean {
-  if (names.includes(RUN_FILES.manifest))
-    return readFileSync(join(folder, RUN_FILES.manifest)).includes('formatVersion');
+  const manifest = join(folder, RUN_FILES.manifest);
+  if (names.includes(RUN_FILES.manifest) && statsOf(manifest)?.isFile()) {
+    return /"formatVersion".*"strategies"/s.test(readFileSync(manifest, 'utf8'));
+  }
   return names.some((name) => name.startsWith('.lock-'));
 }
 
@@ -74,9 +83,20 @@ function ignoredIn(root: string): (path: string) => boolean {
   return (path) => rules.ignores(path);
 }
 
+/** Puts a link in place of the folder that was listed last, before which there were so many files and folders. */
+function linkIfData(listing: Listing, folder: string, files: number, folders: number): boolean {
+  const inside = [...listing.files.keys()].slice(files);
+  if (inside.some(isCode)) return false;
+  for (const path of inside) listing.files.delete(path);
+  listing.folders.length = folders;
+  listing.linked = [...listing.linked.filter((path) => !isWithin(path, folder)), folder];
+  return true;
+}
+
 function list(root: string, isCrowded: boolean): Listing | undefined {
-  const listing: Listing = { files: new Map(), folders: [], linked: [], caches: [], isCrowded };
+  const listing: Listing = { files: new Map(), folders: [], linked: [], caches: [], logs: new Set(), isCrowded };
   const [isIgnored, output] = [ignoredIn(root), ownOutput()];
+  const hasConfig = namesIn(root).some((name) => CONFIG.test(name));
   const isFull = (): boolean => !isCrowded && listing.files.size + listing.folders.length > MAX_ENTRIES;
 
   const visit = (prefix: string, names: string[], above: number[]): void => {
@@ -84,20 +104,22 @@ function list(root: string, isCrowded: boolean): Listing | undefined {
       const path = prefix + name;
       const file = `${root}/${path}`;
       const stats = isClutter(name) || isFull() ? undefined : statsOf(file);
-      if (stats?.isFile() && !isIgnored(path) && !(output.length > 0 && output.includes(`${stats.dev} ${stats.ino}`))) {
-        listing.files.set(path, stats);
-      }
+      if (stats?.isFile() && output.length > 0 && output.includes(`${stats.dev} ${stats.ino}`)) listing.logs.add(path);
+      else if (stats?.isFile() && !isIgnored(path)) listing.files.set(path, stats);
       // A link may lead back to a folder above it.
       if (!stats?.isDirectory() || path === 'runs' || above.includes(stats.ino) || isIgnored(`${path}/`)) continue;
       const inside = isCrowded ? [] : namesIn(file);
       if (isRun(file, inside)) continue;
-      if (isCrowded || isEnvironment(file, inside) || inside.length > MAX_FOLDER_ENTRIES) listing.linked.push(path);
+      const isData = inside.length > MAX_FOLDER_ENTRIES && !inside.some(isCode);
+      if (isCrowded || isData || isEnvironment(file, inside)) listing.linked.push(path);
       else if (isCache(file, inside)) listing.caches.push(path);
       else {
-        const before = listing.files.size + listing.folders.length;
+        const [files, folders] = [listing.files.size, listing.folders.length];
         visit(`${path}/`, inside, [...above, stats.ino]);
+        const added = listing.files.size - files + listing.folders.length - folders;
+        if (added > MAX_FOLDER_ENTRIES && hasConfig && linkIfData(listing, path, files, folders)) continue;
         // A folder that holds nothing but runs is none of the project's.
-        if (inside.length === 0 || listing.files.size + listing.folders.length > before) listing.folders.push(path);
+        if (added > 0 || inside.every(isClutter)) listing.folders.push(path);
       }
     }
   };

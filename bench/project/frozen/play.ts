@@ -1,67 +1,29 @@
 // From a stored tree to the private folders in which it plays.
-import { existsSync, readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { ProblemFault } from '../../../problems/problem.ts';
+import { readFileSync } from 'node:fs';
+import { basename, dirname, relative, resolve } from 'node:path';
+import { MB } from '../../core/text.ts';
 import type { ProgramSource, Variables } from '../../core/variant.ts';
 import { type FolderEntry, FolderPool, temporaryFolder } from '../../process/private-folder.ts';
-import { FileCache } from './cache.ts';
+import { isCompilerInput, isExecutable } from './file-kinds.ts';
 import { Freezer } from './freezer.ts';
-import { hashOfFolder, sizeAndTime, statsOf } from './listing.ts';
-import { isExecutable } from './references.ts';
-import { filesOfTree, readTree, type Tree } from './tree.ts';
+import { isWithin, statsOf } from './listing.ts';
+import { filesOfTree, readTree } from './tree.ts';
 import { inheritedSearchPaths, searchPathsIn } from './variables.ts';
 
-/** Checks of what lies outside a copy take at most this share of the time, once they are slow enough to matter. */
-const CHECK_SHARE = 0.02;
-const SLOW_CHECK_MS = 1;
-const MAX_LIVE_BYTES = 64 * 1024;
+/** Of the files that a run does not store, the small ones are copied as it plays, since a write would pass a link. */
+const MAX_LIVE_BYTES = MB / 16;
 const MAX_LIVE_FILES = 500;
+/** A queue's worker meets ever new versions. */
+const MAX_POOLS = 32;
 
 /** The frozen copy that a problem's tools run in. */
 export interface ToolCode {
   readonly folders: FolderPool;
   readonly variables?: Variables;
+  /** The files of the `cases` folder as they were, by name. Unset if they are to be read where they lie. */
+  readonly cases?: ReadonlyMap<string, () => Buffer>;
   /** It changes whenever a tool's output could. */
   readonly id: string;
-}
-
-function isAsFrozen(path: string, hash: string, cache: FileCache): boolean {
-  const stats = statsOf(path);
-  if (stats === undefined) return false;
-  if (stats.isDirectory()) return hashOfFolder(path, cache) === hash;
-  return (hash.includes('@') ? sizeAndTime(stats) : cache.hashOf(path, stats)) === hash;
-}
-
-/**
- * Gives a function that finds the first thing, of those that a tree uses in place, that has changed. What is gone
- * changes no result unnoticed, and a run's folder must work far from the project.
- */
-export function changeFinder({ links, pins }: Tree, root: string): () => string | undefined {
-  const expected = Object.entries({ ...links, ...pins }).flatMap(([path, hash]) =>
-    hash === null ? [] : { path: resolve(root, path), hash },
-  );
-  if (expected.length === 0) return () => undefined;
-  const cache = new FileCache(root);
-  const present = expected.filter(({ path }) => existsSync(path));
-  return () => present.find(({ path, hash }) => !isAsFrozen(path, hash, cache))?.path;
-}
-
-function unchangedCheck(tree: Tree, root: string): () => void {
-  const findChange = changeFinder(tree, root);
-  let [dueAt, isFirst] = [0, true];
-  return () => {
-    const start = performance.now();
-    if (start < dueAt) return;
-    const changed = findChange();
-    if (changed) {
-      throw new ProblemFault(
-        `${changed} is used where it lies, and has changed since the run began: restore it, or start a new run`,
-      );
-    }
-    const ms = performance.now() - start;
-    dueAt = ms > SLOW_CHECK_MS && !isFirst ? start + ms / CHECK_SHARE : 0;
-    isFirst = false;
-  };
 }
 
 function readable(file: string): Buffer | undefined {
@@ -72,49 +34,66 @@ function readable(file: string): Buffer | undefined {
   }
 }
 
+function makePool(codeFolder: string, id: string, root: string, inherited: string[]): FolderPool {
+  const { folders, links, aliases, searched, hiddenCases } = readTree(codeFolder, id);
+  const isShown = (path: string): boolean => hiddenCases === undefined || !isWithin(path, hiddenCases);
+  const entries = new Map<string, FolderEntry>(folders.map((path) => [path, { kind: 'folder' }]));
+  let copies = 0;
+  for (const path of Object.keys(links).filter(isShown)) {
+    const target = resolve(root, path);
+    const stats = statsOf(target);
+    const bytes = stats?.isFile() && stats.size <= MAX_LIVE_BYTES && ++copies <= MAX_LIVE_FILES && readable(target);
+    if (stats && bytes) entries.set(path, { kind: 'file', isExecutable: isExecutable(stats), read: () => bytes });
+    else entries.set(path, { kind: 'link', target });
+  }
+  for (const [path, { bytes, isExecutable }] of filesOfTree(codeFolder, id, isShown)) {
+    entries.set(path, { kind: 'file', isExecutable, isSource: isCompilerInput(path), read: () => bytes });
+  }
+  for (const [path, target] of Object.entries(aliases)) {
+    entries.set(path, { kind: 'link', target: relative(resolve(root, dirname(path)), resolve(root, target)) });
+  }
+  return new FolderPool({ entries, variablesAt: (folder) => searchPathsIn(folder, root, inherited, searched) });
+}
+
+/** The least recently used come first. */
 const pools = new Map<string, FolderPool>();
 
 /** `root` is where the project lies now. */
 export function foldersOf(codeFolder: string, id: string, root: string, variables?: Variables): FolderPool {
-  const searched = inheritedSearchPaths(variables);
-  const key = `${id} ${root} ${searched}`;
-  const known = pools.get(key);
-  if (known) return known;
-  const tree = readTree(codeFolder, id);
-  const entries = new Map<string, FolderEntry>(tree.folders.map((path) => [path, { kind: 'folder' }]));
-  let copies = 0;
-  for (const path of Object.keys(tree.links)) {
-    const target = resolve(root, path);
-    const stats = statsOf(target);
-    // A small file is only kept out of the run's folder. A write to a link would reach the user's own.
-    const bytes = stats?.isFile() && stats.size <= MAX_LIVE_BYTES && ++copies <= MAX_LIVE_FILES && readable(target);
-    entries.set(
-      path,
-      stats && bytes
-        ? { kind: 'file', isExecutable: isExecutable(stats), read: () => bytes }
-        : { kind: 'link', target },
-    );
-  }
-  for (const [path, { bytes, isExecutable }] of filesOfTree(codeFolder, id)) {
-    entries.set(path, { kind: 'file', isExecutable, read: () => bytes });
-  }
-  const pool = new FolderPool({
-    entries,
-    variablesAt: (folder) => searchPathsIn(folder, root, searched),
-    requireUnchanged: unchangedCheck(tree, root),
-  });
+  const inherited = inheritedSearchPaths(variables);
+  const key = `${id} ${root} ${inherited}`;
+  const pool = pools.get(key) ?? makePool(codeFolder, id, root, inherited);
+  pools.delete(key);
   pools.set(key, pool);
+  for (const [oldKey, old] of pools) {
+    if (pools.size <= MAX_POOLS) break;
+    old.empty();
+    pools.delete(oldKey);
+  }
   return pool;
 }
+
+/** The files that a tree holds directly in a folder, if any. */
+export function casesOf(codeFolder: string, id: string, root: string, folder: string): ToolCode['cases'] {
+  const isCase = (path: string): boolean => dirname(path) === folder;
+  const cases = new Map<string, () => Buffer>();
+  for (const [path, { bytes }] of filesOfTree(codeFolder, id, isCase)) cases.set(basename(path), () => bytes);
+  for (const path of Object.keys(readTree(codeFolder, id).links).filter(isCase)) {
+    cases.set(basename(path), () => readFileSync(resolve(root, path)));
+  }
+  return cases.size > 0 ? cases : undefined;
+}
+
+const treesOfToday = new Map<string, [codeFolder: string, id: string]>();
 
 /** A run of format 1 holds no copy of the project, so its commands play in one of today's files. */
 export function foldersOfToday(root: string, commands: string[]): FolderPool {
   const key = JSON.stringify([root, commands]);
-  if (!pools.has(key)) {
+  if (!treesOfToday.has(key)) {
     const freezer = new Freezer(root, temporaryFolder());
-    pools.set(key, foldersOf(freezer.codeFolder, freezer.freeze({ root, commands }).tree, root));
+    treesOfToday.set(key, [freezer.codeFolder, freezer.freeze({ root, commands }).tree]);
   }
-  return pools.get(key) as FolderPool;
+  return foldersOf(...(treesOfToday.get(key) as [string, string]), root);
 }
 
 export function programFolders({ tree, folder, command, variables }: ProgramSource, codeFolder: string): FolderPool {

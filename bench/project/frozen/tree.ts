@@ -18,11 +18,12 @@ import { InputError } from '../../../problems/input-error.ts';
 import { shortHash } from '../../core/hash.ts';
 import { replaceFileBy } from '../../core/replace-file.ts';
 import { contentHash } from './cache.ts';
+import { isCode } from './file-kinds.ts';
 
 const TREE_FILE = 'tree.json';
 const PACKS = 'packs';
 /** Small files share this many packs, by their paths: an edit stores one anew, and a run links only so many. */
-const SHARED_PACKS = 64;
+const SHARED_PACKS = 32;
 const MAX_SHARED_BYTES = 16 * 1024;
 const UNUSED_MS = 24 * 3_600_000;
 
@@ -33,6 +34,14 @@ export interface Tree {
   links: Record<string, string | null>;
   /** The same for what commands reach by an absolute path. */
   pins: Record<string, string>;
+  /** The links that the code names, and can't do without. */
+  needed: string[];
+  /** Symbolic links within the copy. */
+  aliases: Record<string, string>;
+  /** The copy's folders that go first in a search path, by its variable. */
+  searched: Record<string, string[]>;
+  /** A folder of cases that is stored, but is no part of a private folder. */
+  hiddenCases?: string;
 }
 
 export interface FileRecord {
@@ -81,7 +90,9 @@ export function saveTree(
   prune(codeFolder);
   const groups = new Map<string | number, FileRecord[]>();
   for (const file of files) {
-    const key = file.size > MAX_SHARED_BYTES ? file.path : packNumber(file.path);
+    // Code is edited often, and so shares no pack with data.
+    const key =
+      file.size > MAX_SHARED_BYTES ? file.path : packNumber(file.path) + (isCode(file.path) ? SHARED_PACKS : 0);
     if (!groups.get(key)?.push(file)) groups.set(key, [file]);
   }
   const packs = [...groups.values()].map((group) => {
@@ -124,7 +135,7 @@ export function readTree(codeFolder: string, id: string): Tree {
   );
 }
 
-function unpack(pack: Buffer): [string, SourceFile][] | undefined {
+function unpack(pack: Buffer, isWanted: (path: string) => boolean): [string, SourceFile][] | undefined {
   let start = pack.indexOf('\n') + 1;
   const files: [string, SourceFile][] = [];
   for (const { path, hash, size, isExecutable, isBuilt } of JSON.parse(
@@ -132,6 +143,7 @@ function unpack(pack: Buffer): [string, SourceFile][] | undefined {
   ) as FileRecord[]) {
     const bytes = pack.subarray(start, start + size);
     start += size;
+    if (!isWanted(path)) continue;
     if (contentHash(bytes) !== hash) return undefined;
     files.push([path, { bytes, isExecutable, isBuilt }]);
   }
@@ -139,8 +151,10 @@ function unpack(pack: Buffer): [string, SourceFile][] | undefined {
 }
 
 /** A tree's copied files, by path. */
-export function filesOfTree(codeFolder: string, id: string): Map<string, SourceFile> {
-  const files = readTree(codeFolder, id).packs.flatMap((pack) => readStored(join(codeFolder, PACKS, pack), unpack));
+export function filesOfTree(codeFolder: string, id: string, isWanted = (_: string) => true): Map<string, SourceFile> {
+  const files = readTree(codeFolder, id).packs.flatMap((pack) =>
+    readStored(join(codeFolder, PACKS, pack), (bytes) => unpack(bytes, isWanted)),
+  );
   return new Map(files.sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 

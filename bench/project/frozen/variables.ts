@@ -1,22 +1,24 @@
 // A job inherits only the variables that its version records, besides those that no result depends on. Their values
 // may be secrets, so a version holds their names and a hash that is slow to guess from.
-import { scryptSync } from 'node:crypto';
 import { delimiter, join } from 'node:path';
-import { shortHash } from '../../core/hash.ts';
+import { shortHash, slowHash } from '../../core/hash.ts';
 import type { Variables } from '../../core/variant.ts';
 
 /** They say where things lie on this machine, or who is at it. */
 const NEUTRAL = new RegExp(
   '^(PATH|HOME|USER|LOGNAME|SHELL|SHLVL|_|(OLD)?PWD|TMPDIR|TE?MP|TERM|LANG|DISPLAY|HOSTNAME|RUST_BACKTRACE|' +
-    'PYTHON(UNBUFFERED|DONTWRITEBYTECODE)|(STRATBENCH|XDG|SSL|PYENV|ASDF|MISE|NVM|RUSTUP|CARGO|SDKMAN|NIX|WSL)_.*)$',
+    'VIRTUAL_ENV|CONDA_PREFIX|CARGO_HOME|PYTHON(UNBUFFERED|DONTWRITEBYTECODE)|' +
+    '(STRATBENCH|XDG|SSL|PYENV|ASDF|MISE|NVM|RUSTUP|SDKMAN|NIX|WSL)_.*)$',
 );
 
 /** Loaders, interpreters and numerical libraries read these, though the user's code never names them. */
 const STEERING = new RegExp(
-  '^((LD|DYLD|MALLOC|GLIBC|OMP|MKL|OPENBLAS|NUMBA|RAYON|CUDA|JULIA|DOTNET|GRB|LUA|GEM|LC)_.*|(PYTHON|PYPY|PERL5|RUBY).*|' +
+  '^((LD|DYLD|MALLOC|GLIBC|OMP|MKL|OPENBLAS|NUMBA|RAYON|CUDA|JULIA|DOTNET|GRB|LUA|GEM)_.*|(PYTHON|PYPY|PERL5|RUBY).*|' +
     '_?(JAVA|JDK)_.*|CLASSPATH|NODE_(OPTIONS|PATH)|R_(HOME|LIBS.*)|RUST_MIN_STACK|GO(GC|MAXPROCS)|' +
-    'VIRTUAL_ENV|CONDA_PREFIX|TZ|.*_LICENSE_FILE)$',
+    'LC_(ALL|NUMERIC|COLLATE|CTYPE)|TZ|.*_LICENSE_FILE)$',
 );
+/** Those of them that may hold a password. The slow hash would delay every run that has any other. */
+const SENSITIVE = /SECRET|KEY|TOKEN|PASS|AUTH|ACCESS|(JAVA|JDK)_.*OPT/;
 
 /** Lists of folders in which programs, modules and libraries are sought. */
 const SEARCH_PATHS = ['PATH', 'PYTHONPATH', 'CLASSPATH', 'NODE_PATH', 'PERL5LIB', 'RUBYLIB', 'LD_LIBRARY_PATH'];
@@ -38,14 +40,18 @@ function valuesOf(names: readonly string[]): string {
 
 const slowHashes = new Map<string, string>();
 
-function hashesOf(names: readonly string[]): Omit<Variables, 'names'> {
+function slowHashOf(names: readonly string[]): string {
+  const values = valuesOf(names);
+  if (!slowHashes.has(values)) slowHashes.set(values, slowHash(values));
+  return slowHashes.get(values) as string;
+}
+
+function hashesOf(names: readonly string[]): Pick<Variables, 'own' | 'steering'> {
   const own = names.filter((name) => !STEERING.test(name));
-  const values = valuesOf(own);
-  if (!slowHashes.has(values))
-    slowHashes.set(values, own.length > 0 ? shortHash(scryptSync(values, 'stratbench', 16)) : '');
+  const steering = names.filter((name) => STEERING.test(name));
   return {
-    own: slowHashes.get(values) as string,
-    steering: shortHash(valuesOf(names.filter((name) => STEERING.test(name)))),
+    own: own.length > 0 ? slowHashOf(own) : '',
+    steering: steering.some((name) => SENSITIVE.test(name)) ? slowHashOf(steering) : shortHash(valuesOf(steering)),
   };
 }
 
@@ -57,9 +63,9 @@ export function recordVariables(wanted: readonly string[]): Variables {
   return { names, ...hashesOf(names) };
 }
 
-/** The names to unset for a job. Code without a record, which was never pinned down, inherits all. */
+/** The names to unset for a job. Code of format 1, which has no record, inherits all. */
 export function hiddenVariables(variables: Variables | undefined): string[] {
-  return variables ? inherited().filter((name) => !variables.names.includes(name)) : [];
+  return variables && !variables.hidesNone ? inherited().filter((name) => !variables.names.includes(name)) : [];
 }
 
 export function searchPath(name: string): string[] {
@@ -72,12 +78,24 @@ export function inheritedSearchPaths(variables: Variables | undefined): string[]
   return SEARCH_PATHS.filter((name) => !hidden.includes(name));
 }
 
-/** Those search paths that must differ in the private `folder`, lest they lead to the live project at `root`. */
-export function searchPathsIn(folder: string, root: string, names: string[]): Record<string, string> {
+/**
+ * Those search paths that must differ in the private `folder`, lest they lead to the live project at `root`. `added`
+ * are folders of the copy that go first.
+ */
+export function searchPathsIn(
+  folder: string,
+  root: string,
+  inheritedNames: string[],
+  added: Record<string, string[]>,
+): Record<string, string> {
   const moved = (path: string): string =>
     `${path}/`.startsWith(`${root}/`) ? join(folder, path.slice(root.length)) : path;
-  const changed = names.filter((name) => searchPath(name).some((path) => moved(path) !== path));
-  return Object.fromEntries(changed.map((name) => [name, searchPath(name).map(moved).join(delimiter)]));
+  const values = SEARCH_PATHS.flatMap((name) => {
+    const before = inheritedNames.includes(name) ? searchPath(name) : [];
+    const value = [...(added[name] ?? []).map((path) => join(folder, path)), ...before.map(moved)].join(delimiter);
+    return value === before.join(delimiter) ? [] : [[name, value]];
+  });
+  return Object.fromEntries(values);
 }
 
 /** Why this process can't give a job the variables that it had, if it can't. */

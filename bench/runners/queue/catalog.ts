@@ -16,10 +16,11 @@ import type { Variant } from '../../core/variant.ts';
 import { CODE_HASHES_FILE } from '../../project/code/built-in.ts';
 import { type Snapshot, saveSnapshot } from '../../project/code/snapshot.ts';
 import { hashFiles, Watch } from '../../project/code/watch.ts';
+import { InPlaceGuard } from '../../project/frozen/in-place.ts';
 import { build, findSetup, loadSetups, type ProblemSetup } from '../../project/setup.ts';
 import { makeVariant, parsePrograms, type ResolvedStrategy, resolveStrategy } from '../../project/strategies.ts';
 import type { CaseJobs } from '../runner.ts';
-import { portableCodeOf, type RunSpec, type Task, type VariantSpec } from './messages.ts';
+import { portableCodeOf, portableRulesOf, type RunSpec, type Task, type VariantSpec } from './messages.ts';
 
 /** Variables that steer the shell, the loader, an interpreter or the workbench. */
 const STEERING = new RegExp(
@@ -42,6 +43,10 @@ export function requireHarmless(params: ParamValues, allowed: readonly string[],
     if (danger) throw new Error(`the parameter ${name} ${danger}, which takes a worker started with --allow ${name}`);
   }
 }
+
+const SAME_FILES =
+  ': it needs the same files in its project and no others, but for notes and what .stratbenchignore lists, ' +
+  'and the same values of the variables that they name';
 
 /** A study's variants are ever new, so only this many are remembered. */
 const MAX_REMEMBERED = 2000;
@@ -74,6 +79,7 @@ function dataFiles({ data = [] }: Offer): Record<string, string> {
 
 /** A worker's own code for one run. Its methods throw, with the reason, if that is not the coordinator's. */
 export class RunCatalog {
+  readonly guard: InPlaceGuard;
   private readonly setup: ProblemSetup;
   private readonly context: RunContext;
   private readonly resolvedStrategies: ResolvedStrategy[];
@@ -84,6 +90,7 @@ export class RunCatalog {
   constructor(setup: ProblemSetup, context: RunContext, resolvedStrategies: ResolvedStrategy[], offer: Offer) {
     this.setup = setup;
     this.context = context;
+    this.guard = new InPlaceGuard(context);
     this.resolvedStrategies = resolvedStrategies;
     this.data = dataFiles(offer);
     this.allowed = (offer.allow ?? []).flatMap(splitList);
@@ -103,6 +110,7 @@ export class RunCatalog {
     if (this.variants.size > MAX_REMEMBERED) this.variants.clear();
     const variant = this.variants.get(key) ?? this.match(variantSpec);
     this.variants.set(key, variant);
+    this.guard.add(variant);
     return variant;
   }
 
@@ -125,7 +133,7 @@ export class RunCatalog {
         const variant = this.variantAs(candidate, variantSpec);
         if (portableCodeOf(variant) === code) return Object.assign(variant, { capMs: variantSpec.capMs });
         const whose = kind === 'file' ? candidate.label : 'its own';
-        reason ??= `its code for ${name} differs (the run has ${code}, ${whose} is ${portableCodeOf(variant)})`;
+        reason ??= `its code for ${name} differs (the run has ${code}, ${whose} is ${portableCodeOf(variant)})${kind === 'program' ? SAME_FILES : ''}`;
       } catch (error) {
         failure ??= error;
       }
@@ -181,12 +189,14 @@ export class Catalog {
 
   /** The project is built and frozen anew for each run, so an edit needs no restart and disturbs no run. */
   async runCatalog(runSpec: RunSpec): Promise<RunCatalog> {
-    this.requireUnchanged([]);
+    this.requireUnchanged();
     const setup = await findSetup(runSpec.problem, this.offer.config);
     await build(setup, parsePrograms(this.offer.exec));
     const { record } = setup;
-    if (record.code !== runSpec.code) {
-      throw new Error(`its code for ${record.name} differs (the run has ${runSpec.code}, its own is ${record.code})`);
+    const code = portableRulesOf(record);
+    if (code !== runSpec.code) {
+      const advice = record.tools ? SAME_FILES : '';
+      throw new Error(`its code for ${record.name} differs (the run has ${runSpec.code}, its own is ${code})${advice}`);
     }
     if (record.memoryMb !== runSpec.memoryMb) {
       throw new Error(`its memoryMb for ${record.name} is ${record.memoryMb}, and the run has ${runSpec.memoryMb}`);
@@ -204,17 +214,13 @@ export class Catalog {
     const context = { problem: record, choice, rngSeed: runSpec.rngSeed, codeFolder: this.codeFolder };
     const runCatalog = new RunCatalog(setup, context, resolvedStrategies, this.offer);
     for (const variantSpec of runSpec.entries) runCatalog.variantOf(variantSpec);
+    runCatalog.guard.check();
     return runCatalog;
   }
 
-  /** Throws if the code that these variants were checked by is no longer the code on disk. */
-  requireUnchanged(variants: readonly Variant[]): void {
-    // Hosts that are running keep the old code, whatever hash the new build claims.
+  /** Running supervisors keep the old code, whatever hash a new build claims. */
+  requireUnchanged(): void {
     if (this.watch.changed(this.installed)) throw new Error('its stratbench was rebuilt meanwhile: restart it');
-    for (const { watched } of variants) {
-      const file = this.watch.changed(watched);
-      if (file !== undefined) throw new Error(`${file} has changed since it joined the run`);
-    }
   }
 
   close(): void {

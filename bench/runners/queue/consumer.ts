@@ -139,10 +139,11 @@ export class Consumer {
     const { host, capacity, catalog, reporter } = this.machine;
     const caseJobs = runCatalog.caseJobsOf(checked(task, 'a task', job.data));
     this.jobsPerTask = caseJobs.variants.length;
-    catalog.requireUnchanged(caseJobs.variants);
     const played = await capacity.play(caseJobs);
-    if (played === undefined || !this.held.has(job)) return;
-    catalog.requireUnchanged(caseJobs.variants);
+    if (played === undefined) return;
+    catalog.requireUnchanged();
+    if (!runCatalog.guard.isEmpty) await runCatalog.guard.confirm();
+    if (!this.held.has(job)) return;
     requireStarted(played);
     const taskResult: TaskResult = { host, rows: played.map(rowOf) };
     await job.moveToCompleted(taskResult, job.token as string, false).catch((error) => {

@@ -4,6 +4,7 @@ import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import type { ParamValues } from '../../../strategies/params.ts';
 import { type CappedVariant, type JobResult, resultOf } from '../../core/job.ts';
+import type { ProblemRecord } from '../../core/manifest.ts';
 import { STATUSES } from '../../core/result.ts';
 import { MAX_ANSWER_BYTES, MAX_CASE_BYTES } from '../../core/text.ts';
 import type { Variant } from '../../core/variant.ts';
@@ -110,6 +111,10 @@ export function checked<Value>(schema: z.ZodType<Value>, what: string, value: un
 /** A program's `code` also covers what is installed on one machine, which its workers need not share. */
 export function portableCodeOf({ source, code }: Variant): string {
   return source.kind === 'program' ? (source.portableCode ?? code) : code;
+}
+
+export function portableRulesOf({ tools, code }: ProblemRecord): string {
+  return tools?.portableCode ?? code;
 }
 
 export function specOf(variant: CappedVariant): VariantSpec {

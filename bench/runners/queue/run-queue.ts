@@ -6,7 +6,7 @@ import type { Redis } from 'ioredis';
 import { shortHash } from '../../core/hash.ts';
 import type { RunFolder } from '../../store/run-folder.ts';
 import { LOCK_MS, list, PREFIX, post, queueOf, reportChannel, withdraw, withdrawAbandoned } from './keys.ts';
-import { PROTOCOL, type Report, type RunSpec, report, specOf, type Task, task } from './messages.ts';
+import { PROTOCOL, portableRulesOf, type Report, type RunSpec, report, specOf, type Task, task } from './messages.ts';
 
 /** Lapsed locks are looked for this often. It takes two looks to free a task. */
 const STALL_CHECK_MS = LOCK_MS / 4;
@@ -19,7 +19,7 @@ function runSpecOf({ manifest: { problem, strategies, storedOnly }, context }: R
   return {
     protocol: PROTOCOL,
     problem: problem.name,
-    code: problem.code,
+    code: portableRulesOf(problem),
     memoryMb: problem.memoryMb,
     choice,
     rngSeed,
