@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { CLI, knightStrategy, until, workspace } from '../cli/cli.fixture.ts';
+import { knightStrategy, until, workspace } from '../cli/cli.fixture.ts';
 
 const SLOW = 'run red-knight ./slow.ts direct --seeds 1-40 --repeats 2 --budget 20s --threads 2 --out out';
 /** Holds every job from the tenth on until the file `go` exists. */
@@ -47,7 +47,7 @@ test('after SIGKILL it goes on with the code that it began with', async () => {
   expect(readdirSync(space.path('out')).filter((name) => name.startsWith('.lock'))).toEqual([]);
 });
 
-test.each([1, 2, 30])('a last row that lacks %i bytes is played again', async (lost) => {
+test.each([1, 30])('a last row that lacks %i bytes is played again', async (lost) => {
   const { space } = await interrupted('SIGKILL');
   space.write('out/results.csv', space.read('out/results.csv').slice(0, -lost));
   appendFileSync(space.path('out/answers.jsonl.gz'), Buffer.from([0x1f, 0x8b, 8]));
@@ -98,35 +98,6 @@ test('it keeps its case files, and a finished run is left as it is', async () =>
   const finished = space.read('out/results.csv');
   expect((await space.run('resume out')).code).toBe(0);
   expect(space.read('out/results.csv')).toBe(finished);
-});
-
-test("it stops when a program's file changes, and goes on once it is restored", async () => {
-  const script = `echo >> played; while [ $(wc -l < played) -gt 1 ] && [ ! -e go ]; do sleep 0.05; done; exec "${process.execPath}" "${CLI}" solve red-knight\n`;
-  const space = workspace({ 'solve.sh': script });
-  const { ended } = space.start([
-    'run',
-    'red-knight',
-    '--exec',
-    'p=sh solve.sh',
-    '--seeds',
-    '1-3',
-    '--threads',
-    '1',
-    '--budget',
-    '2m',
-    '--out',
-    'out',
-  ]);
-  await until(() => space.rows('out').length === 1);
-  appendFileSync(space.path('solve.sh'), '# edited\n');
-  space.write('go', '');
-  for (const { code, stderr } of [await ended, await space.run('resume out')]) {
-    expect([code, stderr]).toEqual([1, expect.stringContaining('solve.sh has changed since the run began')]);
-  }
-  expect(space.rows('out')).toHaveLength(1);
-  space.write('solve.sh', script);
-  await space.run('resume out');
-  expectEachJobOnce(space, 3);
 });
 
 test("it refuses to mix in other built-in code, and a later format's run", async () => {

@@ -1,6 +1,5 @@
 // What a project's files and folders are, told by their names.
 import { closeSync, openSync, readSync, type Stats } from 'node:fs';
-import { posix } from 'node:path';
 
 function matching(...parts: string[]): (path: string) => boolean {
   const pattern = new RegExp(`(^|/)(${parts.join('|')})$`, 'i');
@@ -56,7 +55,7 @@ export function isExecutable({ mode }: Stats): boolean {
 
 /** On some disks every file is executable. */
 export function isProgram(path: string, stats: Stats): boolean {
-  return isExecutable(stats) ? !isData(path) : isBinary(path);
+  return stats.isFile() && (isExecutable(stats) ? !isData(path) : isBinary(path));
 }
 
 /** A file that tools and solvers usually write, or that only chooses cases. */

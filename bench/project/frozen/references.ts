@@ -245,7 +245,7 @@ export class Follower {
     }
     // A script may name a log or a folder to write to, so of its mere words only code and what `..` leads to count.
     const isRelative = !isAbsolute(path) && !/^[./]*$/.test(path);
-    const isRun = stats.isFile() && (isProgram(path, stats) || isCode(path));
+    const isRun = isProgram(path, stats) || (stats.isFile() && isCode(path));
     const counts = use === 'named' || isRun || ((use === 'read' || isRelative) && !isWorkFile(path));
     if (!counts || file === '/' || this.found.outside.has(path)) return true;
     this.found.outside.set(path, stats);

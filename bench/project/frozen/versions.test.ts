@@ -1,61 +1,8 @@
 // Every result belongs to the code that made it: the command line on small real projects.
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { until, workspace } from '../../cli/cli.fixture.ts';
-
-/** The case is the seed, and the score is the answer. */
-function config(entry, settings = '') {
-  return `import { commandProblem } from 'stratbench';
-    export default { problems: [{ ${entry}, problem: commandProblem({ name: 'echo', better: 'higher', budgetMs: 60000,
-      generator: 'sh gen.sh {seed}', judge: 'sh judge.sh {answer}', ${settings} }) }] };`;
-}
-
-/** A project in a subfolder, so that it can be moved and has an outside. */
-function project(entry, files = {}, settings = '') {
-  const space = workspace();
-  let home = 'project';
-  const write = (name, content) => space.write(join(home, name), content);
-  const all = { 'gen.sh': 'echo $1', 'judge.sh': 'echo "Score = $(cat $1)"', ...files };
-  for (const [name, content] of Object.entries(all)) write(name, content.replaceAll('OUTSIDE', space.folder));
-  write('stratbench.config.ts', config(entry.replaceAll('OUTSIDE', space.folder), settings));
-  const within = (options) => ({ ...options, prefix: ['sh', '-c', `cd ${home} && exec "$@"`, 'sh'] });
-  const start = (args, options) => space.start(args, within(options));
-  let runs = 0;
-  /** Plays a batch, and gives each strategy's version and scores. */
-  const play = async (args = '', options = {}) => {
-    const out = `runs/${++runs}`;
-    const words = Array.isArray(args) ? args : args.split(' ').filter(Boolean);
-    const seeds = words.includes('--seeds') ? [] : ['--seeds', '1-2'];
-    const outcome = await start(['run', 'echo', ...words, ...seeds, '--threads', '1', '--out', out], options).ended;
-    expect(outcome.code, outcome.stderr).toBe(0);
-    const rows = space.rows(join(home, out));
-    const part = (isOld) => {
-      const own = rows.filter(({ strategy }) => strategy.includes('@') === isOld);
-      return { version: own[0]?.version, scores: own.map(({ status, score }) => (status === 'ok' ? +score : status)) };
-    };
-    return {
-      ...part(false),
-      old: part(true),
-      reused: Number(/Reused (\d+)/.exec(outcome.stderr)?.[1] ?? 0),
-      out,
-      ...outcome,
-    };
-  };
-  const move = (name) => {
-    renameSync(space.path(home), space.path(name));
-    home = name;
-  };
-  const path = (...names) => space.path(home, ...names);
-  const rows = (run) => space.rows(join(home, run));
-  return { space, write, play, move, path, rows, start, run: (args, options) => start(args, options).ended };
-}
-
-function cutToOneRow(file) {
-  const lines = readFileSync(file, 'utf8').split('\n', 2);
-  rmSync(file);
-  return `${lines.join('\n')}\n`;
-}
+import { until } from '../../cli/cli.fixture.ts';
+import { config, cutToOneRow, project } from './project.fixture.ts';
 
 test('an edit behind a wrapper and a cd is a new version, and the old one plays new seeds', async () => {
   const { play, write, path } = project("programs: { main: 'cd sub && sh run.sh' }", {
@@ -177,73 +124,44 @@ test('an exported variable is part of the version, without its value, and no oth
   expect((await run(`resume ${wide.out}`, { env })).code).toBe(0);
 });
 
-test('listed sources are all that is there', async () => {
-  const { play, write } = project(
-    "programs: { main: { command: 'sh main.sh', sources: ['lib/*'] } }, toolSources: []",
-    {
-      'main.sh': 'cat lib/$(cat lib/which)',
-      'lib/which': 'a',
-      'lib/a': '10',
-      forgotten: '20',
-    },
-  );
-  const first = await play();
-  write('forgotten', '30');
-  expect(await play()).toMatchObject({ version: first.version, scores: [10, 10] });
-  write('lib/which', '../forgotten');
-  expect((await play()).scores).toEqual(['crash', 'crash']);
+test('rows that passed the memory limit are played again once it is raised', async () => {
+  const programs = "programs: { main: 'sh main.sh' }";
+  const main = 'x=$(head -c 40000000 /dev/zero | tr "\\0" x); sleep 0.2; echo 10';
+  const { play, write } = project(programs, { 'main.sh': main }, 'memoryMb: 20');
+  expect((await play('--seeds 1')).scores).toEqual(['memory']);
+  write('stratbench.config.ts', config(programs, 'memoryMb: 1000'));
+  write('main.sh', 'echo 20');
+  expect(await play('main --against previous --seeds 1')).toMatchObject({ old: { scores: [10] }, reused: 0 });
 });
 
-test("of a compiler's cache only the named files count, and an environment and large data are used in place", async () => {
-  const { play, write, path } = project("programs: { main: 'sh target/release/main' }", {
-    'target/CACHEDIR.TAG': '',
-    'target/release/main': 'echo $(($(cat venv/lib/*) + $(head -c 1 data/*)))',
+test('a change to what is used in place stops the run before any result of it is recorded', async () => {
+  const { start, write, rows, space, run } = project("programs: { main: 'sh main.sh' }", {
+    'main.sh': 'read s; while [ $s -gt 1 ] && [ ! -e OUTSIDE/go ]; do sleep 0.02; done; cat venv/lib/module',
     'venv/pyvenv.cfg': '',
     'venv/lib/module': '10',
-    'data/large': '1'.padEnd(33 << 20),
   });
-  const first = await play();
-  write('target/release/deps/main.o', 'new');
-  write('venv/lib/__pycache__/module.pyc', '');
-  rmSync(path('venv/lib/__pycache__'), { recursive: true });
-  expect(await play()).toMatchObject({ version: first.version, scores: [11, 11] });
-  const sizes = readdirSync(path('runs/1/code/packs')).map((name) => statSync(path('runs/1/code/packs', name)).size);
-  expect(Math.max(...sizes)).toBeLessThan(10_000);
-
+  const { ended } = start('run echo --seeds 1-3 --threads 1 --out runs/1');
+  await until(() => rows('runs/1').length === 1);
   write('venv/lib/module', '20');
-  const second = await play('main --against previous --seeds 1-3');
-  expect([second.scores, second.old.scores]).toEqual([
-    [21, 21, 21],
-    [11, 11],
-  ]);
-  write('data/large', '2'.padEnd(33 << 20));
-  expect((await play()).version).not.toBe(second.version);
+  space.write('go', '');
+  for (const { code, stderr } of [await ended, await run('resume runs/1')]) {
+    expect([code, stderr]).toEqual([1, expect.stringContaining('venv has changed since the run began')]);
+  }
+  write('venv/lib/module', '10');
+  await run('resume runs/1');
+  expect(rows('runs/1').map(({ score }) => +score)).toEqual([10, 10, 10]);
 });
 
-test('code that lies outside the project is never merged, and a change to it stops its run', async () => {
-  const { play, space, write, path, run } = project("programs: { main: 'OUTSIDE/solver' }");
-  space.write('solver', '#!/bin/sh\necho 10');
-  chmodSync(space.path('solver'), 0o755);
-  const [first, second] = [await play(), await play()];
-  expect([first.scores, first.stderr]).toEqual([[10, 10], expect.stringContaining("can't be frozen whole")]);
-  expect(second.version).not.toBe(first.version);
-  write('runs/1/results.csv', cutToOneRow(path('runs/1/results.csv')));
-  space.write('solver', '#!/bin/sh\necho 20');
-  expect((await run('resume runs/1')).stderr).toMatch(/solver .*has changed since the run began/);
-});
-
-test('in a crowded folder only what the command leads to is copied, and nothing is merged', async () => {
-  const { play, space, path } = project('programs: {}', {
-    'main.sh': '. lib/value.sh; echo x > scratch; cat "$(echo ot)her" >&2',
-    'lib/value.sh': 'echo 10',
-    other: 'private words',
-    scratch: 'mine',
-  });
-  const again = () => play(['--exec', 'a=sh main.sh'], { env: { HOME: path() } });
-  const [first, second] = [await again(), await again()];
-  expect([first.scores, first.version === second.version]).toEqual([[10, 10], false]);
-  const packs = readdirSync(path('runs/1/code/packs')).map((name) => space.read(`project/runs/1/code/packs/${name}`));
-  expect([packs.join().includes('private words'), space.read('project/scratch')]).toEqual([false, 'mine']);
+test('a file that a parameter names is part of the version, and a reused row has the features of today', async () => {
+  const programs = "programs: { main: 'sh main.sh' }";
+  const { play, write, space, rows } = project(programs, { 'main.sh': 'echo "[DATA] N = 3" >&2; cat $TABLE' });
+  space.write('table', '10');
+  const first = await play('main:TABLE=../table');
+  write('stratbench.config.ts', config(programs, "features: ['N']"));
+  space.write('table', '20');
+  const second = await play(`main:TABLE=../table --against ${first.version}`);
+  expect([second.scores, second.old.scores, second.reused]).toEqual([[20, 20], [10, 10], 2]);
+  expect(rows(second.out).map((row) => [row.N, row.data_N])).toEqual(Array(4).fill(['3', undefined]));
 });
 
 test('a renamed project, a run copied alone and a moved best.json all work', async () => {

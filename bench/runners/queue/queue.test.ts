@@ -16,7 +16,7 @@ describeWithRedis('runs over a queue', () => {
     const essence = (run) =>
       space
         .rows(run)
-        .map(({ ms, host, answer_at, answer_bytes, ...row }) => JSON.stringify(row))
+        .map(({ ms, cpu_ms, peak_mb, host, answer_at, answer_bytes, ...row }) => JSON.stringify(row))
         .sort();
     for (const run of ['one', 'two']) {
       expectWhole(space.rows(run), 240);

@@ -27,6 +27,7 @@ async function sent(spec, exec, offer) {
     protocol: PROTOCOL,
     problem: 'red-knight',
     code: setup.record.code,
+    memoryMb: setup.record.memoryMb,
     choice,
     rngSeed: 0,
     entries: [],
@@ -109,23 +110,33 @@ describeWithRedis('refusals on a queue', () => {
     expect(new Set(space.rows('out').map(({ host }) => host))).toEqual(new Set(['edited']));
   });
 
-  test("a config's program plays; a worker whose copy changes hands its task to another", async () => {
+  test('a worker plays its frozen copy, also as the baseline of a later run, and refuses other helpers', async () => {
+    const gate = workspace();
     const files = {
-      'stratbench.config.ts': `import { defineConfig, redKnight } from 'stratbench';
-        export default defineConfig({ problems: [{ problem: redKnight, programs: { sol: 'sh sol.sh' } }] });`,
-      'sol.sh': 'touch started; while [ ! -e go ]; do sleep 0.05; done; echo "X is $X" >&2',
+      'stratbench.config.ts': `import { commandProblem } from 'stratbench';
+        const problem = commandProblem({
+          name: 'echo', better: 'higher', budgetMs: 60000, generator: 'echo {seed}', judge: 'echo "Score = $(cat {answer})"',
+        });
+        export default { problems: [{ problem, programs: { sol: 'sh sol.sh' } }] };`,
+      'sol.sh': `echo >> ${gate.path('started')}; while [ ! -e ${gate.path('go')} ]; do sleep 0.05; done
+        echo $((X + $(cat help*)))`,
+      helper: '10',
     };
     const { space, worker, coordinator } = await farm(files);
-    const [fickle, steady] = [workspace(files), workspace({ ...files, go: '' })];
-    await worker('fickle', [], { home: fickle });
-    const run = coordinator('run red-knight sol:X=7 --seeds 1-2 --budget 100s --out out');
-    await until(() => existsSync(fickle.path('started')));
-    await worker('steady', [], { home: steady });
-    fickle.write('sol.sh', `${files['sol.sh']}\n`);
-    fickle.write('go', '');
+    const home = workspace(files);
+    await worker('same', [], { home });
+    const run = coordinator('run echo sol:X=7 --seeds 1-2 --out out');
+    await until(() => existsSync(gate.path('started')));
+    home.write('helper', '20');
+    await worker('edited', [], { home: workspace({ ...files, helper: '30' }) });
+    await says(run, 'Worker edited refuses this run');
+    gate.write('go', '');
     expect(await run.ended).toMatchObject({ code: 0 });
-    expect(space.rows('out').map(({ host }) => host)).toEqual(['steady', 'steady']);
-    expect((await space.run('log out sol:X=7 1')).stdout).toContain('X is 7');
+    expect(space.rows('out').map(({ host, score }) => host + score)).toEqual(['same17', 'same17']);
+
+    space.write('helper', '20');
+    await coordinator('run echo sol:X=7 --against previous --seeds 3 --out next').ended;
+    expect(space.rows('next').map(({ host, score }) => host + score)).toEqual(['same27', 'same17']);
   });
 
   test('a worker on which a program or a judge does not start leaves the run to others', async () => {
