@@ -18,7 +18,7 @@ test("a file's top-level code neither prints among the results nor keeps the com
   const { run } = workspace({ 'mine.ts': `console.log('hello'); setInterval(() => {}, 1000); ${knightStrategy()}` });
   const { code, stdout, stderr } = await run(`${RUN} mine.ts`);
   expect(code).toBe(0);
-  expect(stdout).toContain('1,000,000');
+  expect(stdout).toMatch(/mine\.ts +1 +0/);
   expect(stdout).not.toContain('hello');
   expect(stderr).toContain('hello');
 });

@@ -2,10 +2,11 @@
 import { resolve } from 'node:path';
 import { commandLine } from '../../core/command-line.ts';
 import { shortHash } from '../../core/hash.ts';
+import { isWorkFile } from '../frozen/file-kinds.ts';
 import { listProject, statsOf } from '../frozen/listing.ts';
-import { Follower } from '../frozen/references.ts';
+import { referencesOf } from '../frozen/references.ts';
 import { optionalVariables, recordVariables } from '../frozen/variables.ts';
-import { wordsFound } from '../frozen/words.ts';
+import { scriptWords, wordsFound } from '../frozen/words.ts';
 import { apiCodeOf } from './built-in.ts';
 import { hashFiles } from './watch.ts';
 
@@ -28,9 +29,11 @@ export interface ModuleData {
 }
 
 /** The files behind the programs that a module may start. */
-function startedBy(texts: string[], folder: string): string[] {
-  const paths = texts.filter((text) => /[./]/.test(text) && statsOf(resolve(folder, text))?.isFile());
-  const { reached, outside } = new Follower(folder, listProject(folder)).follow([commandLine(paths)]);
+function startedBy(code: string, folder: string): string[] {
+  const paths = [...scriptWords(code).paths].filter(
+    (word) => statsOf(resolve(folder, word))?.isFile() && !isWorkFile(word),
+  );
+  const { reached, outside } = referencesOf(folder, listProject(folder), [commandLine(paths)]);
   return [...reached.keys(), ...outside.keys()].map((path) => resolve(folder, path));
 }
 
@@ -38,15 +41,16 @@ function startedBy(texts: string[], folder: string): string[] {
 export function moduleData(bundle: string, folders: readonly string[]): ModuleData {
   const code = codeIn(bundle);
   if (!/"(node:)?(fs|fs\/promises|child_process)"/.test(code)) return { files: {}, isReadOnly: true };
-  const texts = new Set(code.match(/(?<=["'`} ])[^"'`\s{}()]{1,200}(?=["'` ])/g));
-  for (const [, written] of code.matchAll(/(?:(?:write|append)File|createWriteStream)\w*\(["'`]([^"'`]+)/g))
-    texts.delete(written);
+  const texts = new Set(code.match(/(?<=["'`}])[^"'`\s{}()]{1,200}(?=["'`])/g));
+  const written = new Set<string>();
+  for (const [, path] of code.matchAll(/(?:(?:write|append)File|createWriteStream)\w*\(["'`]([^"'`]+)/g))
+    written.add(resolve(folders[0], path));
   const paths = [...texts].flatMap((text) =>
     folders.flatMap((folder) => [resolve(folder, text), resolve(folder, `./${text}`)]),
   );
-  const started = code.includes('child_process') ? startedBy([...texts], folders[0]) : [];
+  const started = code.includes('child_process') ? startedBy(code, folders[0]) : [];
   const files = [...new Set([...paths, ...started])].filter(
-    (path) => !/^\/(dev|proc|sys)\//.test(path) && statsOf(path)?.isFile(),
+    (path) => !written.has(path) && !/^\/(dev|proc|sys)\//.test(path) && statsOf(path)?.isFile(),
   );
   return {
     files: hashFiles(files),

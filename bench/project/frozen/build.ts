@@ -11,7 +11,7 @@ import { contentHash, stampOf } from './cache.ts';
 import { isCode, isNote, isProgram, isSecret, isSettings } from './file-kinds.ts';
 import type { Freezer } from './freezer.ts';
 import { isWithin, MAX_HASHED_BYTES, sizeAndTime } from './listing.ts';
-import { Follower } from './references.ts';
+import { referencesOf } from './references.ts';
 import { optionalVariables, recordVariables } from './variables.ts';
 import { wordsFound } from './words.ts';
 
@@ -51,7 +51,7 @@ export async function runBuild(freezer: Freezer, root: string, command: string, 
   const look = (): Map<string, Stats> => {
     freezer.forget();
     const listing = freezer.listing(root);
-    const { reached, outside } = new Follower(root, listing).follow([command, ...users]);
+    const { reached, outside } = referencesOf(root, listing, [command, ...users]);
     const included = [...outside].flatMap(([path, stats]) => (stats.isDirectory() ? codeIn(freezer, root, path) : []));
     const files = [...(listing.isCrowded ? [] : listing.files), ...reached, ...outside, ...included];
     return new Map(

@@ -13,7 +13,7 @@ import { isCode, isCompiled, isCompilerInput, isWorkFile } from './file-kinds.ts
 import type { FreezeRequest, Freezer } from './freezer.ts';
 import { installedHash } from './installed.ts';
 import { namesIn, statsOf } from './listing.ts';
-import { Follower, withoutRoot } from './references.ts';
+import { referencesOf, withoutRoot } from './references.ts';
 
 /** The settings of a `commandProblem` that change no case and no score. */
 const NO_RULES = new Set([
@@ -100,7 +100,7 @@ export function freezeTools(
   const missing = settings.watch?.find((path) => !statsOf(isAbsolute(path) ? path : join(root, path))?.isFile());
   if (missing !== undefined)
     throw new ProblemFault(`watch must list files, and there is no file ${join(root, missing)}`);
-  const solvers = new Follower(root, freezer.listing(root)).follow(programs).named;
+  const solvers = referencesOf(root, freezer.listing(root), programs).named;
   const cases = caseFolders(root, { cases: settings.cases }).filter((path) => namesIn(join(root, path)).length > 0);
   const commands = toolCommands(settings);
   const sources = commands.length > 0 ? toolSources && [...toolSources, ...cases] : cases;

@@ -12,7 +12,7 @@ import { buildForRun, CARGO_SCRIPT, type CargoRun, cargoScript } from './cargo.t
 import { isCode, isCompiled, isCompilerInput, isExecutable, isProgram } from './file-kinds.ts';
 import { hashInPlace } from './in-place.ts';
 import { CONFIG, isEnvironment, isWithin, type Listing, listProject, MAX_HASHED_BYTES, statsOf } from './listing.ts';
-import { Follower, type References } from './references.ts';
+import { Follower, type References, referencesOf } from './references.ts';
 import { Selection, type SelectionRequest } from './selection.ts';
 import { type FileRecord, saveTree, type Tree } from './tree.ts';
 import { optionalVariables, recordVariables } from './variables.ts';
@@ -83,14 +83,9 @@ export class Freezer {
 
   /** What the commands lead to. It builds what they start with `cargo run`. */
   references({ root, commands, passedOver }: FreezeRequest): References {
-    const follow = (more: string[]): Follower => {
-      const follower = new Follower(root, this.listing(root), passedOver);
-      follower.follow([...commands, ...more]);
-      return follower;
-    };
-    const first = follow([]);
-    const binaries = first.found.cargoRuns.map((run) => commandLine([`./${this.binaryOf(root, run)}`]));
-    return binaries.length > 0 ? follow(binaries).found : first.found;
+    const found = referencesOf(root, this.listing(root), commands, passedOver);
+    const binaries = found.cargoRuns.map((run) => commandLine([`./${this.binaryOf(root, run)}`]));
+    return binaries.length > 0 ? referencesOf(root, this.listing(root), [...commands, ...binaries], passedOver) : found;
   }
 
   freeze(request: FreezeRequest): Frozen {

@@ -1,6 +1,7 @@
 // A job inherits only the variables that its version records, besides those that no result depends on. Their values
 // may be secrets, so a version holds their names and a hash that is slow to guess from.
 import { delimiter, join } from 'node:path';
+import { isMainThread } from 'node:worker_threads';
 import { shortHash, slowHash } from '../../core/hash.ts';
 import type { Variables } from '../../core/variant.ts';
 
@@ -23,8 +24,14 @@ const SENSITIVE = /SECRET|KEY|TOKEN|PASS|AUTH|ACCESS|(JAVA|JDK)_.*OPT/;
 /** Lists of folders in which programs, modules and libraries are sought. */
 const SEARCH_PATHS = ['PATH', 'PYTHONPATH', 'CLASSPATH', 'NODE_PATH', 'PERL5LIB', 'RUBYLIB', 'LD_LIBRARY_PATH'];
 
+let knownNames: string[] | undefined;
+
+/** Every job asks, and a worker's environment never changes. */
 function inherited(): string[] {
-  return Object.keys(process.env).filter((name) => /^[A-Za-z_]\w*$/.test(name) && !NEUTRAL.test(name));
+  if (isMainThread || knownNames === undefined) {
+    knownNames = Object.keys(process.env).filter((name) => /^[A-Za-z_]\w*$/.test(name) && !NEUTRAL.test(name));
+  }
+  return knownNames;
 }
 
 /** The variables that count only if the code names them. */
