@@ -31,12 +31,12 @@ const WEIGHT_DEVIATION = K.wdev ?? 1.5;
 const CHANGE_COST = K.cost ?? 0.1;
 /** A number has changed in full once it has moved by this share of its range. */
 const FULL_CHANGE = 0.5;
-const LENGTH_SCALE: Prior = [Math.log(0.7), 0.5];
+const LENGTH_SCALE: Prior = [Math.log(K.len ?? 0.7), 0.5];
 const VARIANCES: Record<'signal' | 'interaction' | 'noise' | 'roughness', Prior> = {
-  signal: [2, 2],
+  signal: K.sig ?? [2, 2],
   interaction: [-3, 1.5],
   noise: [0, 2],
-  roughness: [-3, 1.5],
+  roughness: K.rough ?? [-5, 0.01],
 };
 /** No fitted number strays further from its prior's mean, in deviations. */
 const FURTHEST = 4;
@@ -115,6 +115,19 @@ export class Model {
   /** The expected signal of a candidate. Only differences between candidates mean anything. */
   mean(point: Point): number {
     return this.priorMean(point) + dot(this.weights, this.likenessTo(point));
+  }
+
+  /** As `mean`, for each observation's point. */
+  observedMeans(): number[] {
+    const { observations, weights, likeness } = this;
+    const means = observations.map(({ point }) => this.priorMean(point));
+    for (let row = 0, pair = 0; row < means.length; row++) {
+      for (let column = 0; column <= row; column++, pair++) {
+        means[row] += likeness[pair] * weights[column];
+        if (column < row) means[column] += likeness[pair] * weights[row];
+      }
+    }
+    return means;
   }
 
   /** As `mean`, for points that differ from `centre` on few axes. It takes time only for those. */

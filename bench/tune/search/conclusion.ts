@@ -11,12 +11,16 @@ export interface Conclusion {
   chosen: Trial;
 }
 
-/** A validation may be too short to meet a disaster that the search has seen, so their expected cost counts too. */
-function verdictOf({ validation, hazard }: Challenge, level: number): StudyVerdict | undefined {
+/**
+ * A validation may be too short to meet a rare disaster. Its gain must also outweigh those that the search has seen,
+ * and hold up with the ablation's cases added. That can only take a gain back, so the error rate stands.
+ */
+function verdictOf({ validation, hazard, ablation }: Challenge, level: number): StudyVerdict | undefined {
   const verdict = validation.verdict(level);
-  const isRisky =
-    verdict?.outcome === 'better' && verdict.failures.challenger === 0 && verdict.gain.mean < FULL_MARKS * hazard;
-  return isRisky ? { ...verdict, outcome: 'unsettled', isRisky: true } : verdict;
+  if (verdict?.outcome !== 'better') return verdict;
+  const isOutweighed = verdict.failures.challenger === 0 && verdict.gain.mean < FULL_MARKS * hazard;
+  const isUndone = validation.sumOfGaps() + (ablation.at(-1)?.total.sumOfGaps() ?? 0) <= 0;
+  return isOutweighed || isUndone ? { ...verdict, outcome: 'unsettled', isRisky: true } : verdict;
 }
 
 /** The latest challenger that has proved better, so that more time never loses a gain; or else the latest of all. */

@@ -31,7 +31,7 @@ function searched(rounds: readonly Round[]): Round[] {
 
 /** The latest rounds, and older ones at even gaps from the first on. */
 function remembered(all: readonly Round[]): Round[] {
-  const rounds = searched(all).filter(({ bins }) => bins.length > 0);
+  const rounds = all.filter(({ bins }) => bins.length > 0);
   const size = (some: Round[]): number => some.reduce((sum, { trials }) => sum + trials.length, 0);
   if (size(rounds) <= MAX_OBSERVATIONS) return rounds;
   const latest: Round[] = [];
@@ -104,9 +104,9 @@ function observationsOf(
   }));
 }
 
-/** Tamed evidence resists wild cases and wild scores, which suits a search. Only untamed evidence is in true units. */
+/** Tamed evidence resists wild cases and wild scores, which suits a search. Untamed evidence is in true units, and is only shown. */
 export function evidenceOf(all: readonly Round[], scoring: ScoreRule['scoring'], isTamed: boolean): Evidence {
-  const rounds = remembered(all);
+  const rounds = remembered(isTamed ? searched(all) : all);
   const bins = rounds.map((round) => round.bins.map((bin) => centred(bin, survivors(round), scoring)));
   const scale = { unit: usualSpread(bins.flat()), level: median(bins.flat().map(({ level }) => level)) || 1 };
   return { ...scale, observations: rounds.flatMap((round, at) => observationsOf(round, at, bins[at], scale, isTamed)) };

@@ -6,6 +6,8 @@ import { clamp } from '../axis.ts';
 import { distinct, keyOfPoint, type Point } from '../space.ts';
 import { ablationPath } from './ablation.ts';
 import { propose } from './propose.ts';
+import { ablationJobs, leastValidationJobs, MAX_MEASURED_CASES, reserve } from './reserve.ts';
+import { chooseReplays } from './replay.ts';
 import type { Round, RoundPlan, Stage } from './round.ts';
 import { redrawn, spreadOut } from './sample.ts';
 import type { Search } from './search.ts';
@@ -21,33 +23,22 @@ const MIN_JOBS_FOR_FINAL = 1000;
 const MIN_FINAL_JOBS = 4;
 const FINAL_SHARE = 0.04;
 const FINALISTS = 3;
-const MAX_MEASURED_CASES = 20_000;
-/** Between these shares of the jobs are kept for the validation: more, the smaller the lead that it has to prove. */
-const VALIDATION_SHARES = [0.06, K.val ?? 0.34] as const;
-/** It is sized to see the expected lead at this many standard errors. */
-const VALIDATION_ERRORS = 4.5;
-/** Where its share allows, it has at least this many jobs, as an interval from fewer is very wide. */
-const SOUND_VALIDATION_JOBS = 24;
-/** About 1 - the kernel between a winner and the defaults. */
-const USUAL_UNLIKENESS = 0.3;
-/** This share is kept for the ablation, which also gets what the validation hands back. */
-const ABLATION_SHARE = 0.06;
 /** An ablation takes as many single steps as leave each this many cases. */
 const ABLATION_CASES = 8;
 const [MIN_ABLATION_CASES, MAX_ABLATION_STEPS] = [3, 6];
 const SCREEN_SHARE = 0.3;
 /** A small study races fewer candidates at a time, so as to have this many rounds' worth of jobs. */
 const SMALL_STUDY_ROUNDS = 10;
-const [MIN_RACERS, MAX_RACERS] = [4, 8];
+const [MIN_RACERS, MAX_RACERS] = [4, K.racers ?? 8];
 /** The first round changes about this many parameters of each candidate. */
 const FIRST_CHANGES = K.first ?? 12;
-/** From this many jobs on, the defaults play in every round, as only they show a disaster that befalls all others. */
+/** From this many jobs on, the defaults play in every round. */
 const MIN_JOBS_FOR_CONTROL = 700;
 const MAX_DRAWS = 10_000;
 /** A round takes this share of the jobs so far, so a long study has few rounds, and the latest hold much of its data. */
 const ROUND_SHARE = 1 / 32;
 /** The first rounds take that share of the whole study, up to this many jobs; in a huge study, the least share. */
-const FIRST_ROUND_JOBS = 24;
+const FIRST_ROUND_JOBS = K.frj ?? 24;
 const MIN_ROUND_SHARE = 1 / 600;
 /** The fit goes on from round to round, by steps of these lengths. */
 const STRIDES = K.strides ?? [0.5];
@@ -80,22 +71,6 @@ export interface BudgetLeft {
 /** A plan, and the share of what is left that its stage may take. */
 export type NextStep = { plan: RoundPlan; share: number } | 'wait' | 'done';
 
-/** The jobs that are kept for the validation and the ablation. */
-function reserve({ defaults }: Search, view: Surrogate | undefined, budget: BudgetLeft): number {
-  const { spent, left, heldOutCases, fewestCases } = budget;
-  const [least, most] = VALIDATION_SHARES.map((share) => share * (spent + left));
-  const lead = view === undefined ? 0 : view.merit(view.peak) - view.merit(defaults.point);
-  let needed = most;
-  if (view !== undefined && lead > 0) {
-    const { noise, interaction, signal } = view.model.variances;
-    // Of the difference of two scores, doubled because heavy tails are tamed for the model alone.
-    const variance = (K.vf ?? 12) * (noise + interaction * signal * USUAL_UNLIKENESS);
-    needed = (2 * VALIDATION_ERRORS ** 2 * variance) / lead ** 2;
-  }
-  const validation = Math.min(Math.max(needed, least, SOUND_VALIDATION_JOBS), 2 * heldOutCases, 2 * MAX_MEASURED_CASES);
-  return 2 * Math.floor(Math.max(2 * fewestCases, Math.min(most, validation + ABLATION_SHARE * (spent + left))) / 2);
-}
-
 function planOf(search: Search, view: Surrogate | undefined, stage: Stage, points: Point[], cases: number): RoundPlan {
   return {
     stage,
@@ -120,29 +95,13 @@ function firstRacers(search: Search, count: number, random: Random): Point[] {
   return [defaults.point, ...points];
 }
 
-function racers(
-  search: Search,
-  view: Surrogate | undefined,
-  count: number,
-  jobs: number,
-  total: number,
-  random: Random,
-): Point[] {
-  const { defaults, trials, starts } = search;
-  const waiting = starts.filter((point) => search.trialAt(point) === undefined).slice(0, count - 1);
-  const [leader, ...others] = view ? propose(view, count, jobs / count, random) : firstRacers(search, count, random);
-  const hasControl = total >= MIN_JOBS_FOR_CONTROL || trials.some(({ failures }) => failures > 0);
-  const control = hasControl && count > MIN_RACERS && 2 * defaults.failures <= defaults.jobs ? [defaults.point] : [];
-  return distinct([leader, ...control, ...waiting, ...others]).slice(0, count);
+/** Whether the defaults play beside the others, as only they show a disaster that befalls all of those. */
+function needsControl({ defaults, trials }: Search, total: number, hasSuspectCase: boolean): boolean {
+  const isWanted = hasSuspectCase || total >= MIN_JOBS_FOR_CONTROL || trials.some(({ failures }) => failures > 0);
+  return isWanted && 2 * defaults.failures <= defaults.jobs;
 }
 
-function race(
-  search: Search,
-  view: Surrogate | undefined,
-  budget: BudgetLeft,
-  room: number,
-  random: Random,
-): RoundPlan {
+function race(search: Search, view: Surrogate | undefined, budget: BudgetLeft, room: number, random: Random): RoundPlan {
   const { canScreen, leastRound } = budget;
   const spent = budget.earlier + budget.spent;
   const total = spent + budget.left;
@@ -152,9 +111,15 @@ function race(
     room,
     Math.max(first, spent * ROUND_SHARE, leastRound, clamp(total / SMALL_STUDY_ROUNDS, MIN_RACERS, MAX_RACERS)),
   );
-  const points = racers(search, view, Math.min(MAX_RACERS, Math.floor(jobs)), jobs, total, random);
+  const count = Math.min(MAX_RACERS, Math.floor(jobs));
+  const { replays, hasSuspectCase } = chooseReplays(search, Math.round(jobs / count));
+  const [leader, ...others] = view ? propose(view, count, jobs / count, random) : firstRacers(search, count, random);
+  const control = count > MIN_RACERS && needsControl(search, total, hasSuspectCase) ? [search.defaults.point] : [];
+  const waiting = search.starts.filter((point) => search.trialAt(point) === undefined);
+  const points = distinct([leader, ...control, ...waiting, ...others]).slice(0, count);
   const cases = Math.min(Math.round(jobs / points.length), room / points.length);
-  return planOf(search, view, isScreened ? 'screen' : 'search', points, cases);
+  const plan = planOf(search, view, isScreened ? 'screen' : 'search', points, cases);
+  return replays.length > 0 ? { ...plan, replays: replays.slice(0, plan.cases) } : plan;
 }
 
 /** Of the finalists that fell clearly behind no other, the one that all the evidence favours. */
@@ -168,15 +133,16 @@ function winnerOf({ trials, bins }: Round, view: Surrogate): Point {
     .reduce((best, other) => (other.merit > best.merit ? other : best)).point;
 }
 
-/** It is planned for all that is left, and hands back what it does not need. */
+/** It is planned for all that the ablation leaves, and hands back what it does not need. */
 function validation(search: Search, view: Surrogate, point: Point, budget: BudgetLeft): NextStep {
-  const { spent, left, mostLeft, heldOutCases } = budget;
-  const cases = Math.min(mostLeft / 2, heldOutCases, MAX_MEASURED_CASES);
-  const plan = planOf(search, view, 'validation', [point, search.defaults.point], cases);
+  const { left, mostLeft, heldOutCases, fewestCases } = budget;
+  const plan = planOf(search, view, 'validation', [point, search.defaults.point], 1);
   const hasSteps = ablationPath(search, view, plan.candidates[0], 1).length > 2;
-  const minCases = Math.ceil(Math.max(SOUND_VALIDATION_JOBS, VALIDATION_SHARES[0] * (spent + left)) / 2);
+  const kept = hasSteps ? Math.max(0, Math.min(ablationJobs(budget), left - 2 * fewestCases)) : 0;
+  const cases = Math.max(1, Math.floor(Math.min((mostLeft - kept) / 2, heldOutCases, MAX_MEASURED_CASES)));
+  const minCases = hasSteps ? Math.ceil(Math.max(leastValidationJobs(budget), left / 2) / 2) : undefined;
   const hazard = view.hazard(point) - view.hazard(search.defaults.point);
-  return { plan: { ...plan, minCases: hasSteps ? minCases : undefined, hazard }, share: 1 };
+  return { plan: { ...plan, cases, minCases, hazard }, share: kept > 0 ? 1 - kept / left : 1 };
 }
 
 function ablation(search: Search, view: Surrogate, { left, mostLeft }: BudgetLeft): NextStep {

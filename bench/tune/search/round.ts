@@ -22,12 +22,17 @@ export interface Trial {
   scoreSum: number;
 }
 
+/** An earlier case: the number of its round within the search, and its index there. */
+export type CaseRef = [round: number, index: number];
+
 /** A decision to play some candidates on the same new cases. The journal holds these. */
 export interface RoundPlan {
   stage: Stage;
   /** The leader first; in the validation, the defaults follow it. An ablation goes from the defaults to the leader. */
   candidates: ParamValues[];
   cases: number;
+  /** Its first cases are not new, but these. */
+  replays?: CaseRef[];
   /** A validation may end after this many cases, once its outcome is beyond doubt. */
   minCases?: number;
   /** For a validation: the share of the score that the challenger is expected to lose to disasters, beyond the defaults. */
@@ -37,7 +42,7 @@ export interface RoundPlan {
 }
 
 /** A round keeps its cases apart up to this many, and pools further ones, so that its size is bounded. */
-const MAX_BINS = 8;
+export const MAX_BINS = 8;
 
 export function median(values: readonly number[]): number {
   const sorted = values.toSorted((one, other) => one - other);
@@ -45,10 +50,10 @@ export function median(values: readonly number[]): number {
 }
 
 /** A score is wild if it is this many times worse than its case's usual one, and this many spreads from it. */
-const WILD_FACTOR = 4;
+export const WILD_FACTOR = 4;
 const WILD_SPREADS = 8;
 /** Keeps the logarithm of a worthless answer finite. */
-export const MIN_SHARE = 1e-3;
+const MIN_SHARE = 1e-3;
 
 /** What each valid gain on one case adds to the problem's objective: itself under `raw`, else its share of the best. */
 function objectiveOf(valid: readonly number[], scoring: ScoreRule['scoring']): (gain: number) => number {
@@ -99,6 +104,12 @@ export class Round {
 
   get bins(): RoundBin[] {
     return this.allBins.filter(({ plays }) => plays > 0);
+  }
+
+  /** The size of the usual score on each case that is played, by its index. Empty if the round pools its cases. */
+  caseSizes(): [index: number, size: number][] {
+    const played = this.plan.cases > MAX_BINS ? [] : [...this.allBins.entries()].filter(([, { plays }]) => plays > 0);
+    return played.map(([index, { plays, sums }]) => [index, Math.abs(median(sums)) / plays]);
   }
 
   /** Takes the scores on the round's case number `index`, turned so that more is better. NaN is a failure. */

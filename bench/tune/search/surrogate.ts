@@ -1,7 +1,7 @@
 import { Random } from '../../../problems/random.ts';
 import { fitHazard } from '../model/hazard.ts';
 import { firstFit, Model } from '../model/model.ts';
-import { distinct, type Point } from '../space.ts';
+import type { Point } from '../space.ts';
 import { type Evidence, evidenceOf, exposuresOf } from './evidence.ts';
 import { median } from './round.ts';
 import type { Search } from './search.ts';
@@ -32,8 +32,8 @@ export class Surrogate {
   private constructor({ space, rounds }: Search, model: Model, { unit, level }: Evidence) {
     this.model = model;
     this.unit = unit;
-    const played = distinct(model.observations.map(({ point }) => point));
-    const means = played.map((point) => model.mean(point));
+    const observed = new Map(model.observedMeans().map((mean, at) => [model.observations[at].point, mean]));
+    const [played, means] = [[...observed.keys()], [...observed.values()]];
     const good = median(means) - GOOD_MARGIN;
     const exposures = exposuresOf(rounds, level, (point) => model.mean(point) >= good);
     this.hazard = fitHazard(space.axes, exposures, new Random('hazard', exposures.length));

@@ -12,7 +12,7 @@ const EARLY_LEVEL = 0.01;
 export interface StudyVerdict {
   /** Only `better` replaces the defaults. */
   outcome: Outcome;
-  /** Set if it is `unsettled` because the disasters that the search met outweigh the gain. */
+  /** Set if it is `unsettled` because failures or wild scores on other cases outweigh the gain. */
   isRisky?: boolean;
   cases: number;
   /** The challenger's lead by the problem's scoring, in points of which the whole score has 1,000,000. */
@@ -56,6 +56,10 @@ export class PairedScores {
     for (let next = cases.get(sequential.count); next?.[0].length === repeats; next = cases.get(sequential.count))
       sequential.add(caseGap(next, rule));
     return sequential.outcome === 'better';
+  }
+
+  sumOfGaps(): number {
+    return [...this.cases.values()].reduce((sum, pair) => sum + caseGap(pair, this.rule), 0);
   }
 
   /**

@@ -1,7 +1,7 @@
 // Which plays the planned rounds consist of, which of them are handed out, and what has come back.
 import { InputError } from '../../../problems/input-error.ts';
 import type { Case } from '../../core/case.ts';
-import type { Round } from '../search/round.ts';
+import { MAX_BINS, type Round } from '../search/round.ts';
 import type { Search } from '../search/search.ts';
 import type { StudyLimits } from '../settings.ts';
 import type { CaseSplit, Draw } from './case-split.ts';
@@ -21,6 +21,8 @@ export interface ScheduledRound extends Begun {
   cases: number;
   /** How many of its plays are handed out. */
   opened: number;
+  /** Its cases, if they are few enough to be played again. */
+  drawn: Case[];
 }
 
 /** One case, played once by all candidates of a round. */
@@ -50,6 +52,8 @@ export class Schedule {
   /** The first round that may have plays to hand out. */
   private cursor = 0;
   private draw?: Draw;
+  /** For each case that a round has kept: how often it has been drawn. */
+  private readonly laps = new Map<string, number>();
 
   constructor(classes: readonly ClassSearch[], journal: Journal, repeats: number) {
     this.classes = classes;
@@ -74,8 +78,7 @@ export class Schedule {
           this.decide({ cutAt: index });
           continue;
         }
-        const { tuning, heldOut } = this.classes[scheduled.class].split;
-        this.draw = (scheduled.plan.stage === 'validation' ? heldOut : tuning).next().value;
+        this.draw = this.drawFor(scheduled, index);
       }
       if (this.draw === undefined) continue;
       const scores = scheduled.round.trials.map(() => undefined);
@@ -109,6 +112,20 @@ export class Schedule {
     this.classes[scheduled.class].search.add(scheduled.round, index, scores as number[]);
   }
 
+  private drawFor({ class: classIndex, plan, drawn }: ScheduledRound, index: number): Draw | undefined {
+    const { tuning, heldOut } = this.classes[classIndex].split;
+    const [round, at] = plan.replays?.[index] ?? [];
+    const draw =
+      at === undefined
+        ? (plan.stage === 'validation' ? heldOut : tuning).next().value
+        : { case: this.rounds.filter((other) => other.class === classIndex)[round as number].drawn[at], lap: 0 };
+    if (draw === undefined) return undefined;
+    const lap = this.laps.get(draw.case.name) ?? draw.lap;
+    if (plan.cases <= MAX_BINS) drawn.push(draw.case);
+    if (plan.cases <= MAX_BINS || this.laps.has(draw.case.name)) this.laps.set(draw.case.name, lap + 1);
+    return { case: draw.case, lap };
+  }
+
   private apply(entry: JournalEntry): void {
     if ('cutAt' in entry) this.rounds[this.rounds.length - 1].cases = entry.cutAt;
     else if ('limits' in entry) {
@@ -116,7 +133,7 @@ export class Schedule {
       for (const { search } of this.classes) search.reopen();
     } else {
       const round = this.classes[entry.class].search.begin(entry.plan);
-      this.rounds.push({ ...entry, round, cases: entry.plan.cases, opened: 0 });
+      this.rounds.push({ ...entry, round, cases: entry.plan.cases, opened: 0, drawn: [] });
     }
   }
 }

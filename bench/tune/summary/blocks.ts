@@ -9,6 +9,7 @@ import { percent } from './statement.ts';
 import type { ClassSummary, Effect, StudySummary } from './summary.ts';
 
 const MAX_CHANGES_NAMED = 4;
+const MOST_OF_GAIN = 0.8;
 
 function rangeOf(axis: Axis): string {
   return axis.kind === 'choice' ? axis.values.join(',') : `${axis.min}..${axis.max}${axis.log ? ':log' : ''}`;
@@ -89,7 +90,22 @@ export function ablationTable({ ablation }: ClassSummary): { columns: Column[] }
   };
 }
 
-export function findings({ effects, leader }: ClassSummary): string[] {
+/** The fewest first steps of the ablation that give most of a proved gain. */
+function sourceOfGain({ ablation, verdict }: ClassSummary): string[] {
+  const steps = verdict?.outcome === 'better' ? (ablation?.steps ?? []) : [];
+  const gain = steps.at(-1)?.total.mean ?? 0;
+  const last = steps.findIndex(({ total }) => total.mean >= MOST_OF_GAIN * gain);
+  const first = steps.slice(0, last + 1);
+  if (gain <= 0 || last === steps.length - 1 || !first.every(({ step }) => (step.low ?? 0) > 0)) return [];
+  const changes = settingText(Object.assign({}, ...first.map(({ changes }) => changes)));
+  return [`Most of the gain comes from ${changes}: ${percent(steps[last].total.mean)} of ${percent(gain)} in the ablation.`];
+}
+
+export function findings(part: ClassSummary): string[] {
+  return [...effectFindings(part), ...sourceOfGain(part)];
+}
+
+function effectFindings({ effects, leader }: ClassSummary): string[] {
   const names = (some: Effect[]): string => some.map(({ axis }) => axis.name).join(', ');
   const clear = effects.filter(({ isClear }) => isClear);
   if (clear.length === 0) return effects.length === 0 ? [] : ['No parameter has clearly mattered.'];

@@ -51,6 +51,6 @@ export function statementOf(verdict: StudyVerdict | undefined, scoring: Scoring 
     tied: `${kept}: the best challenger ties with them on all ${cases}.`,
     unsettled: `${kept}: the best challenger shows no clear gain, at ${gain} on ${cases}.`,
   };
-  const risky = `${kept}: the best challenger gains ${gain} on ${cases}, but the search saw settings like it fail or go wild often enough to cost more.`;
+  const risky = `${kept}: the best challenger gains ${gain} on ${cases}, but on other cases it, or settings like it, failed or fell far behind often enough to cost more.`;
   return [verdict.isRisky ? risky : openings[verdict.outcome], ...details(verdict)].join(' ');
 }
