@@ -1,9 +1,10 @@
 // The classes of cases that `--by` asks for.
 import { InputError } from '../../problems/input-error.ts';
-import type { Features, Problem, Range } from '../../problems/problem.ts';
-import { loadCase } from '../core/case.ts';
+import type { Features, Range } from '../../problems/problem.ts';
 import { rangeIn } from '../core/values.ts';
-import { fitsPreset } from '../core/variant.ts';
+import { fitsPreset, type Variant } from '../core/variant.ts';
+import type { ProblemSetup } from '../project/setup.ts';
+import { featureFinder, needsPlay } from '../session/case-features.ts';
 import { fewestCases } from '../stats/gap.ts';
 import { groupFeatures } from '../stats/groups.ts';
 import { LEVEL } from '../stats/interval.ts';
@@ -15,6 +16,8 @@ const MAX_CLASSES = 16;
 const MIN_TRAINING_CASES = 2;
 /** The classes are found among this many cases. */
 const SAMPLE = 500;
+/** Or this many, where only a job tells a case's features. */
+const PLAYED_SAMPLE = 60;
 /** The groups of cases that lack a feature, or lie in none of its listed bins. */
 const NO_CLASS = ['(none)', '(other)'];
 /** An open end of a range is closed this share of its size further in. */
@@ -94,17 +97,19 @@ function requireEnough(caseClass: CaseClass, classes: number): void {
 
 /** Without `by`, one class of all cases. */
 export function chooseClasses(
-  problem: Problem,
+  setup: ProblemSetup,
+  base: Variant,
   { cases, test }: StudyCases,
   by: string | readonly string[] = [],
 ): CaseClass[] {
   const terms = [by].flat().filter((term) => term.trim() !== '');
   const lists: CaseList[] = test ? namedParts(cases, test) : [cases];
+  const featuresOf = featureFinder(setup, base, { codeFolder: setup.codeFolder, choice: cases.choice }, terms);
+  const most = needsPlay(setup, terms) ? PLAYED_SAMPLE : SAMPLE;
   const samples = lists.map((list) => {
     const caseAt = shuffled(list);
-    const featuresAt = (at: number): Features =>
-      terms.length > 0 ? loadCase(problem, caseAt(at), cases.choice).features : {};
-    return Array.from({ length: Math.min(SAMPLE, list.count) }, (_, at) => featuresAt(at));
+    const featuresAt = (at: number): Features => (terms.length > 0 ? featuresOf(caseAt(at)) : {});
+    return Array.from({ length: Math.min(most, list.count) }, (_, at) => featuresAt(at));
   });
   const classes = (terms.length > 0 ? classesOf(samples[0], terms) : [{ when: {} }]).map((caseClass): CaseClass => {
     const [size, testCases] = samples.map((sample, at) =>

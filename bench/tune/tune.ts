@@ -110,7 +110,7 @@ async function planStudy(options: TuneOptions): Promise<Plan> {
   const space = checkedSpace(search);
   const whole = makeVariant(setup, withParams(resolved, { ...search.fixed, ...search.defaults }), budget);
   const base = resolved.strategy ? whole : versioned({ ...whole, params: space.active(whole.params) });
-  const classes = chooseClasses(setup.problem, chosen, options.by);
+  const classes = chooseClasses(setup, base, chosen, options.by);
   const limits = chooseLimits(options, {
     budget,
     isAnytime: resolved.strategy?.anytime === true,

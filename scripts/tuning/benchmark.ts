@@ -38,7 +38,13 @@ function testCosts(folder: string, switches: Record<string, string>, settings: P
   const totals = settings.map(() => 0);
   for (const [index, name] of readdirSync(join(folder, 'test')).sort().entries()) {
     for (const [at, setting] of settings.entries()) {
-      const words = ['1', '1', `${FIRST_TEST_SEED + index}`, join(folder, 'test', name), ...switchesOf(switches, setting)];
+      const words = [
+        '1',
+        '1',
+        `${FIRST_TEST_SEED + index}`,
+        join(folder, 'test', name),
+        ...switchesOf(switches, setting),
+      ];
       totals[at] += Number.parseFloat(execFileSync(runner, words, { encoding: 'utf8' }));
     }
   }
@@ -48,7 +54,11 @@ function testCosts(folder: string, switches: Record<string, string>, settings: P
 function testGain(folder: string, switches: Record<string, string>, defaults: ParamValues, tuned: ParamValues): number {
   if (isDeepStrictEqual(tuned, defaults)) return 0;
   const known = existsSync(join(folder, CAPPING_FILE)) ? undefined : baselines.get(folder);
-  const [cost, baseline = known as number] = testCosts(folder, switches, known === undefined ? [tuned, defaults] : [tuned]);
+  const [cost, baseline = known as number] = testCosts(
+    folder,
+    switches,
+    known === undefined ? [tuned, defaults] : [tuned],
+  );
   baselines.set(folder, baseline);
   return Number(((100 * (baseline - cost)) / Math.abs(baseline)).toFixed(3));
 }
@@ -58,7 +68,9 @@ async function study(folder: string, budget: string, repeat: number): Promise<Pi
   const isCapped = budget === CAPPED;
   const given = { out, rngSeed: repeat, threads: 1, jobs: isCapped ? undefined : budget };
   const options = await scenarioOptions(join(folder, isCapped ? CAPPING_FILE : PLAIN_FILE), given);
-  const { study } = await tune(isCapped ? { ...options, for: `${Number.parseFloat(options.for ?? '') / 2}s` } : options);
+  const { study } = await tune(
+    isCapped ? { ...options, for: `${Number.parseFloat(options.for ?? '') / 2}s` } : options,
+  );
   rmSync(out, { recursive: true });
   const gain = testGain(folder, options.design?.switches ?? {}, study.environment ?? {}, study.classes[0].setting);
   // irace takes only a whole bound, so a runner of short jobs reports milliseconds in place of seconds.
@@ -70,7 +82,10 @@ async function runMissing(root: string): Promise<void> {
   for (let repeat = 1; repeat <= Number(flags.repeats); repeat++) {
     for (const scenario of names) {
       const folder = resolve(root, scenario);
-      for (const budget of [...PEERS_BUDGETS.map(halfOf), ...(existsSync(join(folder, CAPPING_FILE)) ? [CAPPED] : [])]) {
+      for (const budget of [
+        ...PEERS_BUDGETS.map(halfOf),
+        ...(existsSync(join(folder, CAPPING_FILE)) ? [CAPPED] : []),
+      ]) {
         const key = { scenario, tuner: OURS, budget, repeat };
         if (readRecords(flags.results).some((record) => isDeepStrictEqual(record, { ...record, ...key }))) continue;
         const record = { ...key, ...(await study(folder, budget, repeat)) };

@@ -22,10 +22,12 @@ export interface StudyRecord {
 }
 
 export function readRecords(file: string): StudyRecord[] {
-  return csvRecords(existsSync(file) ? readFileSync(file, 'utf8') : '').map(({ scenario, tuner, budget, repeat, gain, cpu_s }) => ({
-    ...{ scenario, tuner, budget, repeat: Number(repeat), gain: Number(gain) },
-    cpu_s: cpu_s === '' ? undefined : Number(cpu_s),
-  }));
+  return csvRecords(existsSync(file) ? readFileSync(file, 'utf8') : '').map(
+    ({ scenario, tuner, budget, repeat, gain, cpu_s }) => ({
+      ...{ scenario, tuner, budget, repeat: Number(repeat), gain: Number(gain) },
+      cpu_s: cpu_s === '' ? undefined : Number(cpu_s),
+    }),
+  );
 }
 
 export function appendRecord(file: string, record: StudyRecord): void {

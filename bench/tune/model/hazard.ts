@@ -7,6 +7,7 @@ import type { Point } from '../space.ts';
 
 const TREES = 24;
 const MAX_DEPTH = 6;
+const HOPEFUL_QUANTILE = 0.4;
 
 /** All that one candidate has played. */
 export interface Exposure {
@@ -110,10 +111,19 @@ function drawTree(axes: readonly Axis[], region: Region, depth: number, random: 
   return (point) => trees[sideOf(point)](point);
 }
 
-/** The share of the score that a point is expected to lose to disasters. */
-export function fitHazard(axes: readonly Axis[], exposures: readonly Exposure[], random: Random): Tree {
-  if (total(exposures, 'disasters') === 0) return () => 0;
+/** The share of the score that a point loses to disasters. */
+export interface Hazard {
+  expected: Tree;
+  /** What it loses with some luck. A search that goes by this finds the edge of a safe region. */
+  hopeful: Tree;
+}
+
+export function fitHazard(axes: readonly Axis[], exposures: readonly Exposure[], random: Random): Hazard {
+  if (total(exposures, 'disasters') === 0) return { expected: () => 0, hopeful: () => 0 };
   const root = regionOf(axes, exposures);
   const trees = Array.from({ length: TREES }, () => drawTree(axes, root, 0, random));
-  return (point) => trees.reduce((sum, tree) => sum + tree(point), 0) / TREES;
+  return {
+    expected: (point) => trees.reduce((sum, tree) => sum + tree(point), 0) / TREES,
+    hopeful: (point) => Float64Array.from(trees, (tree) => tree(point)).sort()[Math.floor(HOPEFUL_QUANTILE * TREES)],
+  };
 }

@@ -22,22 +22,22 @@ export interface Observation {
 export type Fit = readonly number[];
 
 type Prior = readonly [mean: number, deviation: number];
-const K = (globalThis as { K?: Record<string, never> }).K ?? ({} as Record<string, never>);
 /** The axes share about this much weight, so that however many they are, a result says something of distant points. */
-const TOTAL_WEIGHT = K.total ?? 1.5;
+const TOTAL_WEIGHT = 1.5;
 const MAX_WEIGHT_ODDS = 0.37;
-const WEIGHT_DEVIATION = K.wdev ?? 1.5;
+const WEIGHT_DEVIATION = 1.5;
 /** Someone chose the defaults, so until results say otherwise, each change from them is taken to cost this much. */
-const CHANGE_COST = K.cost ?? 0.1;
+const CHANGE_COST = 0.05;
 /** A number has changed in full once it has moved by this share of its range. */
 const FULL_CHANGE = 0.5;
-const LENGTH_SCALE: Prior = [Math.log(K.len ?? 0.7), 0.5];
-const VARIANCES: Record<'signal' | 'interaction' | 'noise' | 'roughness', Prior> = {
-  signal: K.sig ?? [2, 2],
+const LENGTH_SCALE: Prior = [Math.log(0.7), 0.5];
+const VARIANCES: Record<'signal' | 'interaction' | 'noise', Prior> = {
+  signal: [2, 2],
   interaction: [-3, 1.5],
   noise: [0, 2],
-  roughness: K.rough ?? [-5, 0.01],
 };
+/** The variance for each squared unit of `lag`. If it were fitted, it would explain away every bad result. */
+export const ROUGHNESS = 0.08;
 /** No fitted number strays further from its prior's mean, in deviations. */
 const FURTHEST = 4;
 const LEVEL_VARIANCE = 1e4;
@@ -90,8 +90,8 @@ export class Model {
     this.observations = observations;
     this.fit = fit;
     this.kernel = new Kernel(space.axes, fit);
-    const [signal, interaction, noise, roughness] = fit.slice(2 * space.axes.length).map(Math.exp);
-    this.variances = { signal, interaction, noise, roughness };
+    const [signal, interaction, noise] = fit.slice(2 * space.axes.length).map(Math.exp);
+    this.variances = { signal, interaction, noise };
     const count = observations.length;
     this.points = observations.map(({ point }) => Float64Array.from(point));
     const covariance = new Float64Array(count * count);
@@ -103,7 +103,7 @@ export class Model {
         this.likeness[pair] = this.kernel.between(this.points[row], this.points[column]);
         let entry = this.likeness[pair] * (this.lasting(one, other) + this.passing(one, other));
         if (one.round === other.round) entry += LEVEL_VARIANCE;
-        if (row === column) entry += noise * one.variance + roughness * one.lag ** 2 + JITTER;
+        if (row === column) entry += noise * one.variance + ROUGHNESS * one.lag ** 2 + JITTER;
         covariance[row * count + column] = entry;
       }
     }
@@ -196,9 +196,7 @@ export class Model {
     const { observations, solved, variances } = this;
     const inverse = this.factored.inverse();
     const gradient = new Float64Array(this.fit.length);
-    const [signal, interaction, noise, roughness] = Object.keys(VARIANCES).map(
-      (_, at) => 2 * this.space.axes.length + at,
-    );
+    const [signal, interaction, noise] = Object.keys(VARIANCES).map((_, at) => 2 * this.space.axes.length + at);
     for (let row = 0, pair = 0; row < observations.length; row++) {
       const one = observations[row];
       for (let column = 0; column <= row; column++, pair++) {
@@ -209,9 +207,7 @@ export class Model {
         this.kernel.addGradient(this.points[row], this.points[column], shared, gradient);
         gradient[signal] += shared;
         gradient[interaction] += passing;
-        if (row !== column) continue;
-        gradient[noise] += surprise * variances.noise * one.variance;
-        gradient[roughness] += surprise * variances.roughness * one.lag ** 2;
+        if (row === column) gradient[noise] += surprise * variances.noise * one.variance;
       }
     }
     return gradient;

@@ -5,13 +5,12 @@ import type { Observation } from '../model/model.ts';
 import type { Point } from '../space.ts';
 import { median, type Round, type RoundBin, type Trial } from './round.ts';
 
-const K = (globalThis as { K?: Record<string, never> }).K ?? ({} as Record<string, never>);
 /** Bounds the time that a choice takes. */
 const MAX_OBSERVATIONS = 240;
 /** The share of them that is kept for older rounds, so that bad regions are not forgotten. */
 const OLD_SHARE = 0.25;
 /** For the search, a lead of more than this many spreads counts by its logarithm. */
-const TAMED_SPREADS = K.tame ?? 4.5;
+const TAMED_SPREADS = 4.5;
 /** A candidate lags once it is this many spreads behind its round's median. */
 const LAG_SPREADS = 1;
 

@@ -6,14 +6,13 @@ import { clamp } from '../axis.ts';
 import { distinct, keyOfPoint, type Point } from '../space.ts';
 import { ablationPath } from './ablation.ts';
 import { propose } from './propose.ts';
-import { ablationJobs, leastValidationJobs, MAX_MEASURED_CASES, reserve } from './reserve.ts';
 import { chooseReplays } from './replay.ts';
+import { ablationJobs, leastValidationJobs, MAX_MEASURED_CASES, reserve } from './reserve.ts';
 import type { Round, RoundPlan, Stage } from './round.ts';
 import { redrawn, spreadOut } from './sample.ts';
 import type { Search } from './search.ts';
 import { Surrogate } from './surrogate.ts';
 
-const K = (globalThis as { K?: Record<string, never> }).K ?? ({} as Record<string, never>);
 /** The smallest search: two rounds of four. */
 export const MIN_SEARCH_JOBS = 8;
 /** The smallest study, with the six cases of validation that a real gap needs. */
@@ -29,19 +28,21 @@ const [MIN_ABLATION_CASES, MAX_ABLATION_STEPS] = [3, 6];
 const SCREEN_SHARE = 0.3;
 /** A small study races fewer candidates at a time, so as to have this many rounds' worth of jobs. */
 const SMALL_STUDY_ROUNDS = 10;
-const [MIN_RACERS, MAX_RACERS] = [4, K.racers ?? 8];
+const MIN_RACERS = 4;
+/** The most candidates of a round: one a parameter, within these. Fewer meet more cases, and more tell more of each. */
+const MAX_RACERS = [8, 12] as const;
 /** The first round changes about this many parameters of each candidate. */
-const FIRST_CHANGES = K.first ?? 12;
+const FIRST_CHANGES = 12;
 /** From this many jobs on, the defaults play in every round. */
 const MIN_JOBS_FOR_CONTROL = 700;
 const MAX_DRAWS = 10_000;
 /** A round takes this share of the jobs so far, so a long study has few rounds, and the latest hold much of its data. */
 const ROUND_SHARE = 1 / 32;
 /** The first rounds take that share of the whole study, up to this many jobs; in a huge study, the least share. */
-const FIRST_ROUND_JOBS = K.frj ?? 24;
+const FIRST_ROUND_JOBS = 24;
 const MIN_ROUND_SHARE = 1 / 600;
 /** The fit goes on from round to round, by steps of these lengths. */
-const STRIDES = K.strides ?? [0.5];
+const STRIDES = [0.5];
 
 /** What a search has to spend. A job here is one case at the full budget, with all its repeats. */
 export interface BudgetLeft {
@@ -101,17 +102,24 @@ function needsControl({ defaults, trials }: Search, total: number, hasSuspectCas
   return isWanted && 2 * defaults.failures <= defaults.jobs;
 }
 
-function race(search: Search, view: Surrogate | undefined, budget: BudgetLeft, room: number, random: Random): RoundPlan {
+function race(
+  search: Search,
+  view: Surrogate | undefined,
+  budget: BudgetLeft,
+  room: number,
+  random: Random,
+): RoundPlan {
   const { canScreen, leastRound } = budget;
   const spent = budget.earlier + budget.spent;
   const total = spent + budget.left;
   const isScreened = canScreen && search.stage !== 'search' && spent < SCREEN_SHARE * total;
   const first = Math.max(Math.min(total * ROUND_SHARE, FIRST_ROUND_JOBS), total * MIN_ROUND_SHARE);
+  const most = clamp(search.space.axes.length, ...MAX_RACERS);
   const jobs = Math.min(
     room,
-    Math.max(first, spent * ROUND_SHARE, leastRound, clamp(total / SMALL_STUDY_ROUNDS, MIN_RACERS, MAX_RACERS)),
+    Math.max(first, spent * ROUND_SHARE, leastRound, clamp(total / SMALL_STUDY_ROUNDS, MIN_RACERS, most)),
   );
-  const count = Math.min(MAX_RACERS, Math.floor(jobs));
+  const count = Math.min(most, Math.floor(jobs));
   const { replays, hasSuspectCase } = chooseReplays(search, Math.round(jobs / count));
   const [leader, ...others] = view ? propose(view, count, jobs / count, random) : firstRacers(search, count, random);
   const control = count > MIN_RACERS && needsControl(search, total, hasSuspectCase) ? [search.defaults.point] : [];
@@ -174,7 +182,7 @@ export function planNext(search: Search, budget: BudgetLeft, random: Random): Ne
 
   // The peak may never have been played, so the best candidates that were stand beside it.
   const count = hasFinal ? clamp(Math.floor(unreserved / 2), 1, FINALISTS) : 1;
-  const finalists = challengers(search, [view.peak, ...view.ranking]).slice(0, count);
+  const finalists = challengers(search, [view.simplified(view.peak), ...view.ranking]).slice(0, count);
   if (finalists.length === 0) return 'done';
   if (finalists.length === 1) return validation(search, view, finalists[0], budget);
   return { plan: planOf(search, view, 'final', finalists, unreserved / finalists.length), share: unreserved / left };

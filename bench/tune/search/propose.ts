@@ -1,16 +1,16 @@
 // Which candidates race next: those whose results would do most to settle where the optimum is.
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
 import type { Random } from '../../../problems/random.ts';
+import { ROUGHNESS } from '../model/model.ts';
 import { distinct, keyOfPoint, type Point } from '../space.ts';
 import { near, redrawn } from './sample.ts';
 import type { Surrogate } from './surrogate.ts';
 
-const K = (globalThis as { K?: Record<string, never> }).K ?? ({} as Record<string, never>);
 /** New points that are weighed for a round, and played ones. */
-const NEW_POINTS = K.pts ?? 100;
+const NEW_POINTS = 100;
 const PLAYED_POINTS = 12;
 /** The shares of new points that have some axes drawn anew, and near a good played point. The rest lie near the peak. */
-const ANYWHERE = K.any ?? 0.3;
+const ANYWHERE = 0.45;
 const NEAR_PLAYED = 0.3;
 /** A played candidate that is this many deviations behind the peak has lost. */
 const LOST = 3;
@@ -39,10 +39,10 @@ class Forecast {
 
   constructor(surrogate: Surrogate, points: readonly Point[], cases: number) {
     const { means, covariance } = surrogate.model.posterior(points);
-    const { noise, roughness } = surrogate.model.variances;
-    const merits = means.map((mean, at) => mean - surrogate.penalty(points[at]));
+    const { noise } = surrogate.model.variances;
+    const merits = means.map((mean, at) => mean - surrogate.hopefulPenalty(points[at]));
     this.leads = merits.map((merit) => merit - merits[0]);
-    this.noise = means.map((mean) => noise / cases + roughness * Math.min(0, mean - means[0] + 1) ** 2 + MIN_VARIANCE);
+    this.noise = means.map((mean) => noise / cases + ROUGHNESS * Math.min(0, mean - means[0] + 1) ** 2 + MIN_VARIANCE);
     this.safety = points.map((point) => Math.max(0, 1 - surrogate.hazard(point)) ** 2);
     this.joint = points.map(() => new Float64Array(points.length));
     for (const [one, row] of this.joint.entries()) {

@@ -3,10 +3,9 @@
 import { type CaseRef, MAX_BINS, median, type Round, WILD_FACTOR } from './round.ts';
 import type { Search } from './search.ts';
 
-const K = (globalThis as { K?: Record<string, never> }).K ?? ({} as Record<string, never>);
 /** More would fit the search to a few cases. */
-const MAX_PLAYS = K.plays ?? 5;
-const MAX_REPLAY_SHARE = K.share ?? 0.6;
+const MAX_PLAYS = 5;
+const MAX_REPLAY_SHARE = 0.6;
 /** The usual size of a score is unknown before so many cases. */
 const MIN_SEEN = 3;
 

@@ -7,7 +7,7 @@ export const MAX_MEASURED_CASES = 20_000;
 /** The least and the most of the jobs that are kept. */
 const [MIN_SHARE, MAX_SHARE] = [0.06, 0.4];
 /** The validation is sized to see the model's lead at this many standard errors, as that lead runs up to twice too high. */
-const STANDARD_ERRORS = 6;
+const STANDARD_ERRORS = 7.5;
 /** An interval from fewer jobs is very wide. */
 const SOUND_JOBS = 24;
 /** This share is for the ablation, which also gets what the validation hands back. */

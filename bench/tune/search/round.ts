@@ -88,6 +88,8 @@ export class Round {
   plays = 0;
   /** On how many of them some candidate had a disaster. */
   harshPlays = 0;
+  /** Of the cases' usual scores, where those are not 0. */
+  readonly signs = new Set<number>();
   private readonly scoring: ScoreRule['scoring'];
   private readonly allBins: RoundBin[];
 
@@ -130,6 +132,7 @@ export class Round {
     const usual = Math.max(middle, ...gains.filter((gain, at) => this.trials[at].id === 0 && !Number.isNaN(gain)));
     const wildBelow = Math.min(usual > 0 ? usual / WILD_FACTOR : usual * WILD_FACTOR, usual - WILD_SPREADS * spread);
     const isWild = (gain: number): boolean => gain < wildBelow && this.scoring !== 'rank';
+    if (middle !== 0) this.signs.add(Math.sign(middle));
     bin.plays++;
     for (const [at, gain] of gains.entries()) {
       bin.sums[at] += objective(Number.isNaN(gain) ? middle : gain);

@@ -10,6 +10,8 @@ import type { Search } from './search.ts';
 const CLIMB_STEPS = [0.3, 0.2, 0.1, 0.05, 0.02, 0.01, 0.004];
 /** Choices are tried only beside the longer steps. */
 const MIN_CHOICE_STEP = 0.1;
+/** Of the whole gain. */
+const NEGLIGIBLE_SHARE = 0.005;
 /** A smaller rise is rounding. */
 const MIN_RISE = 1e-9;
 /** In a choice, disasters count this many times their expected cost, as that rests on few of them. */
@@ -24,19 +26,25 @@ export class Surrogate {
   readonly unit: number;
   /** The share of the score that a point is expected to lose to disasters. */
   readonly hazard: (point: Point) => number;
+  /** As `penalty`, with some luck. */
+  readonly hopefulPenalty: (point: Point) => number;
   /** The played points that answered and may be proposed again, the most promising first. */
   readonly ranking: Point[];
   /** The best point by the models, played or not. */
   readonly peak: Point;
 
-  private constructor({ space, rounds }: Search, model: Model, { unit, level }: Evidence) {
+  private constructor({ space, rounds, rule }: Search, model: Model, { unit, level }: Evidence) {
     this.model = model;
     this.unit = unit;
     const observed = new Map(model.observedMeans().map((mean, at) => [model.observations[at].point, mean]));
     const [played, means] = [[...observed.keys()], [...observed.values()]];
     const good = median(means) - GOOD_MARGIN;
-    const exposures = exposuresOf(rounds, level, (point) => model.mean(point) >= good);
-    this.hazard = fitHazard(space.axes, exposures, new Random('hazard', exposures.length));
+    // Among scores of both signs, one near 0 is many times worse than another by mere chance.
+    const hasRatios = rule.scoring === 'raw' || new Set(rounds.flatMap(({ signs }) => [...signs])).size < 2;
+    const exposures = exposuresOf(rounds, level, (point) => hasRatios && model.mean(point) >= good);
+    const { expected, hopeful } = fitHazard(space.axes, exposures, new Random('hazard', exposures.length));
+    this.hazard = expected;
+    this.hopefulPenalty = (point) => (CAUTION * hopeful(point)) / unit;
     this.ranking = played
       .map((point, at) => ({ point, merit: means[at] - this.penalty(point) }))
       .filter(({ point }) => space.contains(point))
@@ -66,6 +74,16 @@ export class Surrogate {
   /** What the search maximizes, in the model's unit. Only differences mean anything. */
   merit(point: Point): number {
     return this.model.mean(point) - this.penalty(point);
+  }
+
+  /** Takes back each change from the defaults that adds next to nothing. */
+  simplified(start: Point): Point {
+    const { space } = this.model;
+    const slack = NEGLIGIBLE_SHARE * Math.max(0, this.merit(start) - this.merit(space.origin));
+    return space.origin.reduce((point, position, at) => {
+      const plainer = position === point[at] ? undefined : space.moved(point, at, position);
+      return plainer && space.contains(plainer) && this.merit(plainer) >= this.merit(point) - slack ? plainer : point;
+    }, start);
   }
 
   /** Goes up the merit, one axis at a time. */

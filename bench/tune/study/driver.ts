@@ -2,7 +2,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../../problems/input-error.ts';
-import { loadCase } from '../../core/case.ts';
 import type { CappedVariant, JobResult } from '../../core/job.ts';
 import type { Result } from '../../core/result.ts';
 import { formatDuration } from '../../core/values.ts';
@@ -11,6 +10,7 @@ import { counted } from '../../core/wording.ts';
 import { setupOfRun } from '../../project/setup.ts';
 import { chosenQueue } from '../../runners/queue/address.ts';
 import { awakeNow } from '../../session/awake-clock.ts';
+import { featureFinder } from '../../session/case-features.ts';
 import { failureNote } from '../../session/failure-note.ts';
 import { Session, type SessionOptions } from '../../session/session.ts';
 import { discardSplit } from '../../session/split-cases.ts';
@@ -167,7 +167,8 @@ async function restore(
   const settings = run.manifest.study as StudySettings;
   const journal = openJournal(join(run.path, STUDY_FILES.journal));
   const earlierMs = Math.max(before.elapsedMs, journal.past.findLast((entry) => 'atMs' in entry)?.atMs ?? 0);
-  const { problem } = await setupOfRun(record, run.context.codeFolder);
+  const setup = await setupOfRun(record, run.context.codeFolder);
+  const featuresOf = featureFinder(setup, strategies[0], run.context, Object.keys(settings.classes[0].when));
   const clock = new StudyClock(earlierMs - startedAt, settings.timeMeasure);
   const study = new Study({
     settings,
@@ -177,8 +178,7 @@ async function restore(
     rngSeed,
     cases: run.cases,
     belongs: (source, caseClass) =>
-      Object.keys(caseClass.when).length === 0 ||
-      fitsPreset(caseClass, loadCase(problem, source, run.cases.choice).features),
+      Object.keys(caseClass.when).length === 0 || fitsPreset(caseClass, featuresOf(source)),
     journal,
     clock: () => clock.now(),
   });

@@ -28,6 +28,9 @@ const MIN_ROUNDS = 50;
 /** However slow its start, a search has this share of the time, while that leaves room for twice the least study. */
 const MIN_SEARCH_SHARE = 0.6;
 
+/** Of a validation's results so far. */
+const MAX_AHEAD_SHARE = 0.1;
+
 export interface StudyParts {
   settings: StudySettings;
   rule: ScoreRule;
@@ -86,8 +89,7 @@ export class Study {
   /** What to hand out to a runner with so many slots. After `wait`, ask again once a play has ended. */
   next(slots: number): PendingCase | 'wait' | 'done' {
     while (!this.isOutOfTime) {
-      // Deciding from all earlier results makes the study independent of when they arrive.
-      if (this.mustWait(slots) && this.schedule.rounds.at(-1)?.plan.minCases !== undefined) return 'wait';
+      if (this.isAheadOfVerdict(slots)) return 'wait';
       const play = this.schedule.next((latest) => this.isOver(latest));
       if (play !== undefined) return play;
       if (this.mustWait(slots)) return 'wait';
@@ -132,6 +134,18 @@ export class Study {
     return challenges[challenges.length - 1].validation.isBeyondDoubt(repeats);
   }
 
+  /** A validation that may end early hands out no more than keeps the slots busy while its results come in. */
+  private isAheadOfVerdict(slots: number): boolean {
+    const latest = this.schedule.rounds.at(-1);
+    if (latest?.plan.minCases === undefined) return false;
+    const { opened, round } = latest;
+    const ahead = slots + MAX_AHEAD_SHARE * round.plays;
+    return (
+      this.mustWait(slots) || (opened >= latest.plan.minCases * this.parts.repeats && opened - round.plays > ahead)
+    );
+  }
+
+  /** Deciding from all earlier results makes the study independent of when they arrive. */
   private mustWait(slots: number): boolean {
     return this.repeatsExactly(slots) && this.schedule.open.size > 0;
   }

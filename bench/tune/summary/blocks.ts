@@ -98,7 +98,9 @@ function sourceOfGain({ ablation, verdict }: ClassSummary): string[] {
   const first = steps.slice(0, last + 1);
   if (gain <= 0 || last === steps.length - 1 || !first.every(({ step }) => (step.low ?? 0) > 0)) return [];
   const changes = settingText(Object.assign({}, ...first.map(({ changes }) => changes)));
-  return [`Most of the gain comes from ${changes}: ${percent(steps[last].total.mean)} of ${percent(gain)} in the ablation.`];
+  return [
+    `Most of the gain comes from ${changes}: ${percent(steps[last].total.mean)} of ${percent(gain)} in the ablation.`,
+  ];
 }
 
 export function findings(part: ClassSummary): string[] {

@@ -39,15 +39,17 @@ function classBlocks(part: ClassSummary, { state, defaults }: StudySummary): Blo
   ];
 }
 
+/** The chosen setting as the program's command line has it. Undefined unless it takes switches. */
+export function switchesLine({ switches }: StudySummary, { setting }: ClassSummary): string | undefined {
+  const params = Object.fromEntries(Object.entries(setting).map(([name, value]) => [name, String(value)]));
+  const parts = switches?.split(/(?<=\}) /).map((placeholder) => fillIn(placeholder, { params }));
+  return parts?.filter((part) => part !== '').join(' ');
+}
+
 /** The whole chosen setting, one line a class, ready for a shell. Before them come the switches of a program that takes some. */
 function shellLines(summary: StudySummary): string[] {
   const { classes, switches } = summary;
-  const asSwitches = ({ setting }: ClassSummary): string => {
-    const params = Object.fromEntries(Object.entries(setting).map(([name, value]) => [name, String(value)]));
-    return `As switches: ${fillIn(switches ?? '', { params })
-      .replace(/ +/g, ' ')
-      .trim()}`;
-  };
+  const asSwitches = (part: ClassSummary): string => `As switches: ${switchesLine(summary, part)}`;
   const writers = [...(switches ? [asSwitches] : []), (part: ClassSummary) => settingLine(summary, part)];
   return writers.flatMap((write) =>
     classes.map((part) => printable(write(part) + (part.label && `  # ${part.label}`))),
