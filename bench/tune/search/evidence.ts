@@ -118,15 +118,23 @@ export function evidenceOf(all: readonly Round[], scoring: ScoreRule['scoring'],
  */
 export function exposuresOf(all: readonly Round[], level: number, isGood: (point: Point) => boolean): Exposure[] {
   const rounds = searched(all);
-  const sumOf = (key: 'plays' | 'harshPlays'): number => rounds.reduce((sum, round) => sum + round[key], 0);
+  // Once the defaults, which mostly answer, have failed a case along with all others, such cases are to blame.
+  const areCasesToBlame = rounds.some(
+    ({ wipeouts, trials }) => wipeouts > 0 && trials.some(({ id, jobs, failures }) => id === 0 && 2 * failures < jobs),
+  );
+  const excused = (round: Round): number => (areCasesToBlame ? round.wipeouts : 0);
+  const sumOf = (key: 'plays' | 'harshPlays'): number =>
+    rounds.reduce((sum, round) => sum + round[key] - excused(round), 0);
   // Disasters often depend on the case. Coming through one that felled others then says far more than a calm one.
   const calmWeight = Math.max(0.02, sumOf('harshPlays') / sumOf('plays'));
   const exposures = new Map<Trial, Exposure>();
-  for (const { trials, mishaps, plays, harshPlays } of rounds) {
-    for (const [at, trial] of trials.entries()) {
+  for (const round of rounds) {
+    const [plays, harshPlays] = [round.plays, round.harshPlays].map((count) => count - excused(round));
+    for (const [at, trial] of plays > 0 ? round.trials.entries() : []) {
       const { point } = trial;
       const exposure = exposures.get(trial) ?? { point, jobs: 0, disasters: 0, escapes: 0, loss: 0 };
-      const { failures, wild, wildLoss } = mishaps[at];
+      const { wild, wildLoss } = round.mishaps[at];
+      const failures = round.mishaps[at].failures - excused(round);
       const surprises = Number(wild > 0 && isGood(point));
       exposure.jobs += plays;
       exposure.disasters += failures + surprises * wild;

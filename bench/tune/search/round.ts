@@ -88,6 +88,8 @@ export class Round {
   plays = 0;
   /** On how many of them some candidate had a disaster. */
   harshPlays = 0;
+  /** On how many all of them failed. */
+  wipeouts = 0;
   /** Of the cases' usual scores, where those are not 0. */
   readonly signs = new Set<number>();
   private readonly scoring: ScoreRule['scoring'];
@@ -120,6 +122,7 @@ export class Round {
     const valid = gains.filter((gain) => !Number.isNaN(gain));
     for (const [at, gain] of gains.entries()) if (Number.isNaN(gain)) this.mishaps[at].failures++;
     const hasWild = valid.length > 0 && this.addScores(this.allBins[index % this.allBins.length], gains, valid);
+    if (valid.length === 0) this.wipeouts++;
     if (hasWild || valid.length < gains.length) this.harshPlays++;
   }
 

@@ -70,7 +70,7 @@ test('a repeated candidate pools its results, and losers are dropped early', () 
   expect(chosen).toEqual({ k: 7 });
   expect(new Set(trials.map(({ params }) => params.k)).size).toBe(trials.length);
   for (const trial of trials) expect(trial.jobs).toBe(jobs.filter(({ params }) => params.k === trial.params.k).length);
-  expect(jobs.filter(({ params }) => params.k <= 3).length).toBeLessThan(60);
+  expect(jobs.filter(({ params }) => params.k <= 3).length).toBeLessThan(jobs.length / 8);
 });
 
 test('any study keeps to its jobs, plays no job twice, and validates on cases of its own', () => {

@@ -50,12 +50,13 @@ test.each([
   ['raw', 1],
   ['relative', 0],
 ])('where large and small cases disagree, %s scoring takes x to %i', (scoring, best) => {
+  const isLarge = (seed) => chance(seed) < 0.3;
   const score = (params, seed) =>
-    (seed % 3 === 0 ? 1000 * (1 + 0.2 * params.x) : 10 * (1 - 0.5 * params.x)) * Math.exp(0.01 * noise(params, seed));
+    (isLarge(seed) ? 1000 * (1 + 0.2 * params.x) : 10 * (1 - 0.5 * params.x)) * Math.exp(0.01 * noise(params, seed));
   const { chosen, jobs } = simulate({ jobs: 400, scoring, score });
   expect(Math.abs(chosen.x - best)).toBeLessThan(0.25);
-  const replayed = jobs.filter(({ play }) => play.repeat > 0).map(({ seed }) => seed % 3);
-  expect([...new Set(replayed)]).toEqual(scoring === 'raw' ? [0] : []);
+  const replayed = jobs.filter(({ play }) => play.repeat > 0).map(({ seed }) => isLarge(seed));
+  expect([...new Set(replayed)]).toEqual(scoring === 'raw' ? [true] : []);
 });
 
 test('a finished study goes on from what it knows', () => {
