@@ -10,8 +10,6 @@ import type { CasesRecord } from './manifest.ts';
 import { parseSeeds, type SeedRange, seedOf } from './seeds.ts';
 import { MB, within } from './text.ts';
 
-export { parseSeed } from './seeds.ts';
-
 const DEFAULT_SEEDS = '1-10';
 const MAX_FOLDER_BYTES = 256 * MB;
 

@@ -26,6 +26,8 @@ export interface LoadOptions extends RuleOptions {
   versions?: readonly string[];
   /** Set to load the jobs' traces too. */
   traces?: boolean;
+  /** Points to keep of a trace for each doubling of its time. Default: fewer, the more jobs there are. */
+  traceDetail?: number;
   /** Set by a batch that has played its last job, but has yet to write its leaderboard. */
   isConcluding?: boolean;
 }
@@ -61,7 +63,7 @@ async function gather(sources: ResultsFile[], options: LoadOptions): Promise<Res
   const areAllRuns = sources.every(({ run }) => run !== undefined);
   // A run never holds a job twice, but a file that was put together by hand may.
   const seeds = areAllRuns && sources.length === 1 ? undefined : new Array<number>(lines);
-  const traceDetail = options.traces ? detailFor(lines) : undefined;
+  const traceDetail = options.traces ? (options.traceDetail ?? detailFor(lines)) : undefined;
   const read: ReadFile[] = [];
   const runs: RunRecord[] = [];
   for (const source of sources) {
