@@ -284,8 +284,6 @@ export function referencesOf(
   return new Follower(root, listing, passedOver).follow(commands);
 }
 
-export { isExecutable } from './file-kinds.ts';
-
 /** Writes the project's own absolute paths as `{folder}/...`, so that they lead into the frozen copy. */
 export function withoutRoot(command: string, root: string): string {
   const escaped = root.replace(/[^\w/]/g, '\\$&');

@@ -2,8 +2,8 @@
 import { delimiter, join, relative } from 'node:path';
 import { InputError } from '../../../problems/input-error.ts';
 import { shellWord } from '../../process/shell.ts';
+import { isExecutable } from '../../project/frozen/file-kinds.ts';
 import { statsOf } from '../../project/frozen/listing.ts';
-import { isExecutable } from '../../project/frozen/references.ts';
 import { isInside } from './instances.ts';
 import type { ScenarioFile } from './scenario-file.ts';
 
