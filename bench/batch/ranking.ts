@@ -78,7 +78,7 @@ export function rank(league: readonly Entry[], rule: ScoreRule): void {
   for (const [version, entry] of league.entries()) {
     const own = (): number => sum(entry.cells.values(), ({ relative }) => relative) / entry.cases;
     const isLinked = !Number.isNaN(relatives[version]);
-    entry.relative = isLinked ? Math.max(0, Math.min(1, relatives[version])) : own();
+    entry.relative = isLinked ? Math.max(0, Math.min(1, Number(relatives[version].toFixed(12)))) : own();
     entry.strength = isLinked ? strengths[version] : undefined;
   }
   const rounded = ({ strength = 0 }: Entry): number => Number(strength.toPrecision(10));

@@ -8,6 +8,7 @@ import { counted, listed, timeText, whole } from '../core/wording.ts';
 import { type Block, render } from '../format/blocks.ts';
 import { columnMaker, figureColumn, ifSet, leftAligned } from '../format/columns.ts';
 import type { Format } from '../format/formats.ts';
+import { knownRuns } from '../store/known-runs.ts';
 import { plainLabelOf, type Version, versionNamed } from '../store/versions.ts';
 
 /** A version that only a study has played has no entry. */
@@ -103,6 +104,15 @@ function blocksOf(rows: Row[], { problem, versions, records, notes }: History): 
   return [{ lines: [`${problem?.name}: ${facts.join(', ')}`] }, { columns }, { lines: remarks }];
 }
 
+function noneText({ versions }: History, asked: string): string {
+  const names =
+    versions.length > 0
+      ? versions.map(({ variant }) => plainLabelOf(variant))
+      : knownRuns().map(({ manifest }) => manifest.problem.name);
+  const others = names.length > 0 ? ` There are runs of ${listed([...new Set(names)])}.` : '';
+  return `No batch of ${asked} was run from this folder.${others}`;
+}
+
 /** The versions, oldest first, with a row for each budget that they played under. */
 export async function historyTable(problem: string, strategy: string | undefined, format: Format): Promise<string> {
   const history = await loadHistory(problem);
@@ -110,11 +120,10 @@ export async function historyTable(problem: string, strategy: string | undefined
   const rows = history.versions
     .filter((version) => strategy === undefined || isOf(version, strategy))
     .flatMap((version): Row[] => entries.get(version) ?? [{ version }]);
-  const none = [{ lines: [`No batch of ${strategy ?? problem} was run from this folder.`] }];
   const records = rows.map(recordOf);
   return render(format, {
     data: records,
     rows: () => [Object.keys(records[0] ?? {}), ...records.map(Object.values)],
-    blocks: () => (rows.length === 0 ? none : blocksOf(rows, history)),
+    blocks: () => (rows.length === 0 ? [{ lines: [noneText(history, strategy ?? problem)] }] : blocksOf(rows, history)),
   });
 }

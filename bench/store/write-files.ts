@@ -23,7 +23,7 @@ export function writeFiles(
   });
   const taken = missing
     .map(([path]) => join(folder, path))
-    .filter((file) => lstatSync(file, { throwIfNoEntry: false }));
+    .filter((file) => within(`cannot write into ${folder}`, () => lstatSync(file, { throwIfNoEntry: false })));
   if (taken.length > 0 && !force) {
     throw new InputError(
       `that would overwrite ${listed(taken)}: choose another folder${force === false ? ', or add --force' : ''}`,
