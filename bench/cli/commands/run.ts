@@ -25,12 +25,17 @@ const runCommand = defineCommand({
         }),
     ),
   async handler(args) {
-    const [{ run }, { terminal }, { printOutcome }] = await Promise.all([
-      import('../../batch/run.ts'),
-      import('../terminal.ts'),
-      import('../print-outcome.ts'),
-    ]);
-    printOutcome(await run({ ...args, ...terminal() }));
+    const play = async (): Promise<void> => {
+      const [{ run }, { terminal }, { printOutcome }] = await Promise.all([
+        import('../../batch/run.ts'),
+        import('../terminal.ts'),
+        import('../print-outcome.ts'),
+      ]);
+      printOutcome(await run({ ...args, ...terminal() }));
+    };
+    const { registry } = await import('../../../strategies/registry.ts');
+    if (args.queue !== undefined || registry.some(({ problem }) => problem.name === args.problem)) return play();
+    await (await import('../../runners/local/supervisor.ts')).withSpareSupervisor(play);
   },
 });
 

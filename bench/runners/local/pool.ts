@@ -13,7 +13,7 @@ import {
   type Reply,
   type Timed,
 } from './protocol.ts';
-import { Supervisor } from './supervisor.ts';
+import { type Needs, Supervisor, spareSupervisors } from './supervisor.ts';
 
 /** What even the shortest job costs to send and record. */
 const MIN_JOB_MS = 0.04;
@@ -54,6 +54,12 @@ function chunkOf(jobs: PendingJob[]): Chunk {
       failure,
     })),
   };
+}
+
+function needsOf({ context: { problem }, variants }: Chunk): Needs {
+  const hasOwnRules = problem.config !== undefined && problem.tools === undefined;
+  const hasOwnStrategy = variants.some(({ source }) => source.kind !== 'program' && source.bundle !== undefined);
+  return { memoryMb: problem.memoryMb, hasUsersCode: hasOwnRules || hasOwnStrategy };
 }
 
 /** Plays jobs on this machine, in their order, each slot in a supervisor process of its own. */
@@ -141,13 +147,13 @@ export class Pool implements Runner {
 
   private async send(jobs: PendingJob[]): Promise<Reply> {
     const chunk = chunkOf(jobs);
-    const { memoryMb } = chunk.context.problem;
-    let supervisor = this.idleSupervisors.pop();
-    if (!(supervisor?.isAlive && supervisor.memoryMb === memoryMb)) {
+    const needs = needsOf(chunk);
+    let supervisor = this.idleSupervisors.pop() ?? spareSupervisors.pop();
+    if (!supervisor?.canServe(needs)) {
       if (supervisor) this.retire(supervisor);
-      supervisor = new Supervisor(memoryMb);
-      this.supervisors.add(supervisor);
+      supervisor = new Supervisor(needs);
     }
+    this.supervisors.add(supervisor);
     const reply = await supervisor.play(chunk, jobs[0].stalls >= MAX_STALLS);
     if (reply.kind === 'played' && !reply.spent) this.idleSupervisors.push(supervisor);
     else await this.retire(supervisor);

@@ -76,6 +76,12 @@ test.runIf(process.platform === 'linux')(
   },
 );
 
+test('extra certificates reach a program that names them, though its supervisor starts without', async () => {
+  const space = project(NUMBER_PROBLEM, `programs: { main: 'basename $NODE_EXTRA_CA_CERTS' }`, { 7: '' });
+  await space.run('run p --seeds 1 --out out', { env: { NODE_EXTRA_CA_CERTS: space.path('7') } });
+  expect(space.rows('out')).toMatchObject([{ score: '7' }]);
+});
+
 async function tracesOf(folder) {
   const traces = {};
   await readTraces(folder, ({ strategy }, trace) => (traces[strategy] = trace));

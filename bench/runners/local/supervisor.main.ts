@@ -22,6 +22,7 @@ const MIN_LEFTOVER_MB = 128;
 
 const memoryMb = Number(process.argv[2]);
 const scratch = process.argv[3];
+if (process.argv[4]) process.env.NODE_EXTRA_CA_CERTS = process.argv[4];
 const state = new JobState();
 const tree = new ProcessTree(Number(process.env[TREE_VARIABLE]));
 

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packageFile } from '../../../strategies/package-file.ts';
+import { usableCores } from '../../process/cores.ts';
 import { kill, ProcessTree } from '../../process/process-tree.ts';
 import { PASSWORD_VARIABLE } from '../runner.ts';
 import type { Chunk, Reply } from './protocol.ts';
@@ -11,23 +12,37 @@ const KEPT_OUTPUT = 16 * 1024;
 /** How long a supervisor has to clean up after itself before it is killed, and to deliver its last words after. */
 const ENDING_MS = 1000;
 
+const USUAL_MEMORY_MB = 1024;
+const CERTIFICATES = 'NODE_EXTRA_CA_CERTS';
+
+/** What some jobs ask of their supervisor. */
+export interface Needs {
+  memoryMb: number;
+  /** Whether users' strategies or judges run inside it. */
+  hasUsersCode: boolean;
+}
+
 /** The pool's handle on one supervisor process (supervisor.main.ts). */
 export class Supervisor {
-  readonly memoryMb: number;
+  private readonly memoryMb: number;
+  private readonly lacksCertificates: boolean;
   private readonly child: ChildProcess;
   private readonly ended: Promise<string>;
   private output = '';
   private onEnd?: (how: string) => void;
 
-  constructor(memoryMb: number) {
+  constructor({ memoryMb, hasUsersCode }: Needs) {
     this.memoryMb = memoryMb;
+    // Reading them trebles the time that Node takes to start. The supervisor sets the variable again for programs.
+    const withheld = hasUsersCode ? '' : (process.env[CERTIFICATES] ?? '');
+    this.lacksCertificates = withheld !== '';
     const tree = new ProcessTree();
     const scratch = mkdtempSync(join(tmpdir(), 'stratbench-'));
     // In a group of its own, so that Ctrl-C reaches the parent alone and no job fails because of it.
-    const command = [process.execPath, packageFile('dist/supervisor.js'), String(memoryMb), scratch];
+    const command = [process.execPath, packageFile('dist/supervisor.js'), String(memoryMb), scratch, withheld];
     const child = spawn('/bin/sh', ['-c', `${tree.join()}; exec "$@"`, 'sh', ...command], {
       detached: true,
-      env: { ...process.env, [PASSWORD_VARIABLE]: undefined },
+      env: { ...process.env, [PASSWORD_VARIABLE]: undefined, ...(withheld && { [CERTIFICATES]: undefined }) },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       serialization: 'advanced',
     });
@@ -56,8 +71,8 @@ export class Supervisor {
     this.ended.then((how) => this.onEnd?.(how));
   }
 
-  get isAlive(): boolean {
-    return this.child.connected;
+  canServe({ memoryMb, hasUsersCode }: Needs): boolean {
+    return this.child.connected && memoryMb === this.memoryMb && !(hasUsersCode && this.lacksCertificates);
   }
 
   /** With `mayStall`, results count even if the supervisor was held up while it played. */
@@ -76,8 +91,22 @@ export class Supervisor {
   async end(): Promise<void> {
     const { pid } = this.child;
     if (this.child.connected) this.child.disconnect();
-    const timer = setTimeout(() => pid && kill(-pid), ENDING_MS);
+    // One that never played has nothing to clean up.
+    const timer = setTimeout(() => pid && kill(-pid), this.onEnd ? ENDING_MS : 0);
     await this.ended;
     clearTimeout(timer);
+  }
+}
+
+/** Started before any pool, for the first that needs one. */
+export const spareSupervisors: Supervisor[] = [];
+
+/** Starts a supervisor for a contest's usual limit on another core, while `work` loads its code and plans its run. */
+export async function withSpareSupervisor<Value>(work: () => Promise<Value>): Promise<Value> {
+  if (usableCores() > 1) spareSupervisors.push(new Supervisor({ memoryMb: USUAL_MEMORY_MB, hasUsersCode: false }));
+  try {
+    return await work();
+  } finally {
+    await spareSupervisors.pop()?.end();
   }
 }
