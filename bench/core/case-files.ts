@@ -24,17 +24,24 @@ export function caseText(bytes: Buffer): string {
   return bytes.toString('latin1').replace(/[\x80-\xFF]/g, (byte) => String.fromCharCode(0xdc00 + byte.charCodeAt(0)));
 }
 
+function tooLarge(): InputError {
+  return new InputError(`it is larger than the limit of ${MAX_CASE_BYTES / MB} MB`);
+}
+
 /** A case file's text, unpacked if its name ends in .gz. */
+export function unpackedCase(file: string, bytes: Buffer): string {
+  if (bytes.length > MAX_CASE_BYTES) throw tooLarge();
+  try {
+    return caseText(/\.gz$/i.test(file) ? gunzipSync(bytes, { maxOutputLength: MAX_CASE_BYTES }) : bytes);
+  } catch (error) {
+    throw error instanceof RangeError ? tooLarge() : error;
+  }
+}
+
 export function readCaseFile(file: string): string {
   return within(file, () => {
-    const tooLarge = new InputError(`it is larger than the limit of ${MAX_CASE_BYTES / MB} MB`);
-    if (statSync(file).size > MAX_CASE_BYTES) throw tooLarge;
-    const bytes = readFileSync(file);
-    try {
-      return caseText(/\.gz$/i.test(file) ? gunzipSync(bytes, { maxOutputLength: MAX_CASE_BYTES }) : bytes);
-    } catch (error) {
-      throw error instanceof RangeError ? tooLarge : error;
-    }
+    if (statSync(file).size > MAX_CASE_BYTES) throw tooLarge();
+    return unpackedCase(file, readFileSync(file));
   });
 }
 

@@ -6,9 +6,9 @@ import { group } from 'd3-array';
 import { InputError } from '../../../problems/input-error.ts';
 import { type CaseChoice, type CaseOption, ProblemFault } from '../../../problems/problem.ts';
 import { Random } from '../../../problems/random.ts';
-import { caseText, isCaseName, readCaseFile } from '../../core/case-files.ts';
+import { caseText, isCaseName, readCaseFile, unpackedCase } from '../../core/case-files.ts';
 import { shortHash } from '../../core/hash.ts';
-import { MAX_CASE_BYTES } from '../../core/text.ts';
+import { MAX_CASE_BYTES, within } from '../../core/text.ts';
 import { shellWord } from '../../process/shell.ts';
 import { endOf, withTempFiles } from '../../process/temp-files.ts';
 import { foldersEnteredBy, type Placeholders, placeholdersIn } from '../../process/template.ts';
@@ -136,16 +136,25 @@ wait $!
   return Object.keys(request.options).length > 0 ? `${text.trimEnd()}\n# ${JSON.stringify(request.options)}\n` : text;
 }
 
-function readyFolder({ folder }: ExternalTools, cases: string): { folder: string; files: ReturnType<typeof byNumber> } {
-  const path = resolve(folder, cases);
-  if (!existsSync(path)) throw new ProblemFault(`there is no folder of cases ${path}`);
-  return { folder: path, files: byNumber(readdirSync(path).filter(isCaseName)) };
+/** A folder of cases as it was frozen, or else as it is. */
+function readyFolder({ folder, code }: ExternalTools, cases: string): { seeds: string[]; read(seed: string): string } {
+  const [path, frozen] = [resolve(folder, cases), code?.cases];
+  if (frozen === undefined && !existsSync(path)) throw new ProblemFault(`there is no folder of cases ${path}`);
+  const files = byNumber((frozen ? [...frozen.keys()] : readdirSync(path)).filter(isCaseName));
+  return {
+    seeds: [...files.keys()].flatMap((seed) => seed ?? []),
+    read(seed) {
+      const name = fileOfSeed(files, seed, path);
+      const [file, bytes] = [join(path, name), frozen?.get(name)];
+      return bytes ? within(file, () => unpackedCase(name, bytes())) : readCaseFile(file);
+    },
+  };
 }
 
 /** The seeds that a ready folder has, in no order. Undefined if cases are generated. */
 export function readySeeds(tools: ExternalTools): string[] | undefined {
   const { cases } = tools.settings;
-  return cases === undefined ? undefined : [...readyFolder(tools, cases).files.keys()].flatMap((seed) => seed ?? []);
+  return cases === undefined ? undefined : readyFolder(tools, cases).seeds;
 }
 
 /** Gives the function from a seed to its case. */
@@ -157,7 +166,7 @@ export function caseMaker(tools: ExternalTools): (seed: number | bigint, choice:
   return (seed, choice) => {
     if (cases !== undefined) {
       ready ??= readyFolder(tools, cases);
-      return readCaseFile(join(ready.folder, fileOfSeed(ready.files, String(seed), ready.folder)));
+      return ready.read(String(seed));
     }
     if (generator === undefined && !testerTakesSeed(settings)) {
       throw new InputError(`${name} has no generator: name its case files with --cases, or in \`instances\``);

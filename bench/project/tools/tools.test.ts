@@ -111,6 +111,17 @@ test('cases and answers keep their bytes, .gz is unpacked, and clutter is no cas
   expect(printed).toEqual(latin1);
 });
 
+test('a run keeps its ready cases as they were', async () => {
+  const space = project(`better: 'higher', cases: 'in', judge: 'cat {answer}'`, `programs: { main: 'cat' }`, {
+    'in/0001.txt.gz': gzipSync('Score = 1'),
+    'in/0002.txt': 'Score = 2',
+  });
+  const { rows, out } = await batch(space, 'p --seeds 1-2');
+  space.write('in/0002.txt', 'Score = 20');
+  expect(rows.map(({ score }) => score)).toEqual(['1', '2']);
+  expect((await space.run(`log ${out} main 2 --print case`)).stdout).toBe('Score = 2\n');
+});
+
 test('programs and tools can open /dev/stdout and /dev/stderr, also where our output goes to a file', async () => {
   const space = project(
     `better: 'higher', generator: 'echo {seed} > /dev/stdout', judge: 'sed "s/^/Score = /" {answer} > /dev/stderr'`,
