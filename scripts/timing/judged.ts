@@ -31,7 +31,7 @@ export default defineStrategy(redKnight, { name: 'tracer', params: { traces: int
     let x = 1;
     for (let step = 0; step < 1e4; step++) {
       for (let i = 0; i < 1e5; i++) x = Math.imul(x, 1664525) + 1 | 0;
-      if (step < params.traces) trace(-step);
+      if (step < params.traces) trace(step);
     }
     return x === 0.5 ? [] : null;
   } });`;
@@ -87,14 +87,14 @@ export async function judged(): Promise<void> {
 }
 
 export async function traces(): Promise<void> {
-  const folder = project('traces', TRACER, 7);
+  const folder = project('traces', TRACER, 8);
   const strategy = join(scratch, 'tracer.ts');
   writeFileSync(strategy, TRACING_STRATEGY);
   for (const [what, words] of [
     ['1,000 `[TRACE]` lines', 'p main:TRACES=0 main:TRACES=1000'],
     ['10,000 calls of `context.trace`', `red-knight ${strategy}:traces=0 ${strategy}:traces=10000`],
   ]) {
-    const { rows } = await timeRun(folder, `${words} --seeds 0-6 --threads 1 --budget 60s`);
+    const { rows } = await timeRun(folder, `${words} --seeds 1-7 --threads 1 --budget 60s`);
     const [plain, traced] = [true, false].map((isPlain) =>
       median(rows.filter((row) => row.strategy.endsWith('=0') === isPlain).map((row) => Number(row.ms))),
     );

@@ -70,7 +70,8 @@ function talkingProject(verdict, more = '') {
 }
 
 describe('under a tester that repeats the solver, and gives a wrong answer no score', () => {
-  const VERDICT = 'if [ "$reply" = $n ]; then echo Score = 7 >&2; else echo "Out of range: 0$reply" >&2; kill $!; fi';
+  const VERDICT =
+    'if [ "$reply" = $n ]; then echo Score = 7 >&2; else echo "Out of range: 0$reply" >&2; kill $! 2>&- || :; fi';
   const RIGHT = 'read n; echo $n';
 
   test("a solver's text is never its score, and its own end counts", async () => {
