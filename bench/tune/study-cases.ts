@@ -1,11 +1,13 @@
 // The cases of a study: those to tune on and, if the user names them, those to validate on.
+
+import { resolve } from 'node:path';
 import { InputError } from '../../problems/input-error.ts';
-import type { Problem } from '../../problems/problem.ts';
 import type { Case } from '../core/case.ts';
 import { parseChoice } from '../core/case-options.ts';
 import { type CaseRequest, type CaseSet, chooseCases, fileSet, seedSet } from '../core/case-set.ts';
 import type { SeedRange } from '../core/seeds.ts';
 import { within } from '../core/text.ts';
+import type { ProblemSetup } from '../project/setup.ts';
 import type { NamedTest, StudyDesign } from './settings.ts';
 
 /** Far from the seeds that people report on, and more than any study can use. */
@@ -45,12 +47,20 @@ function withTestSeeds(training: CaseSet, test: CaseSet): StudyCases {
   return { cases: seedSet(all, training.choice), test: { seeds, trainingSeeds } };
 }
 
-export function studyCases(problem: Problem, request: StudyCaseRequest): StudyCases {
+/** Unless the user chooses: all of a problem's ready cases, or else fresh seeds. */
+function trainingCases({ problem, tools, folder }: ProblemSetup, request: CaseRequest): CaseSet {
+  if ((request.seeds ?? request.cases ?? problem.instances) !== undefined) return chooseCases(problem, request);
+  const ready = tools?.settings.cases;
+  if (ready !== undefined) return chooseCases(problem, { ...request, cases: resolve(folder, ready) });
+  return seedSet([FRESH_SEEDS], parseChoice(problem, request.caseOptions));
+}
+
+export function studyCases(setup: ProblemSetup, request: StudyCaseRequest): StudyCases {
+  const { problem } = setup;
   const { design, testSeeds, testCases, caseOptions } = request;
   if (design?.testCases?.length) return withTestFiles('.', design.cases, design.testCases);
   if (design) return { cases: fileSet('.', design.cases) };
-  const isChosen = (request.seeds ?? request.cases ?? problem.instances) !== undefined;
-  const cases = isChosen ? chooseCases(problem, request) : seedSet([FRESH_SEEDS], parseChoice(problem, caseOptions));
+  const cases = trainingCases(setup, request);
   if (testSeeds === undefined && testCases === undefined) return { cases };
   const { record, files = [] } = cases;
   if (record.kind === 'files' ? testSeeds !== undefined : testCases !== undefined)

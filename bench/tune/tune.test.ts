@@ -169,10 +169,52 @@ test.each([
   [`${TUNE} --jobs 5`, /from 20 to/],
   [`${TUNE} --for 1m`, /--for must be at least 7m42s/],
   [`${TUNE} --jobs 50 --seeds 1-3`, /needs 8 cases or more/],
+  [`${TUNE} --jobs 50 --seeds 1-20 --test-seeds 20-40`, /seed 20 is a training case too/],
+  [`${TUNE} --jobs 50 --forbid x<0.6`, /the defaults are forbidden by x<0.6/],
   [`${TUNE} --jobs 50 --by colour`, /unknown feature "colour"/],
 ])('refuses %s, and leaves nothing behind', async (args, message) => {
   const space = project('', 'anytime: true,');
   const { code, stderr } = await space.run(args);
   expect([code, stderr]).toEqual([2, expect.stringMatching(message)]);
   expect(existsSync(space.path('runs'))).toBe(false);
+});
+
+test('passes only active switches, validates on the named cases, and goes on when given more', async () => {
+  const space = project();
+  space.write(
+    'guess.sh',
+    'case "$*" in "--mode cold") echo 0.1 ;; "--mode hot --x "*) echo "$4" ;; *) exit 3 ;; esac\n',
+  );
+  for (let seed = 0; seed < 20; seed++) space.write(`${seed < 10 ? 'train' : 'test'}/${seed % 10}.txt`, `${seed} 1\n`);
+  const { stdout } = await space.run([
+    ...'tune guess --cases train --test-cases test --jobs 60 --threads 1 --out study --start mode=hot,x=0.75'.split(
+      ' ',
+    ),
+    ...['--exec', 'sh=sh guess.sh {param:mode:--% } {param:x:--% }', '--forbid', 'x > 0.9'],
+    ...['--param', 'x=0.0..1.0 if mode == "hot"', '--param', 'mode=cold,hot@cold'],
+  ]);
+  const { params, validation } = json(space, 'study/best.json');
+  expect(stdout).toContain(`As switches: --mode hot --x ${params.x}\n`);
+  expect(space.rows('study').filter((row) => row.case.startsWith('test/'))).toHaveLength(2 * validation[0].cases);
+
+  const before = space.rows('study').length;
+  expect((await space.run('resume study --jobs 40')).stdout).toContain('The tuned parameters beat the defaults');
+  expect(space.rows('study').length - before).toSatisfy((more) => more > 30 && more <= 40);
+  expect(space.rows('study').every(({ status }) => status === 'ok')).toBe(true);
+  expect(space.rows('study/trials.csv').every(({ x }) => Number(x) <= 0.9)).toBe(true);
+});
+
+test('tunes for run time, and cuts a hopeless job short', async () => {
+  const space = workspace({
+    'stratbench.config.ts': `import { commandProblem, defineConfig } from 'stratbench';
+      const settings = { better: 'lower', generator: 'echo {seed}', scoredBy: 'cpuTime', acceptExit: [10], budgetMs: 5000 };
+      export default defineConfig({ problems: [{ problem: commandProblem({ name: 'exact', ...settings }), scoring: 'raw' }] });`,
+    'solve.sh': 'while [ "$WAY" = spin ]; do :; done; exit 10\n',
+  });
+  const flags = ['--exec', 's=sh solve.sh', '--param', 'WAY=quick,spin,other@quick'];
+  await space.run([...'tune exact --jobs 24 --threads 1 --out study'.split(' '), ...flags]);
+  const spun = space.rows('study').filter(({ strategy }) => strategy === 's:WAY=spin');
+  expect(spun.length).toBeGreaterThan(0);
+  expect(spun.every(({ status, score }) => status === 'ok' && Number(score) < 1)).toBe(true);
+  expect(json(space, 'study/best.json').params.WAY).not.toBe('spin');
 });

@@ -101,7 +101,7 @@ function checkedSpace(search: SearchSettings): Space {
 async function planStudy(options: TuneOptions): Promise<Plan> {
   const common = await planCommon(options);
   const { setup, queue, repeats } = common;
-  const chosen = studyCases(setup.problem, options);
+  const chosen = studyCases(setup, options);
   const budget = parseBudget(setup.problem, options);
   const resolved = await findTuned(setup, options);
 

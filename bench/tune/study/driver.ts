@@ -34,6 +34,7 @@ const HOPELESS_JOBS = 32;
 const FAILURES_TOLD = 2;
 /** The summary also holds the study's clock, so a kill loses at most the time between two writes. */
 const SUMMARY_SHARE = 0.01;
+const USUAL_STUDY_MS = 500_000;
 const [MIN_SUMMARY_MS, MAX_SUMMARY_MS] = [1000, 10_000];
 
 export interface StudyOutcome {
@@ -91,7 +92,7 @@ class StudyDriver {
   async play(session: Session, unfinished: PendingCase[]): Promise<void> {
     const { study } = this;
     session.requireUnchanged(this.run.manifest.strategies[0]);
-    const summaryMs = clamp(SUMMARY_SHARE * (study.limits.forMs ?? 0), MIN_SUMMARY_MS, MAX_SUMMARY_MS);
+    const summaryMs = clamp(SUMMARY_SHARE * (study.limits.forMs ?? USUAL_STUDY_MS), MIN_SUMMARY_MS, MAX_SUMMARY_MS);
     const timer = setInterval(() => this.saveInBackground(), summaryMs);
     const cancelStop =
       study.deadlineMs === undefined ? undefined : this.clock.at(study.deadlineMs, () => session.stop());

@@ -66,11 +66,6 @@ export function writeBest(folder: string, { problem, strategies: [base] }: Manif
 const SWITCHES = /\{params?(?::[^{}]*)?\}/g;
 const MAX_SUMMARY_BYTES = 256 * MB;
 
-function switchesOf(command: string, labels?: Record<string, string>): string | undefined {
-  const placeholders = labels && Object.entries(labels).map(([name, label]) => `{param:${name}:${label}}`);
-  return (placeholders ?? command.match(SWITCHES))?.join(' ');
-}
-
 /** The summary of a study that has played nothing. */
 export function blankSummary({ problem, strategies: [base], study }: Manifest): StudySummary {
   const { jobs, forMs, defaults, fixed, switches } = study as StudySettings;
@@ -84,7 +79,8 @@ export function blankSummary({ problem, strategies: [base], study }: Manifest): 
     limits: { jobs, forMs },
     defaults,
     fixed,
-    switches: base.source.kind === 'program' ? switchesOf(base.source.command, switches) : undefined,
+    switches:
+      switches ?? (base.source.kind === 'program' ? base.source.command.match(SWITCHES) : undefined) ?? undefined,
     environment: base.source.kind === 'program' ? base.params : undefined,
     classes: [],
   };

@@ -3,7 +3,9 @@ import { whole } from '../../core/wording.ts';
 import { type Block, render } from '../../format/blocks.ts';
 import { columnMaker, ifSet, leftAligned } from '../../format/columns.ts';
 import type { Format } from '../../format/formats.ts';
+import { commandLine } from '../../process/shell.ts';
 import { fillIn } from '../../process/template.ts';
+import { switchesOf } from '../../project/irace-problem.ts';
 import { assignments } from '../study/candidates.ts';
 import { ablationTable, findings, heading, parameterTable, settingLine } from './blocks.ts';
 import { trialRows } from './files.ts';
@@ -41,9 +43,9 @@ function classBlocks(part: ClassSummary, { state, defaults }: StudySummary): Blo
 
 /** The chosen setting as the program's command line has it. Undefined unless it takes switches. */
 export function switchesLine({ switches }: StudySummary, { setting }: ClassSummary): string | undefined {
+  if (!Array.isArray(switches)) return switches && commandLine(switchesOf(switches, setting));
   const params = Object.fromEntries(Object.entries(setting).map(([name, value]) => [name, String(value)]));
-  const parts = switches?.split(/(?<=\}) /).map((placeholder) => fillIn(placeholder, { params }));
-  return parts?.filter((part) => part !== '').join(' ');
+  return switches.flatMap((placeholder) => fillIn(placeholder, { params }) || []).join(' ');
 }
 
 /** The whole chosen setting, one line a class, ready for a shell. Before them come the switches of a program that takes some. */

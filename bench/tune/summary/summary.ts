@@ -101,8 +101,8 @@ export interface StudySummary {
   defaults: ParamValues;
   /** The parameters that were given one value. */
   fixed: ParamValues;
-  /** For a program that takes switches, the placeholders of its command that stand for them. */
-  switches?: string;
+  /** For a program that takes switches, the placeholders of its command, or a scenario's label for each parameter. */
+  switches?: string[] | Record<string, string>;
   /** For a program: all its parameters without tuning, which it gets as environment variables. */
   environment?: ParamValues;
   /** One, unless the study has `--by`. Empty until the study has begun. */
