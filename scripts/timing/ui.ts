@@ -1,10 +1,12 @@
 // Times `ui` in a project with 1,000 stored runs: its first view, and the CPU that following a run takes (Linux only).
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import type { Browser, Page } from 'playwright-core';
+import { globSync } from 'tinyglobby';
 import { readProc } from '../../bench/process/process-tree.ts';
 import { cpuSeconds, launchChromium } from './browser.ts';
 import { makeManyRuns } from './many-runs.ts';
@@ -30,21 +32,34 @@ function cpuSecondsOf({ pid = 0 }: ChildProcess): number {
 }
 
 /** Opens the address the moment that a new server prints it. */
-async function firstView(browser: Browser): Promise<{ server: ChildProcess; page: Page; ms: number }> {
+async function firstView(
+  browser: Browser,
+  awaited = '#progress svg',
+): Promise<{ server: ChildProcess; page: Page; ms: number }> {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   const server = start('ui --port 0');
   const [address] = await once(server.stdout as Readable, 'data');
   await page.goto(String(address).trim(), { waitUntil: 'commit' });
   const ms = await page.evaluate<number>(`new Promise((done) => {
-    const look = () => document.querySelector('#progress svg') ? setTimeout(() => done(performance.now())) : requestAnimationFrame(look);
+    const look = () => document.querySelector('${awaited}') ? setTimeout(() => done(performance.now())) : requestAnimationFrame(look);
     look();
   })`);
   return { server, page, ms };
 }
 
 await makeManyRuns();
-await measure(cli('history sum'));
 const browser = await launchChromium();
+for (const cache of globSync('.stratbench/history*', { cwd: scratch })) rmSync(join(scratch, cache));
+for (const [what, awaited] of [
+  ['the list of versions', '#versions'],
+  ['their figures too', '#progress svg'],
+]) {
+  const { server, page, ms } = await firstView(browser, awaited);
+  report(`With the history's cache deleted: ${what}`, seconds(ms));
+  server.kill();
+  await page.close();
+}
+await measure(cli('history sum'));
 const times: number[] = [];
 while (times.length < 4) {
   const { server, page, ms } = await firstView(browser);

@@ -24,7 +24,7 @@ export interface VersionRow {
   budget: string;
   startedAt: string;
   note?: string;
-  cases: number;
+  cases?: number;
   mean?: number;
   /** Its share of the best ever, from 0 to 1. Unset if an earlier judge scored it, or it shares no case. */
   relative?: number;
@@ -34,8 +34,8 @@ export interface VersionRow {
   rank?: number;
   /** The cases on which it equals the best ever. */
   bests?: number;
-  failures: number;
-  maxMs: number;
+  failures?: number;
+  maxMs?: number;
 }
 
 export interface VersionsData {
@@ -44,6 +44,8 @@ export interface VersionsData {
   /** The oldest first. */
   versions: VersionRow[];
   notes: string[];
+  /** Set while the results are still being read: the versions then have only their names and notes. */
+  isPending?: boolean;
 }
 
 export interface RunsData {

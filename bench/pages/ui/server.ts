@@ -37,7 +37,7 @@ function isOwn({ headers }: IncomingMessage): boolean {
   return OWN_HOST.test(host) && isFromHere && (site === 'none' || site === 'same-origin');
 }
 
-async function viewReply(project: Project, route: Route): Promise<ViewReply> {
+async function viewReply(project: Project, route: Route, isUrgent = false): Promise<ViewReply> {
   const began = process.cpuUsage();
   const problems = [...new Set(project.runs.map(({ manifest }) => manifest.problem.name))];
   const problem =
@@ -45,7 +45,7 @@ async function viewReply(project: Project, route: Route): Promise<ViewReply> {
   if (problem !== undefined && !problems.includes(problem))
     throw new InputError(`this project has no run of ${problem}`);
   const pulse = await project.pulse();
-  const data = await viewData(project, route, problem);
+  const data = await viewData(project, route, problem, isUrgent);
   const { user, system } = process.cpuUsage(began);
   return { problems, problem, data, pulse, cpuMs: (user + system) / 1000 };
 }
@@ -63,7 +63,7 @@ async function answer(project: Project, request: IncomingMessage): Promise<Reply
   }
   project.refresh();
   if (path === '/api/pulse') return json(await project.pulse());
-  if (path === '/api/view') return json(await viewReply(project, Object.fromEntries(fields)));
+  if (path === '/api/view') return json(await viewReply(project, Object.fromEntries(fields), fields.has('urgent')));
   if (path === '/replay')
     return { type: 'text/html', body: await (await import('./job-page.ts')).jobPage(project, fields) };
   return refusal(404, 'There is no such page.');

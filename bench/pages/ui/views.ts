@@ -1,4 +1,5 @@
 // The data of each view.
+import { setTimeout } from 'node:timers/promises';
 import { sum } from 'd3-array';
 import { InputError } from '../../../problems/input-error.ts';
 import { type Entry, type History, leagueOf } from '../../batch/history.ts';
@@ -9,11 +10,13 @@ import { formatDuration } from '../../core/values.ts';
 import { openSources } from '../../load/sources.ts';
 import type { NamedVariant } from '../../stats/result-set.ts';
 import type { KnownRun } from '../../store/known-runs.ts';
-import { plainLabelOf } from '../../store/versions.ts';
+import { plainLabelOf, versionsIn } from '../../store/versions.ts';
 import type { Contents } from '../report/contents.ts';
 import { type GatherOptions, gather } from '../report/gather.ts';
-import type { CompareData, Route, RunData, VersionData, VersionRow, ViewData } from './data.ts';
+import type { CompareData, Route, RunData, VersionData, VersionRow, VersionsData, ViewData } from './data.ts';
 import type { Project } from './project.ts';
+
+const PATIENCE_MS = 200;
 
 const budgetOf = ({ budget = 0, work }: Entry): string =>
   work === undefined ? formatDuration(budget) : `work=${work}`;
@@ -117,7 +120,22 @@ async function compareData(history: History, route: Route): Promise<CompareData>
   return { ...data, contents: await contentsOfEntries([after, before], history) };
 }
 
-export async function viewData(project: Project, route: Route, problem: string | undefined): Promise<ViewData> {
+/** What the manifests alone say of the versions. */
+function pendingVersions(runs: KnownRun[]): VersionsData {
+  const batches = runs.filter(({ manifest }) => manifest.kind === 'batch').reverse();
+  const versions = versionsIn(batches).map(({ name, variant, manifest: { startedAt }, note }) => {
+    return { id: name, name, strategy: plainLabelOf(variant), budget: '', startedAt, note };
+  });
+  return { view: 'versions', versions, notes: [], isPending: true };
+}
+
+/** Without the history's cache, reading all results takes seconds. A reply that `isUrgent` does not wait for that. */
+export async function viewData(
+  project: Project,
+  route: Route,
+  problem: string | undefined,
+  isUrgent = false,
+): Promise<ViewData> {
   const own = project.runs.filter(({ manifest }) => manifest.problem.name === problem);
   const hasOnlyStudies = own.length > 0 && own.every(({ manifest }) => manifest.kind === 'study');
   const { view = hasOnlyStudies ? 'runs' : 'versions' } = route;
@@ -128,7 +146,9 @@ export async function viewData(project: Project, route: Route, problem: string |
     return { view, runs };
   }
   if (problem === undefined) return { view: 'versions', versions: [], notes: [] };
-  const history = await project.history(problem, true);
+  const reading = project.history(problem, true);
+  const history = await (isUrgent && view === 'versions' ? Promise.race([reading, setTimeout(PATIENCE_MS)]) : reading);
+  if (history === undefined) return pendingVersions(own);
   if (view === 'versions')
     return { view, better: history.problem?.better, versions: versionRows(history), notes: history.notes };
   if (view === 'version') return versionData(history, route.version);

@@ -68,7 +68,7 @@ function layoutOf(panel: Panel, width: number): Plot.PlotOptions {
   const values = { ...valueAxis(panel), label: null, inset: 4 };
   const gains = { domain: panel.domain, nice: false, grid: true, tickFormat: percent, tickSize: 0 };
   if (!isCrowded(panel, width)) {
-    const y = sideAxis('Gain', { ...gains, ticks: 4, labelOffset: 54 });
+    const y = sideAxis('Gain', { ...gains, ticks: 4 });
     return { height: PANEL_HEIGHT, marginLeft: SIDE_MARGIN, x: values, y };
   }
   const names = shortNames(choicesOf(panel), 0.6 * width - 20);

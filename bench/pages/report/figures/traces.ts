@@ -1,7 +1,7 @@
 // The figures that traces give. A trace is a strategy's own claim, and each of them says so in its picture.
 import type * as Plot from '@observablehq/plot';
 import { extent, sum } from 'd3-array';
-import { counted, figure, timeText } from '../../../core/wording.ts';
+import { counted, figure, percentText, timeText } from '../../../core/wording.ts';
 import { type Convergence, convergence, ecdf, timeToTarget } from '../../../stats/convergence.ts';
 import type { ResultSet } from '../../../stats/result-set.ts';
 import { traceNotes } from '../../../stats/traces.ts';
@@ -12,10 +12,19 @@ const TIME_AXIS = numberAxis("Time, by the strategies' own traces", { tickFormat
 /** Gaps that span this factor get a logarithmic axis. */
 const WIDE_SPAN = 20;
 
+/** With this many points for each doubling of the time, a trace's times are right to about 1%. */
+export const FINE_TRACES = 64;
+
 type Measured = Pick<Convergence, 'measure' | 'reference'>;
 
 function claimed(set: ResultSet): string {
-  return ["Traces are the strategies' own claims: only the final answer is judged.", ...traceNotes(set)].join(' ');
+  const { traceDetail = FINE_TRACES } = set;
+  const late = percentText(100 * (2 ** (1 / traceDetail) - 1));
+  return [
+    "Traces are the strategies' own claims: only the final answer is judged.",
+    ...traceNotes(set),
+    ...(traceDetail < FINE_TRACES ? [`They are thinned here, so a time may read up to ${late} late.`] : []),
+  ].join(' ');
 }
 
 function gapText({ measure }: Measured, gap: number): string {

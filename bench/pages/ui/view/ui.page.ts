@@ -15,9 +15,9 @@ import { link } from './links.ts';
 import { runLink, runsView, runView } from './runs.ts';
 import { compareView, versionsView, versionView } from './versions.ts';
 
-const PULSE_MS = 2000;
+const PULSE_MS = 3000;
 /** Between two drawings of a growing run, the page waits this many times as long as one takes, the server's part included. */
-const REST = 100;
+const REST = 200;
 
 const { name } = pageData<{ name: string }>();
 const [menu, strip] = [
@@ -94,7 +94,7 @@ async function load(): Promise<void> {
   const query = currentQuery();
   main.ariaBusy = String(query !== shown?.query);
   try {
-    const reply = await ask<ViewReply>(`/api/view?${query}`);
+    const reply = await ask<ViewReply>(`/api/view?${query}${shown === undefined ? '&urgent' : ''}`);
     if (query !== currentQuery()) return;
     const began = performance.now();
     shown = { query, reply, restsUntil: 0 };
@@ -103,6 +103,7 @@ async function load(): Promise<void> {
     // The figures were queued as their cards were made.
     await Promise.resolve();
     shown.restsUntil = began + REST * (performance.now() - began + reply.cpuMs);
+    if (reply.data.view === 'versions' && reply.data.isPending) await load();
   } catch (error) {
     if (query !== currentQuery()) return;
     shown = undefined;

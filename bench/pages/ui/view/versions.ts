@@ -49,10 +49,10 @@ function versionsTable(rows: VersionRow[], versions: VersionRow[], problem: stri
       'mean',
       rows.map(({ mean }) => mean),
     ),
-    column('cases', ({ cases }) => whole(cases)),
+    column('cases', ({ cases }) => ifSet(cases, whole)),
     column('best on', ({ bests }) => ifSet(bests, whole)),
-    column('failed', ({ failures }) => whole(failures)),
-    column('max time', ({ maxMs }) => timeText(maxMs)),
+    column('failed', ({ failures }) => ifSet(failures, whole)),
+    column('max time', ({ maxMs }) => ifSet(maxMs, timeText)),
     column('first run', ({ startedAt }) => dateText(startedAt)),
   ];
   return table(columns, (own, row) => {
@@ -64,7 +64,10 @@ function versionsTable(rows: VersionRow[], versions: VersionRow[], problem: stri
   });
 }
 
-export function versionsView({ versions, better, notes }: VersionsData, problem: string | undefined): Child[] {
+export function versionsView(
+  { versions, better, notes, isPending }: VersionsData,
+  problem: string | undefined,
+): Child[] {
   if (versions.length === 0) {
     const words = element(
       'p',
@@ -85,11 +88,12 @@ export function versionsView({ versions, better, notes }: VersionsData, problem:
     (redraw) => {
       const [rows, pager] = paged(versions.toReversed(), { key: 'page', noun: 'version' }, redraw);
       const remarks = element('p', { class: 'findings muted' }, printable(about.filter(Boolean).join(' ')));
-      return [cardHeading('Versions'), versionsTable(rows, versions, problem), pager, remarks];
+      return [cardHeading('Versions'), versionsTable(rows, versions, problem), pager, !isPending && remarks];
     },
     { id: 'versions', class: 'card' },
   );
-  return [progressCard(versions, problem), list];
+  const waiting = element('p', { class: 'card muted', role: 'status' }, 'Reading the results of all runs…');
+  return [isPending ? waiting : progressCard(versions, problem), list];
 }
 
 const titleOf = ({ name, strategy, note }: VersionRow): string => `${name}, ${strategy}${note ? `: ${note}` : ''}`;
