@@ -83,7 +83,8 @@ export function drawCurves(
 
 /** About `count` round numbers for a logarithmic axis. */
 export function logTicks(low: number, high: number, count: number): number[] {
-  if (high < 10 * low) return ticks(low, high, count);
+  // Even steps lie closest at the high end, which sets how many fit.
+  if (high < 10 * low) return ticks(low, high, (count * (1 - low / high)) / Math.log(high / low) || count);
   const powers = range(Math.floor(Math.log10(low)), Math.ceil(Math.log10(high)) + 1);
   const within = (steps: number[]): number[] =>
     powers.flatMap((power) => steps.map((step) => Number(`${step}e${power}`))).filter((at) => at >= low && at <= high);
