@@ -47,18 +47,19 @@ describeInBrowser('the notebooks', (open) => {
     await notebooks(folder, 'runs', '--out', 'pages', '--better', 'higher').catch((error) => expect.fail(error.stderr));
     const [wins, time, study] = await Promise.all(NOTEBOOKS.map((name) => open(path('pages', `${name}.html`))));
 
-    expect(await findingsOf(wins)).toContain('wide@1s is clearly best where n is 8..9.');
+    const choose = async (page, label, awaited) => {
+      await page.locator('#cell-3 select').selectOption({ label });
+      await page.getByText(awaited).and(page.locator('.finding')).waitFor();
+      await findingsOf(page);
+    };
+    await choose(wins, 'old', 'wide@1s is clearly best where n is 8..9.');
     expect(await wins.getByRole('checkbox', { name: '<img src=x' }).count()).toBe(2);
     expect(await wins.locator('img').count()).toBe(0);
-    expect((await findingsOf(time))[0]).toMatch(/^deep, 100ms to 1s: each doubling still gains \+1\.06%/);
+    await choose(time, 'old', /^deep, 100ms to 1s: each doubling still gains \+1\.06%/);
     const found = await findingsOf(study);
     expect(found[0]).toMatch(/^The tuned parameters beat the defaults/);
     expect(found.join()).not.toMatch(/No gain has been validated|after 0 of/);
-    await time.locator('#cell-3 select').selectOption({ label: 'worse' });
-    await time
-      .getByText(/more makes it worse, by -/)
-      .and(time.locator('.finding'))
-      .waitFor();
+    await choose(time, 'worse', /more makes it worse, by -/);
   });
 
   it('run on the reference results, whichever is chosen', async () => {

@@ -55,6 +55,8 @@ export interface StudyContents {
   folder: string;
   note?: string;
   summary: StudySummary;
+  /** For a program that takes switches: those of each class's chosen setting. */
+  switches: (string | undefined)[];
   failures: FailureKind[];
   remarks: string[];
 }

@@ -10,6 +10,7 @@ import { findStrategy, type NamedVariant, type ResultSet } from '../../stats/res
 import { keepJobs } from '../../stats/select.ts';
 import { featureColumn } from '../../stats/where.ts';
 import { loadStudy } from '../../tune/summary/files.ts';
+import { switchesLine } from '../../tune/summary/format.ts';
 import type { Contents, FigureChoices, StudyContents } from './contents.ts';
 import { readFailures, readStudyFailures } from './failures.ts';
 
@@ -79,7 +80,8 @@ async function gatherStudy({ file, run }: Required<ResultsFile>, options: Gather
   const { folder, manifest } = run;
   const summary = loadStudy(folder);
   const failures = summary.failures > 0 && existsSync(file) ? await readStudyFailures(run) : [];
-  return { folder, note: manifest.note, summary, failures, remarks: unusedOnStudies(options) };
+  const switches = summary.classes.map((part) => switchesLine(summary, part));
+  return { folder, note: manifest.note, summary, switches, failures, remarks: unusedOnStudies(options) };
 }
 
 async function loadBatches(batches: ResultsFile[], options: GatherOptions): Promise<ResultSet> {

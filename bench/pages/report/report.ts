@@ -34,8 +34,14 @@ export async function writeFiles(
     files.push(out);
   }
   if (figures !== undefined) {
-    const { writeFigures } = await import('./write-figures.ts');
-    files.push(...writeFigures(contents, figures));
+    const [{ writeFigures }, { FINE_TRACES }] = await Promise.all([
+      import('./write-figures.ts'),
+      import('./figures/traces.ts'),
+    ]);
+    // Traces are thinned to keep a page small, which files need not be.
+    const isThinned = contents.set?.jobs.trace !== undefined && Number(contents.set.traceDetail) < FINE_TRACES;
+    const whole = isThinned ? await gather(sources, { ...options, traceDetail: FINE_TRACES }) : contents;
+    files.push(...writeFigures(whole, figures));
   }
   return files;
 }

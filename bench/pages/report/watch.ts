@@ -111,5 +111,5 @@ export async function watchReport(paths: readonly string[], options: WatchOption
   } finally {
     replaceFile(page, renderReport(contents));
   }
-  return [out, ...(await writeFiles(contents, sources, { figures: options.figures }))];
+  return [out, ...(await writeFiles(contents, sources, { ...options, out: undefined }))];
 }

@@ -9,7 +9,7 @@ import { contest } from './project.fixture.ts';
 test('ui answers only its own pages, from the runs alone, and changes nothing', async () => {
   const { serve, run, path, folder } = await contest();
   cpSync(path('runs/one'), path('unlisted'), { recursive: true });
-  for (const cache of globSync('.stratbench/history*', { cwd: folder })) rmSync(path(cache));
+  for (const cache of globSync('.stratbench/{history*,cases/**,modules/**}', { cwd: folder })) rmSync(path(cache));
   const files = () =>
     globSync('**', { cwd: folder, dot: true, onlyFiles: false })
       .map((name) => [name, statSync(path(name)).mtimeMs])

@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { basename } from 'node:path';
 import { InputError, messageOf } from '../../../problems/input-error.ts';
+import { leaveProjectsAlone } from '../../project/frozen/cache.ts';
 import { renderPage } from '../page/page.ts';
 import type { Route, ViewReply } from './data.ts';
 import { Project } from './project.ts';
@@ -80,6 +81,7 @@ async function listen(server: Server, [port, ...others]: number[]): Promise<void
 
 /** Serves on the first of `ports` that is free. */
 export async function serve(ports: number[]): Promise<{ address: string; close(): void }> {
+  leaveProjectsAlone();
   const project = new Project();
   const server = createServer(async (request, response) => {
     const failed = (error: unknown): Reply => refusal(error instanceof InputError ? 404 : 500, messageOf(error));

@@ -29,18 +29,27 @@ const SETTLED_MS = 20;
 const SETTLED_WHOLE_SECONDS_MS = 2000;
 
 let standIn: string | undefined;
+let isReader = false;
+
+/** From now on, this process keeps its caches out of every project. */
+export function leaveProjectsAlone(): void {
+  isReader = true;
+}
+
+export const mayWriteInProjects = (): boolean => !isReader;
 
 /** The project's .stratbench folder or, where that can't be written, a temporary one. */
 export function ownFolder(project: string): string {
   const folder = join(project, OWN_FOLDER);
   try {
-    if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, '.gitignore'), '*\n');
-    accessSync(folder, constants.W_OK);
-    return folder;
-  } catch {
-    standIn ??= temporaryFolder();
-    return standIn;
-  }
+    if (!isReader) {
+      if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, '.gitignore'), '*\n');
+      accessSync(folder, constants.W_OK);
+      return folder;
+    }
+  } catch {}
+  standIn ??= temporaryFolder();
+  return standIn;
 }
 
 export function contentHash(content: string | Buffer): string {

@@ -5,6 +5,7 @@ import { caseBytes } from '../../core/case.ts';
 import { caseText } from '../../core/case-files.ts';
 import { replaceFile } from '../../core/replace-file.ts';
 import { MB } from '../../core/text.ts';
+import { mayWriteInProjects } from '../frozen/cache.ts';
 
 const MAX_CACHE_BYTES = 128 * MB;
 /** Even the shortest file takes a block of the disk. */
@@ -43,7 +44,7 @@ export class CaseCache {
   /** Several workers may keep the same case at once; a reader sees a whole file or none. */
   private keep(file: string, bytes: Buffer): void {
     // A run that was copied away from its project does not make the project's folder anew.
-    if (!existsSync(dirname(this.own))) return;
+    if (!existsSync(dirname(this.own)) || !mayWriteInProjects()) return;
     try {
       if (mkdirSync(dirname(file), { recursive: true })) writeFileSync(join(this.own, '.gitignore'), '*\n');
       replaceFile(file, bytes);

@@ -16,12 +16,15 @@ const TOO_EARLY = 'No trial has given a valid answer.';
 const endingOf = ({ label }: ClassSummary): string => (label === '' ? '' : ` with ${label}`);
 
 /** What a finished study chose, in the forms that can be pasted. */
-function settingBoxes({ summary, folder }: StudyContents): Child[] {
+function settingBoxes({ summary, switches, folder }: StudyContents): Child[] {
   if (summary.state !== 'finished') return [];
-  const boxes = summary.classes.map((part) => {
+  const boxes = summary.classes.flatMap((part, at) => {
     const name = part.verdict?.outcome === 'better' ? 'Tuned setting' : 'Defaults';
-    return commandBox(printable(name + endingOf(part)), settingLine(summary, part));
+    const setting = commandBox(printable(name + endingOf(part)), settingLine(summary, part));
+    return [setting, !!switches[at] && commandBox('As switches', switches[at])];
   });
+  // Such a program may come from a scenario, whose problem `run` does not know.
+  if (summary.switches !== undefined) return boxes;
   return [...boxes, commandBox('Play it', commandLine(['stratbench', 'run', summary.problem, `${folder}/best.json`]))];
 }
 
