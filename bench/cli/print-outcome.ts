@@ -6,6 +6,8 @@ import { RUN_FILES } from '../core/result.ts';
 import { counted, listed } from '../core/wording.ts';
 import { render } from '../format/blocks.ts';
 import { formatLeaderboard } from '../format/leaderboard.ts';
+import { isFromScenario } from '../project/irace-problem.ts';
+import { readManifest } from '../store/manifest.ts';
 import { STUDY_FILES } from '../tune/settings.ts';
 import type { StudyOutcome } from '../tune/study/driver.ts';
 import { formatStudy } from '../tune/summary/format.ts';
@@ -61,7 +63,8 @@ function printBatch(outcome: BatchOutcome): void {
 function printStudy({ folder, study }: StudyOutcome): void {
   console.log(formatStudy(study).trimEnd());
   const [best, trials] = [STUDY_FILES.best, STUDY_FILES.trials].map((name) => join(folder, name));
-  console.error(`\nWrote ${trials} and ${best}, which \`run\` and \`solve\` take as a strategy`);
+  const use = isFromScenario(readManifest(folder).problem) ? '' : ', which `run` and `solve` take as a strategy';
+  console.error(`\nWrote ${trials} and ${best}${use}`);
 }
 
 export function printOutcome(outcome: BatchOutcome | StudyOutcome): void {
