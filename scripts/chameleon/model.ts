@@ -17,6 +17,8 @@ const HALVES = [
   [1, 2, 4, 5, 7, 8],
 ];
 const WHOLE = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+/** The cursor's cell in each of the four windows of `CORNER`. */
+const CURSOR_CELLS = [8, 6, 2, 0];
 /** Parts of a 4×4 window that no 3×3 window holds: its middle rows or columns, and three rows or columns. */
 const SQUARE = Array.from({ length: 16 }, (_, cell) => cell);
 const strips = (first: number, last: number): number[][] => [
@@ -43,19 +45,17 @@ function classOf(tokens: number[], cells: number[]): number {
   return least;
 }
 
-interface Parameter {
-  value: number;
-  /** Its share of the learning rate. */
-  pace: number;
-  gradient: number;
-  meanSquare: number;
-}
-
 /** Each weight is a sum of parameters. Windows share those of their common parts, so that rare windows learn too. */
 export class Model {
   readonly weights = new Int16Array(layout.WEIGHT_COUNT);
-  private readonly parameters = new Map<string, Parameter>();
-  private readonly parts: Parameter[][] = Array.from(this.weights, () => []);
+  private readonly indexOf = new Map<string, number>();
+  /** By parameter. Its pace is its share of the learning rate. */
+  private readonly values: number[] = [];
+  private readonly paces: number[] = [];
+  private readonly gradients: Float64Array;
+  private readonly meanSquares: Float64Array;
+  /** By weight: its parameters. */
+  private readonly parts: number[][] = Array.from(this.weights, () => []);
 
   constructor() {
     for (let window = 0; window < layout.WINDOWS; window++) this.shareWindow(window);
@@ -75,23 +75,25 @@ export class Model {
     for (let reach = 0; reach < layout.REACHES; reach++) this.share(layout.REACH + reach, `reach ${reach}`, 1);
     this.share(layout.STRAY, 'stray', 0, 0.75);
     this.share(layout.STAGE, 'stage', 1, 2);
+    this.gradients = new Float64Array(this.values.length);
+    this.meanSquares = new Float64Array(this.values.length);
     this.learn(new Float32Array(layout.WEIGHT_COUNT), 0);
   }
 
   /** One RMSProp step against a gradient over the weights. */
   learn(gradient: Float32Array, rate: number): void {
-    const { parts, weights } = this;
+    const { parts, weights, values, paces, gradients, meanSquares } = this;
     for (let i = 0; i < parts.length; i++) {
-      if (gradient[i] !== 0) for (const parameter of parts[i]) parameter.gradient += gradient[i];
+      if (gradient[i] !== 0) for (const parameter of parts[i]) gradients[parameter] += gradient[i];
     }
-    for (const parameter of this.parameters.values()) {
-      parameter.meanSquare = RMS_DECAY * parameter.meanSquare + (1 - RMS_DECAY) * parameter.gradient ** 2;
-      parameter.value -= (rate * parameter.pace * parameter.gradient) / (1 + Math.sqrt(parameter.meanSquare));
-      parameter.gradient = 0;
+    for (let i = 0; i < values.length; i++) {
+      meanSquares[i] = RMS_DECAY * meanSquares[i] + (1 - RMS_DECAY) * gradients[i] * gradients[i];
+      values[i] -= (rate * paces[i] * gradients[i]) / (1 + Math.sqrt(meanSquares[i]));
     }
+    gradients.fill(0);
     for (let i = 0; i < parts.length; i++) {
       let sum = 0;
-      for (const { value } of parts[i]) sum += value;
+      for (let part = 0; part < parts[i].length; part++) sum += values[parts[i][part]];
       weights[i] = Math.round(SCALE * sum);
     }
   }
@@ -110,6 +112,14 @@ export class Model {
     for (const cells of [CENTRE, CROSS, WHOLE]) {
       this.share(layout.CURSOR + window, `cursor ${classOf(tokens, cells)}`, 0.7);
     }
+    for (const [corner, cursor] of CURSOR_CELLS.entries()) {
+      for (const cells of [...HALVES, WHOLE].filter((part) => part.includes(cursor))) {
+        // The gap in the part tells the symmetries where the cursor is.
+        const others = cells.filter((cell) => cell !== cursor);
+        const name = `corner ${tokens[cursor]} ${classOf(tokens, others)}`;
+        this.share(layout.CORNER + corner * layout.WINDOWS + window, name, 0.3);
+      }
+    }
   }
 
   private shareShape(shape: number): void {
@@ -124,8 +134,10 @@ export class Model {
   }
 
   private share(weight: number, name: string, pace: number, value = 0): void {
-    const parameter = this.parameters.get(name) ?? { value, pace, gradient: 0, meanSquare: 0 };
-    this.parameters.set(name, parameter);
+    const parameter = this.indexOf.get(name) ?? this.values.length;
+    this.indexOf.set(name, parameter);
+    this.values[parameter] ??= value;
+    this.paces[parameter] ??= pace;
     this.parts[weight].push(parameter);
   }
 }

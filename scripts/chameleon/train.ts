@@ -11,12 +11,13 @@ import { loadKernel } from '../../strategies/chameleon/kernel.ts';
 import { Model, SCALE } from './model.ts';
 
 const FIRST_SEED = 1_000_000;
-const ROUNDS = Number(process.argv[2] ?? 7000);
-const SIDES = [14, 36] as const;
+const ROUNDS = Number(process.argv[2] ?? 9000);
+const SIDES = [10, 38] as const;
 const WIDTH = 32;
-const RATE = 0.03;
+const RATE = 0.035;
+const ROUNDS_PER_STEP = 2;
 /** The share of a layer's label that comes from the next layer; the rest is its own softmax. */
-const FORESIGHT = 0.96;
+const FORESIGHT = 0.98;
 const REPORT_EVERY = 500;
 /** Every plain family, and more of the dense ones, on which the bands beat the tree tour. */
 const MIX: { family: string; density?: Range }[] = [
@@ -24,6 +25,7 @@ const MIX: { family: string; density?: Range }[] = [
   ...Array(2).fill({ family: 'noise' }),
   ...Array(7).fill({ family: 'noise', density: [0.35, 0.7] }),
   ...Array(3).fill({ family: 'dither' }),
+  { family: 'maze' },
 ];
 
 const kernel = loadKernel(SIDES[1]);
@@ -37,9 +39,8 @@ function softmax({ width }: BandSearch): number[] {
   return shares.map((share) => share / total);
 }
 
-/** The gradient of the cross-entropy between each layer's labels and its softmax, walking back from the last layer. */
-function gradientOf(softmaxes: number[][]): Float32Array {
-  const gradient = new Float32Array(kernel.memory.buffer, kernel.GRADIENT_ADDRESS.value, WEIGHT_COUNT).fill(0);
+/** Adds the gradient of the cross-entropy between each layer's labels and its softmax, from the last layer back. */
+function addGradient(softmaxes: number[][]): void {
   const last = softmaxes.length - 1;
   const winner = kernel.winner.value;
   let labels = softmaxes[last].map((share, index) => (winner < 0 ? share : Number(index === winner)));
@@ -56,7 +57,6 @@ function gradientOf(softmaxes: number[][]): Float32Array {
     }
     [labels, inherited] = [parentLabels, parentInherited];
   }
-  return gradient;
 }
 
 const model = new Model();
@@ -73,7 +73,12 @@ for (let round = 0; round < ROUNDS; round++) {
   const search = new BandSearch(kernel, picture, { maxWidth: WIDTH, weights: new Uint8Array(model.weights.buffer) });
   const softmaxes = [softmax(search)];
   while (search.step(WIDTH)) softmaxes.push(softmax(search));
-  model.learn(gradientOf(softmaxes), RATE * Math.min(1, 2 * (1 - round / ROUNDS)));
+  addGradient(softmaxes);
+  if ((round + 1) % ROUNDS_PER_STEP === 0) {
+    const gradient = new Float32Array(kernel.memory.buffer, kernel.GRADIENT_ADDRESS.value, WEIGHT_COUNT);
+    model.learn(gradient, RATE * Math.min(1, 2 * (1 - round / ROUNDS)));
+    gradient.fill(0);
+  }
   actions += softmaxes.length;
   cells += picture.n ** 2;
   lost += Number(kernel.winner.value < 0);

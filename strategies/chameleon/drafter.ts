@@ -3,7 +3,7 @@ import type { Random } from '../../problems/random.ts';
 import { planOf } from './anneal/flips.ts';
 import { SteinerTree } from './anneal/steiner.ts';
 import { treeTour } from './anneal/tree-tour.ts';
-import { planRegion, SYMMETRIES, TRANSPOSED } from './bands/region.ts';
+import { planRegion, SYMMETRIES } from './bands/region.ts';
 import type { Kernel } from './kernel.ts';
 import { type Plan, withoutDeadPaints } from './plan.ts';
 import { areaOf, disjoint, holds, type Region, regionAround, sumOver, wholeField } from './regions.ts';
@@ -55,7 +55,6 @@ export class Drafter {
   private readonly kernel: Kernel;
   private readonly random: Random;
   private readonly settings: Settings;
-  private bandDrafts = 0;
 
   constructor(picture: Field, kernel: Kernel, random: Random, settings: Settings, bandActions: Float64Array) {
     this.picture = picture;
@@ -65,9 +64,8 @@ export class Drafter {
     this.bandActions = bandActions;
   }
 
-  /** Bands over the whole field, along rows and columns in turn. */
-  bands(time: DraftTime): Plan | undefined {
-    const symmetry = this.bandDrafts++ % 2 === 0 ? 0 : TRANSPOSED;
+  /** Bands over the whole field, along its rows, or with `TRANSPOSED` its columns. */
+  bands(symmetry: number, time: DraftTime): Plan | undefined {
     return this.search(this.picture, wholeField(this.picture.n), symmetry, time);
   }
 

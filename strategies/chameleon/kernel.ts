@@ -31,7 +31,7 @@ export interface Kernel {
   seed(value: number): void;
   start(flips: number): number;
   focus(top: number, left: number, bottom: number, right: number): void;
-  anneal(visits: number, odds: number): void;
+  anneal(edits: number, odds: number): void;
   checkpoint(): void;
 
   SLABS: WebAssembly.Global;

@@ -5,6 +5,7 @@ import type { Context } from '../strategy.ts';
 import { Annealer } from './anneal/annealer.ts';
 import { type Answer, answerOf, type Flips, planOf } from './anneal/flips.ts';
 import { affordableWidth } from './bands/paced.ts';
+import { TRANSPOSED } from './bands/region.ts';
 import { Drafter, type DraftTime } from './drafter.ts';
 import { MAX_WIDTH } from './kernel/bands/layout.ts';
 import { loadKernel } from './kernel.ts';
@@ -19,8 +20,8 @@ export const PLANNER_PARAMS = {
     about: 'The widest beam; within it, the width follows the clock',
   }),
   beamShare: real(0.05, 0.9, { default: 0.45, about: "The beam's share of an attempt; annealing gets the rest" }),
-  hot: real(0.2, 1.2, { default: 0.55, about: 'The temperature at which annealing starts, in actions' }),
-  cold: real(0.05, 0.3, { default: 0.2, about: 'The temperature at which it ends' }),
+  hot: real(0.2, 1.2, { default: 0.4, about: 'The temperature at which annealing starts, in actions' }),
+  cold: real(0.05, 0.3, { default: 0.15, about: 'The temperature at which it ends' }),
   effort: real(0.05, 20, { default: 4, log: true, about: 'The longest attempt, in milliseconds for each action' }),
   polish: real(0, 0.9, {
     default: 0.3,
@@ -31,21 +32,21 @@ export const PLANNER_PARAMS = {
 export type PlannerParams = ValuesOf<typeof PLANNER_PARAMS>;
 
 /** The first attempt of each method gets this share of the time. */
-const PROBE_SHARE = 0.06;
+const PROBE_SHARE = 0.04;
 /** A short attempt understates the bands more than the tour, by about this share. */
 const BANDS_HANDICAP = 0.015;
-/** The method that is second by less than this factor still gets every third attempt. */
+/** The methods that are behind by less than this factor still share every third attempt. */
 const CLOSE = 1.04;
 /** A narrower beam is no better than the draft at hand. */
 const WORTHWHILE_WIDTH = 10;
 /** Annealing starts this much cooler on bands, whose order of flips is good already. */
-const BANDS_COOLING = 0.18;
+const BANDS_COOLING = 0.3;
 /** A polished region reaches this many flips to each side of its centre, and gets this long. */
 const POLISH_MARGINS = [2, 5] as const;
 const POLISH_MS = 2;
-const VISITS_PER_CLOCK = 256;
-/** Fixed work for annealing's visit of a flip, and for a look at the clock. */
-const WORK_PER_VISIT = 0.0006;
+const EDITS_PER_CLOCK = 2500;
+/** Fixed work for an edit that annealing tries, and for a look at the clock. */
+const WORK_PER_EDIT = 0.00006;
 const WORK_PER_LOOK = 0.01;
 /** Regions are chosen without a look at the clock, so only when there is this long for each cell. */
 const REGIONS_ROOM_MS = 0.03;
@@ -58,6 +59,10 @@ interface Method {
   best?: Answer;
   /** The length of its best answer, less the handicap if that is its first. */
   rating: number;
+}
+
+function byRating(a: Method, b: Method): number {
+  return a.rating - b.rating;
 }
 
 /** Shortens an answer by attempts. Each drafts a new answer, by bands, a tree tour or both, and anneals it. */
@@ -114,8 +119,9 @@ export class Planner {
     const methods = this.probe(slice, longestMs);
     const makeAttempts = (part: Slice): void => {
       for (let attempt = 1; this.isOpen(part); attempt++) {
-        const [first, second] = methods.sort((a, b) => a.rating - b.rating);
-        const method = attempt % 3 === 0 && second.rating < CLOSE * first.rating ? second : first;
+        const [first, ...others] = methods.sort(byRating);
+        const close = others.filter(({ rating }) => rating < CLOSE * first.rating);
+        const method = attempt % 3 === 0 && close.length > 0 ? this.random.pick(close) : first;
         this.attempt(method, part.part(1 / Math.max(1, Math.round(part.leftMs() / longestMs))), slice);
       }
     };
@@ -145,7 +151,7 @@ export class Planner {
     return this.length > this.floor && !slice.expired(WORK_PER_LOOK);
   }
 
-  /** Tries the tour and the bands briefly, and then the tour with bands in the regions where those did better. */
+  /** Tries the tour and both ways of bands briefly, and then the tour with bands in the regions where those did better. */
   private probe(slice: Slice, longestMs: number): Method[] {
     const { picture, drafter } = this;
     const tryOut = (bandShare: number, draft: Method['draft']): Method => {
@@ -155,8 +161,10 @@ export class Planner {
       return method;
     };
     const tour = tryOut(0, (time) => drafter.tour([], time));
-    const bands = tryOut(1, (time) => this.draftBands(time));
-    if (!tour.best || !bands.best || slice.leftMs() < REGIONS_ROOM_MS * picture.cells.length) return [bands, tour];
+    const banded = [0, TRANSPOSED].map((symmetry) => tryOut(1, (time) => this.draftBands(symmetry, time)));
+    const [bands] = banded.sort(byRating);
+    const methods = [...banded, tour];
+    if (!tour.best || !bands.best || slice.leftMs() < REGIONS_ROOM_MS * picture.cells.length) return methods;
     const [byTour, byBands] = [tour.best, bands.best].map(({ flips }) =>
       actionsByCell(picture, planOf(picture.n, flips)),
     );
@@ -164,14 +172,14 @@ export class Planner {
       picture.n,
       byTour.map((actions, cell) => actions - (1 - BANDS_HANDICAP) * byBands[cell]),
     );
-    if (regions.length === 0) return [bands, tour];
+    if (regions.length === 0) return methods;
     const area = regions.reduce((sum, region) => sum + areaOf(region), 0);
-    return [bands, tour, tryOut(area / picture.cells.length, (time) => drafter.tour(regions, time))];
+    return [...methods, tryOut(area / picture.cells.length, (time) => drafter.tour(regions, time))];
   }
 
-  private draftBands(time: DraftTime): Plan | undefined {
+  private draftBands(symmetry: number, time: DraftTime): Plan | undefined {
     if (affordableWidth(time.slice.part(this.params.beamShare), this.length) < WORTHWHILE_WIDTH) return this.bandsDraft;
-    const plan = this.drafter.bands(time);
+    const plan = this.drafter.bands(symmetry, time);
     this.bandsDraft = plan ?? this.bandsDraft;
     return plan;
   }
@@ -191,8 +199,8 @@ export class Planner {
     const { cold } = this.params;
     if (!annealer.start(flips, region)) return undefined;
     const rest = slice.part(1);
-    while (annealer.bestLength > this.floor && !rest.expired(WORK_PER_VISIT * VISITS_PER_CLOCK)) {
-      annealer.run(VISITS_PER_CLOCK, hot + (cold - hot) * rest.progress());
+    while (annealer.bestLength > this.floor && !rest.expired(WORK_PER_EDIT * EDITS_PER_CLOCK)) {
+      annealer.run(EDITS_PER_CLOCK, hot + (cold - hot) * rest.progress());
       this.report(annealer.bestLength);
     }
     const best = annealer.best();

@@ -4,9 +4,9 @@ import { signatures } from '../signature.fixture.ts';
 test('the strategies play as they did', async () => {
   expect(await signatures('chameleon')).toMatchInlineSnapshot(`
     {
-      "beam": "206 9079a594",
+      "beam": "206 1684c669",
       "row-sweep": "862 6cbee76d",
-      "snake": "233 93101b9a",
+      "snake": "221 0e7d7d22",
     }
   `);
 });

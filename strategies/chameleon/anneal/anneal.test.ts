@@ -33,7 +33,7 @@ test("the annealer's running count is the judge's, at any temperature", () => {
     const annealer = new Annealer(loadKernel(picture.n), new Random(1));
     fc.pre(annealer.start(first.flips, wholeField(picture.n)));
     for (const heat of [temperature, 0.1]) {
-      annealer.run(10_000, heat);
+      annealer.run(60_000, heat);
       const { flips, length } = annealer.best();
       expect(judged(picture, flips)).toBe(length);
       expect(length).toBeLessThanOrEqual(first.length);

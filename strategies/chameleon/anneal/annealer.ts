@@ -25,9 +25,9 @@ export class Annealer {
     return this.kernel.start(flips.length) !== 0;
   }
 
-  /** Tries edits around the next `visits` flips. */
-  run(visits: number, temperature: number): void {
-    this.kernel.anneal(visits, Math.exp(-1 / temperature));
+  /** Tries about this many edits, around one flip after another. */
+  run(edits: number, temperature: number): void {
+    this.kernel.anneal(edits, Math.exp(-1 / temperature));
   }
 
   /** The shortest answer since `start`. */

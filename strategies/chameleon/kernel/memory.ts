@@ -3,11 +3,11 @@
 //   0        the compiler's own data
 //   1-12     annealing                   (anneal/)
 //   13-14    EXCHANGE
-//   15-32    the band search             (bands/)
-//   33-      its tree, which grows       (bands/tree.ts), or else the 5×5 table (table.ts)
+//   15-34    the band search             (bands/)
+//   35-      its tree, which grows       (bands/tree.ts), or else the 5×5 table (table.ts)
 
 export const BLOCK = 1 << 18;
-export const FIXED_BLOCKS = 33;
+export const FIXED_BLOCKS = 35;
 
 /** Cells lie in rows of 128 with a margin all round, so that looking a few cells away needs no bounds check. */
 export const ROW = 128;

@@ -1,5 +1,5 @@
 // Edits that add and remove pairs of flips. Such a pair is a bridge: a cell lends its other colour for a while.
-import { anyOf, AROUND, below, BESIDE, offset, TWO_STEPS } from './chance';
+import { anyFlipOf, AROUND, below, BESIDE, offset, TWO_STEPS } from './chance';
 import { insert, link, placeStretch, remove, settle, STRETCH, undo } from './edit';
 import { cellOf, colourAt, COST, flipCost, freeFlip, gapAfter, IMPOSSIBLE, leastCost } from './flips';
 import { NEXT, PREVIOUS, SLOTS, TAIL, TIME, timeOf, usedSlots } from './flips';
@@ -12,7 +12,7 @@ const BRIDGE_COST = 3;
 
 /** Another flip of the same cell, or -1. */
 function partnerOf(flip: i32): i32 {
-  return anyOf(flip >> 2, usedSlots(flip >> 2) & ~(1 << (flip & (SLOTS - 1))));
+  return anyFlipOf(flip >> 2, 1 << (flip & (SLOTS - 1)));
 }
 
 /** About what it costs to put `flip` after another, if that comes later than `since` and turns its cell back. */
@@ -90,8 +90,7 @@ export function replaceBridge(opening: i32, allowed: i32): void {
   const first = NEXT[opening];
   if (closing < 0 || TIME[closing] < TIME[opening] || first == closing) return;
   const cell = (first >> 2) + offset(below(BESIDE));
-  const bank = cell + offset(below(BESIDE));
-  const after = anyOf(bank, usedSlots(bank));
+  const after = anyFlipOf(cell + offset(below(BESIDE)));
   const left = PREVIOUS[opening];
   if (after < 0 || after == opening || after == closing || after == left || NEXT[after] == closing) return;
   const before = NEXT[after];

@@ -27,24 +27,25 @@ const OFFSETS = memory.data<i32>([
 export const BESIDE = 4;
 export const AROUND = 8;
 export const TWO_STEPS = 12;
-export const THREE_STEPS = 25;
+const THREE_STEPS = 25;
 
 @inline export function offset(index: i32): i32 {
   return load<i32>(OFFSETS + (<usize>index << 2));
 }
 
-/** One of the flips of a cell whose slots are given as bits, or -1 if there is none. */
-@inline export function anyOf(cell: i32, slots: i32): i32 {
+/** One of the flips of a cell, apart from the slots given as bits; or -1 if there is none. */
+@inline export function anyFlipOf(cell: i32, excludedSlots: i32 = 0): i32 {
+  const slots = usedSlots(cell) & ~excludedSlots;
   const first = below(SLOTS);
   return slots == 0 ? -1 : SLOTS * cell + ((first + ctz((slots | (slots << SLOTS)) >> first)) & (SLOTS - 1));
 }
 
-/** A flip on a cell near the given one, nearer cells more often; or -1. */
-export function flipNear(cell: i32): i32 {
-  for (let tries = 0; tries < 3; tries++) {
-    const near = cell + offset(below(select(AROUND, THREE_STEPS, below(2))));
-    const slots = usedSlots(near);
-    if (slots != 0) return anyOf(near, slots);
-  }
-  return -1;
+/** How many of the offsets lie within some steps, or within three if that is fewer. */
+@inline export function offsetsWithin(steps: i32): i32 {
+  return select(BESIDE, select(TWO_STEPS + 1, THREE_STEPS, steps == 2), steps < 2);
+}
+
+/** A flip of one of the cells within some steps of a flip's cell; or -1. */
+@inline export function flipWithin(flip: i32, steps: i32): i32 {
+  return anyFlipOf((flip >> 2) + offset(below(offsetsWithin(steps))));
 }

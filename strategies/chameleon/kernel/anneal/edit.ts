@@ -1,5 +1,7 @@
-// Changes to the list of flips. They are made at once and written to a journal; `settle` keeps or undoes them.
+// Changes to the list of flips. They are made at once and written to a journal. `settle` keeps or undoes one edit; the
+// edits that it has kept form a chain, which `commit` or `rollBack` ends.
 import { BLOCK, Ints, ROW } from '../memory';
+import { below } from './chance';
 import { COST, costOf, gapAfter, IMPOSSIBLE, NEXT, PREVIOUS, SLOTS, slotsBefore, TAIL, TIME } from './flips';
 import { timeOf, UNUSED } from './flips';
 
@@ -9,16 +11,23 @@ import { timeOf, UNUSED } from './flips';
 @inline const LINKS = changetype<Ints>(8 * BLOCK);
 /** Two numbers a new time: the flip, and its time before. */
 @inline const TIMES = changetype<Ints>(9 * BLOCK);
-/** Two numbers a new cost: the flip, and that cost. */
+/** Two numbers a new cost: the flip, and that cost; once the edit is kept, its cost before. */
 @inline const COSTS = changetype<Ints>(10 * BLOCK);
 /** By flip: the last edit that worked out its cost. */
 @inline const PRICED_IN = changetype<Ints>(11 * BLOCK);
 
 /** What the neighbours of the changed cells are assumed to save at most, so that a poor edit is dropped early. */
 const HOPE = 2;
+/** A chain ends when one of its journals has this many numbers, which leaves room for the largest edit. */
+const FULL_JOURNAL = 4000;
 
 /** The number of actions of the whole list. */
 export let length = 0;
+let committedLength = 0;
+/** Where the entries of the edit under way start and end in the journals. */
+let linkStart = 0;
+let timeStart = 0;
+let costStart = 0;
 let linkEnd = 0;
 let timeEnd = 0;
 let costEnd = 0;
@@ -28,7 +37,7 @@ let change = 0;
 let cramped = false;
 
 export function setLength(actions: i32): void {
-  length = actions;
+  length = committedLength = actions;
 }
 
 @inline export function link(from: i32, to: i32): void {
@@ -76,8 +85,8 @@ export function remove(flip: i32): void {
 }
 
 export function undo(): void {
-  for (; timeEnd > 0; timeEnd -= 2) TIME[TIMES[timeEnd - 2]] = TIMES[timeEnd - 1];
-  for (; linkEnd > 0; linkEnd -= 4) {
+  for (; timeEnd > timeStart; timeEnd -= 2) TIME[TIMES[timeEnd - 2]] = TIMES[timeEnd - 1];
+  for (; linkEnd > linkStart; linkEnd -= 4) {
     NEXT[LINKS[linkEnd - 4]] = LINKS[linkEnd - 2];
     PREVIOUS[LINKS[linkEnd - 3]] = LINKS[linkEnd - 1];
   }
@@ -105,12 +114,12 @@ function repriceBetween(cell: i32, from: i32, to: i32): void {
 /** Whether the edit lengthens the list by at most `allowed`. Fills `COSTS`. */
 function isAffordable(allowed: i32): bool {
   edit++;
-  costEnd = 0;
+  costEnd = costStart;
   change = 0;
-  for (let i = 0; i < linkEnd && change < IMPOSSIBLE / 2; i += 4) reprice(LINKS[i + 1]);
-  for (let i = 0; i < timeEnd && change < IMPOSSIBLE / 2; i += 2) reprice(TIMES[i]);
+  for (let i = linkStart; i < linkEnd && change < IMPOSSIBLE / 2; i += 4) reprice(LINKS[i + 1]);
+  for (let i = timeStart; i < timeEnd && change < IMPOSSIBLE / 2; i += 2) reprice(TIMES[i]);
   // A flip that moves in time changes its cell's colour between its two times, which the cells around it may need.
-  for (let i = 0; i < timeEnd && change <= allowed + HOPE; i += 2) {
+  for (let i = timeStart; i < timeEnd && change <= allowed + HOPE; i += 2) {
     const cell = TIMES[i] >> 2;
     const from = min(TIMES[i + 1], TIME[TIMES[i]]);
     const to = max(TIMES[i + 1], TIME[TIMES[i]]);
@@ -129,9 +138,34 @@ export function settle(allowed: i32): bool {
     undo();
     return false;
   }
-  for (let i = 0; i < costEnd; i += 2) COST[COSTS[i]] = COSTS[i + 1];
+  for (; costStart < costEnd; costStart += 2) {
+    const before = COST[COSTS[costStart]];
+    COST[COSTS[costStart]] = COSTS[costStart + 1];
+    COSTS[costStart + 1] = before;
+  }
   length += change;
-  linkEnd = 0;
-  timeEnd = 0;
+  linkStart = linkEnd;
+  timeStart = timeEnd;
   return true;
+}
+
+export function commit(): void {
+  linkStart = linkEnd = timeStart = timeEnd = costStart = 0;
+  committedLength = length;
+}
+
+export function rollBack(): void {
+  linkStart = timeStart = 0;
+  undo();
+  for (; costStart > 0; costStart -= 2) COST[COSTS[costStart - 2]] = COSTS[costStart - 1];
+  length = committedLength;
+}
+
+export function isChainFull(): bool {
+  return max(max(linkStart, timeStart), costStart) >= FULL_JOURNAL;
+}
+
+/** One of the flips that the chain has put behind another. It may be `TAIL`, or removed since. */
+export function anyRelinked(): i32 {
+  return LINKS[4 * below(linkStart >> 2) + 1];
 }

@@ -70,11 +70,12 @@ export function layOutField(): void {
 /**
  * The actions that flip `cell` at `time`, starting on the cell `from`. The cursor walks to a neighbour that has the new
  * colour and paints from there: no detour if that neighbour is on the near side, and two more actions otherwise.
+ * `isLate` says that the flip is itself among those before `time`.
  */
-@inline export function flipCost(from: i32, cell: i32, time: i32): i32 {
+@inline export function flipCost(from: i32, cell: i32, time: i32, isLate: bool = false): i32 {
   const sideways = colourAt(cell - 1, time) * LEFT + colourAt(cell + 1, time) * RIGHT;
   const black = sideways + colourAt(cell - ROW, time) * UP + colourAt(cell + ROW, time) * DOWN;
-  const sources = (black ^ -colourAt(cell, time)) & SIDES[cell];
+  const sources = (black ^ -(colourAt(cell, time) ^ i32(isLate))) & SIDES[cell];
   const across = (from & (ROW - 1)) - (cell & (ROW - 1));
   const down = (from >> ROW_BITS) - (cell >> ROW_BITS);
   const near = i32(across < 0) * LEFT + i32(across > 0) * RIGHT + i32(down < 0) * UP + i32(down > 0) * DOWN;
@@ -87,6 +88,12 @@ export function costOf(flip: i32): i32 {
 
 @inline export function timeOf(flip: i32): i32 {
   return select(0, TIME[flip], flip == HEAD);
+}
+
+/** What a flip would cost right after another, if all other flips kept their times. */
+export function costAfter(after: i32, flip: i32): i32 {
+  const time = timeOf(after) + 1;
+  return flip == TAIL ? 0 : flipCost(cellOf(after), flip >> 2, time, TIME[flip] < time);
 }
 
 /** The time that is free after a flip, up to the next one. */

@@ -2,10 +2,10 @@
 import { BLOCK, EXCHANGE, fromField, Ints, ORIGIN, ROW, toField } from '../memory';
 import { addBridge, removeBridge, replaceBridge, shiftBridge } from './bridges';
 import { below } from './chance';
-import { length, setLength } from './edit';
+import { anyRelinked, commit, isChainFull, length, rollBack, setLength } from './edit';
 import { COST, costOf, freeFlip, HEAD, layOutField, NEXT, ORDER, PREVIOUS, renumber } from './flips';
 import { SLOTS, TAIL, TIME, UNUSED, usedSlots } from './flips';
-import { moveLoop, moveStretch, reverseStretch } from './reorder';
+import { moveLoop, moveStretch, reverseStretch, swapStretches } from './reorder';
 
 /** At k: out of `QUANTILES` edits, how many may add more than k actions. */
 @inline const ALLOWANCES = changetype<Ints>(12 * BLOCK);
@@ -13,10 +13,14 @@ import { moveLoop, moveStretch, reverseStretch } from './reorder';
 const QUANTILES = 1 << 16;
 const MAX_ALLOWED = 8;
 const EDITS_PER_VISIT = 10;
+/** An edit may add this many actions on credit, which this many further tries must win back. */
+const CREDIT = 2;
+const FOLLOW_UPS = 100;
 
 export let bestLength = 0;
 export let bestCount = 0;
 let count = 0;
+let tried = 0;
 let visitsSinceCheckpoint = 0;
 /** The flips of the pass under way that are still to be visited. */
 let waiting = 0;
@@ -84,10 +88,10 @@ export function start(flips: i32): bool {
   return count == flips;
 }
 
-/** Tries a few edits at each of the next `visits` flips. One that adds k actions is kept with chance `odds` ** k. */
-export function anneal(visits: i32, odds: f64): void {
+/** Visits the next flips until it has tried about this many edits. A chain that adds k actions is kept with chance `odds` ** k. */
+export function anneal(edits: i32, odds: f64): void {
   for (let k = 0, share = odds; k < MAX_ALLOWED; k++, share *= odds) ALLOWANCES[k] = i32(share * QUANTILES);
-  for (let visit = 0; visit < visits; visit++) {
+  for (tried = 0; tried < edits; ) {
     if (waiting == 0) startPass();
     if (waiting == 0) return;
     const flip = PASS[--waiting];
@@ -95,14 +99,31 @@ export function anneal(visits: i32, odds: f64): void {
       const draw = below(QUANTILES);
       let allowed = 0;
       while (draw < ALLOWANCES[allowed]) allowed++;
-      tryEdit(kind, flip, allowed);
+      tryChain(kind, flip, allowed);
     }
     if (++visitsSinceCheckpoint >= count) checkpoint();
   }
 }
 
-@inline function tryEdit(kind: i32, flip: i32, allowed: i32): void {
-  if (kind < 3) moveStretch(flip, kind == 1, allowed);
+/**
+ * Tries an edit, and if that adds too much, further edits at the links that have changed (an ejection chain). Most
+ * better answers lie behind a worse one, which plain annealing seldom enters and at once leaves.
+ */
+function tryChain(kind: i32, flip: i32, allowed: i32): void {
+  const goal = length + allowed;
+  tryEdit(kind, flip, allowed + CREDIT);
+  for (let tries = 0; length > goal && tries < FOLLOW_UPS && !isChainFull(); tries++) {
+    const next = anyRelinked();
+    if (TIME[next] != UNUSED) tryEdit(below(EDITS_PER_VISIT), next, 0);
+  }
+  if (length > goal) rollBack();
+  else commit();
+}
+
+function tryEdit(kind: i32, flip: i32, allowed: i32): void {
+  tried++;
+  if (kind == 0) swapStretches(flip, allowed);
+  else if (kind < 3) moveStretch(flip, kind == 1, allowed);
   else if (kind == 3) reverseStretch(flip, allowed);
   else if (kind == 4) addBridge(flip, allowed);
   else if (kind == 5) shiftBridge(flip, allowed);

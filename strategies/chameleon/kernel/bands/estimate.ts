@@ -3,12 +3,12 @@ import { BLOCK, ROW, ROW_BITS, Shorts } from '../memory';
 import { apply, BLACKS, BOTTOMS, CARRY, cursor, EMPTY, front, HEADINGS, stageCount, stepOf } from './board';
 import { BLACK, shapeAt, TOKENS, undo, windowAt } from './board';
 import { BAND_ROWS, BEHIND, BELOW, COLUMNS, CURSOR, NEAR, NEAR_STAGES, PATTERN, PLACE, REACH, REACHES } from './layout';
-import { ROWS, SHAPE, STAGE, STRAY } from './layout';
+import { CORNER, ROWS, SHAPE, STAGE, STRAY, WINDOWS } from './layout';
 import { moveOf, visit } from './tree';
 
-export const WEIGHTS_ADDRESS = 16 * BLOCK;
+export const WEIGHTS_ADDRESS = 30 * BLOCK;
 /** A 32-bit float for each weight. */
-export const GRADIENT_ADDRESS = 31 * BLOCK;
+export const GRADIENT_ADDRESS = 32 * BLOCK;
 @inline const WEIGHTS = changetype<Shorts>(WEIGHTS_ADDRESS);
 /** Under urgency, a stage is worth this many steps towards the front. */
 const URGENT_STAGE = 4;
@@ -49,6 +49,11 @@ function addGradient(index: i32, amount: f32): void {
   return WEIGHTS[index] * amount;
 }
 
+/** The terms of two windows of `CORNER`, which lie to the left and the right of `middle`. */
+@inline function cornerTerms(first: i32, middle: i32, error: f32): i32 {
+  return term(first + windowAt(middle - 1), 1, error) + term(first + WINDOWS + windowAt(middle + 1), 1, error);
+}
+
 /**
  * The sum of the terms other than `PATTERN` and `SHAPE`. `urgency` adds to the pull of the front. An `error` goes into the
  * gradient; the search passes a constant 0, which compiles that away.
@@ -61,6 +66,7 @@ function addGradient(index: i32, amount: f32): void {
   let sum = term(CURSOR + windowAt(cursor), 1, error) + term(PLACE + place, 1, error);
   sum += term(REACH + min(REACHES - 1, reach), 1, error) + term(STAGE, stageCount - front, error);
   sum += term(STRAY, reach + urgency * (reach - URGENT_STAGE * front), error);
+  sum += cornerTerms(CORNER, cursor - ROW, error) + cornerTerms(CORNER + 2 * WINDOWS, cursor + ROW, error);
   for (let ahead = 0; ahead < NEAR_STAGES; ahead++) {
     sum += term(NEAR + (ahead << BAND_ROWS) + BLACKS[front + ahead], 1, error);
   }

@@ -5,6 +5,7 @@
 //     PATTERN  [tokens of a 3×3 window]       for every window; 0 for those without a black token
 //     SHAPE    [black tokens of a 4×4 window] likewise
 //     CURSOR   [tokens around the cursor]
+//     CORNER   [corner, tokens of a window]   for the four 3×3 windows with the cursor in a corner
 //     PLACE    [row, column of the cursor]    relative to the front
 //     NEAR     [stage, its black tokens]      for the first stages from the front
 //     REACH    [steps to the front's token]
@@ -31,6 +32,7 @@ export const REACH = NEAR + (NEAR_STAGES << BAND_ROWS);
 export const STRAY = REACH + REACHES;
 export const STAGE = STRAY + 1;
 export const SHAPE = STAGE + 1;
-export const WEIGHT_COUNT = SHAPE + SHAPES;
+export const CORNER = SHAPE + SHAPES;
+export const WEIGHT_COUNT = CORNER + 4 * WINDOWS;
 
 export const MAX_WIDTH = 4000;

@@ -1,65 +1,47 @@
 // A beam search over the backward game along the bands, one layer an action.
 import { BLOCK, EXCHANGE, fromField, Ints, n, ROW, toField } from '../memory';
 import { apply, BLACK, canWalk, CARRY, carryTo, cursor, EMPTY, front, ILLEGAL, isWon, MERGE } from './board';
-import { MOVE_BITS, stepOf, TOKENS, undo, windowAt } from './board';
+import { BLACKS, MOVE_BITS, shapeAt, stepOf, TOKENS, undo, windowAt } from './board';
 import { frontTerms, liftChange } from './estimate';
-import { MAX_WIDTH } from './layout';
+import { MAX_WIDTH, NEAR_STAGES } from './layout';
+import { addOffer, choose, CHOSEN, clearOffers, maskFor, OFFER_ESTIMATES, OFFER_HASHES, OFFER_NODES } from './offers';
+import { OFFER_PATTERNS, sizeOffers } from './offers';
 import { addLayer, addNode, clearTree, lastDepth, moveOf, parentOf, visit } from './tree';
 
 /** When the front has stood still this long, the beam is widened and the front's pull grows, to free it. */
 const CALM = 40;
 const RESCUE_WIDTH = 32;
-/** A narrower beam has no room for lines that are behind; see `levelFronts`. */
-const LEVELLED_WIDTH = 100;
 /** The search gives up when the front stands still for this many actions, plus a few for each row of the field. */
 const PATIENCE = 150;
 /** A position that was kept before is a last resort: it cannot be shorter now, and would let the beam circle. */
 const REPEAT_PENALTY = 1 << 16;
 /** Each estimate gets noise of this many bits from its position's hash, so that the salt varies the search. */
 const NOISE_BITS = 4;
-/** Slots of `SEEN` and `OFFERED` for each unit of width. */
+/** Slots of `SEEN` for each unit of width. */
 const SEEN_SLOTS = 64;
-const OFFERED_SLOTS = 16;
 
 /** The positions of the last layer: their sums over all windows, the hashes of their black tokens, their estimates. */
 @inline const PATTERNS = changetype<Ints>(20 * BLOCK);
 @inline const HASHES = changetype<Ints>(20 * BLOCK + 4 * MAX_WIDTH);
 export const ESTIMATES_ADDRESS = 20 * BLOCK + 8 * MAX_WIDTH;
 @inline const ESTIMATES = changetype<Ints>(ESTIMATES_ADDRESS);
-/** The same for the offers for the next layer, at most 8 a position, and their nodes. */
-@inline const OFFER_PATTERNS = changetype<Ints>(21 * BLOCK);
-@inline const OFFER_HASHES = changetype<Ints>(22 * BLOCK);
-@inline const OFFER_ESTIMATES = changetype<Ints>(23 * BLOCK);
-@inline const OFFER_NODES = changetype<Ints>(24 * BLOCK);
-@inline const OFFER_FRONTS = changetype<Ints>(17 * BLOCK);
-/** By stage: the lowest estimate of the offers that have their front there. */
-@inline const LEADERS = changetype<Ints>(17 * BLOCK + 32 * MAX_WIDTH);
-/** Hash tables of those offers, and of the positions kept in any layer. */
-@inline const OFFERED = changetype<Ints>(25 * BLOCK);
-@inline const SEEN = changetype<Ints>(27 * BLOCK);
-const MAX_OFFERED = (2 * BLOCK) / 4;
+/** A hash table of the positions kept in any layer. */
+@inline const SEEN = changetype<Ints>(26 * BLOCK);
 const MAX_SEEN = (4 * BLOCK) / 4;
 
 export let keptCount = 0;
 /** The node of the last layer that has won the game, or -1. */
 export let winner = 0;
-let offerCount = 0;
 let seenMask = 0;
-let offeredMask = 0;
 let farthest = 0;
 let idle = 0;
 let urgency = 0;
 
-function clearTable(table: Ints, wanted: i32, most: i32): i32 {
-  const slots = min(most, 1 << (32 - clz(wanted - 1)));
-  memory.fill(changetype<usize>(table), 0, 4 * slots);
-  return slots - 1;
-}
-
 /** Starts on the board that `setBoard` laid out, with the cursor on any of the first `starts` cells in `EXCHANGE`. */
 export function startSearch(starts: i32, maxWidth: i32, salt: i32): void {
-  seenMask = clearTable(SEEN, SEEN_SLOTS * max(maxWidth, RESCUE_WIDTH), MAX_SEEN);
-  offeredMask = clearTable(OFFERED, OFFERED_SLOTS * max(maxWidth, RESCUE_WIDTH), MAX_OFFERED);
+  seenMask = maskFor(SEEN_SLOTS * max(maxWidth, RESCUE_WIDTH), MAX_SEEN);
+  memory.fill(changetype<usize>(SEEN), 0, 4 * (seenMask + 1));
+  sizeOffers(max(maxWidth, RESCUE_WIDTH));
   clearTree();
   for (keptCount = 0; keptCount < starts; keptCount++) {
     addNode(fromField(EXCHANGE[keptCount]) << MOVE_BITS);
@@ -91,22 +73,30 @@ export function startSearch(starts: i32, maxWidth: i32, salt: i32): void {
   return blacks ^ scramble(scramble(above ^ ~scramble(cursor)) + below);
 }
 
+/**
+ * Offers with the same key go on alike, so only the best is kept. Of the black tokens it knows those at the front and
+ * around the cursor: lines that differ only in what they have left for the next band would otherwise fill the beam.
+ */
+@inline function offerKey(): i32 {
+  let blacks = front;
+  for (let ahead = 0; ahead < NEAR_STAGES; ahead++) blacks = blacks * 0x2c1b3c6d + BLACKS[front + ahead];
+  const around = (shapeAt(cursor - 2 * ROW - 2) << 16) | shapeAt(cursor - ROW - 1);
+  return nearHash(scramble(scramble(blacks) + around));
+}
+
 /** `pattern` and `hash` leave out a token that the move drops on an empty cell. */
 @inline function offer(parent: i32, move: i32, pattern: i32, hash: i32): void {
   apply(move);
   const drops = (move & (CARRY | MERGE)) == CARRY;
   const blacks = drops && TOKENS[cursor] == BLACK ? hash ^ scramble(cursor) : hash;
-  const inLayer = nearHash(blacks) + lastDepth;
-  if (OFFERED[inLayer & offeredMask] != inLayer) {
-    OFFERED[inLayer & offeredMask] = inLayer;
-    const windows = drops ? pattern - liftChange() : pattern;
-    const position = wideHash(blacks);
-    const penalty = select(REPEAT_PENALTY, 0, SEEN[position & seenMask] == position);
-    OFFER_ESTIMATES[offerCount] = windows + frontTerms(urgency, 0) + penalty + (position >>> (32 - NOISE_BITS));
-    OFFER_PATTERNS[offerCount] = windows;
-    OFFER_HASHES[offerCount] = blacks;
-    OFFER_FRONTS[offerCount] = front;
-    OFFER_NODES[offerCount++] = (parent << MOVE_BITS) | move;
+  const windows = drops ? pattern - liftChange() : pattern;
+  const position = wideHash(blacks);
+  const penalty = select(REPEAT_PENALTY, 0, SEEN[position & seenMask] == position);
+  const index = addOffer(offerKey(), windows + frontTerms(urgency, 0) + penalty + (position >>> (32 - NOISE_BITS)));
+  if (index >= 0) {
+    OFFER_PATTERNS[index] = windows;
+    OFFER_HASHES[index] = blacks;
+    OFFER_NODES[index] = (parent << MOVE_BITS) | move;
   }
   undo(move);
 }
@@ -128,54 +118,19 @@ function expand(index: i32): void {
   }
 }
 
-/**
- * Halves the estimate's verdict between offers with different fronts. There it errs most: a line that puts off the
- * tokens at the front looks best for a long while, and would crowd out all the lines that deal with them.
- */
-function levelFronts(): void {
-  for (let i = 0; i < offerCount; i++) LEADERS[OFFER_FRONTS[i]] = i32.MAX_VALUE;
-  for (let i = 0; i < offerCount; i++) LEADERS[OFFER_FRONTS[i]] = min(LEADERS[OFFER_FRONTS[i]], OFFER_ESTIMATES[i]);
-  for (let i = 0; i < offerCount; i++) OFFER_ESTIMATES[i] -= LEADERS[OFFER_FRONTS[i]] >> 1;
-}
-
-/** The offers whose estimate is at most `limit`, counted four at a time. */
-function countWithin(limit: i32): i32 {
-  let counts = i32x4.splat(0);
-  for (let i = 0; i < offerCount; i += 4) {
-    const estimates = v128.load(changetype<usize>(OFFER_ESTIMATES) + (<usize>i << 2));
-    counts = i32x4.sub(counts, i32x4.le_s(estimates, i32x4.splat(limit)));
-  }
-  const low = i32x4.extract_lane(counts, 0) + i32x4.extract_lane(counts, 1);
-  return low + i32x4.extract_lane(counts, 2) + i32x4.extract_lane(counts, 3);
-}
-
-/** Keeps the `width` lowest offers, in their order. The cut-off is found by bisection. */
-function keepLowest(width: i32): void {
-  let low = i32.MAX_VALUE;
-  let high = i32.MIN_VALUE;
-  for (let i = 0; i < offerCount; i++) {
-    low = min(low, OFFER_ESTIMATES[i]);
-    high = max(high, OFFER_ESTIMATES[i]);
-  }
-  for (let i = offerCount; i & 3; i++) OFFER_ESTIMATES[i] = i32.MAX_VALUE;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (countWithin(middle) >= width) high = middle;
-    else low = middle + 1;
-  }
-  keptCount = 0;
-  for (let i = 0, ties = width - countWithin(low - 1); i < offerCount; i++) {
-    if (OFFER_ESTIMATES[i] > low || (OFFER_ESTIMATES[i] == low && ties-- <= 0)) continue;
-    addNode(OFFER_NODES[i]);
-    PATTERNS[keptCount] = OFFER_PATTERNS[i];
-    HASHES[keptCount] = OFFER_HASHES[i];
-    ESTIMATES[keptCount++] = OFFER_ESTIMATES[i];
+function keepBest(width: i32): void {
+  keptCount = choose(width);
+  for (let i = 0; i < keptCount; i++) {
+    addNode(OFFER_NODES[CHOSEN[i]]);
+    PATTERNS[i] = OFFER_PATTERNS[CHOSEN[i]];
+    HASHES[i] = OFFER_HASHES[CHOSEN[i]];
+    ESTIMATES[i] = OFFER_ESTIMATES[CHOSEN[i]];
   }
 }
 
 /** Adds a layer of `width` positions. False once the game is won or the search has given up. */
 export function step(width: i32): bool {
-  offerCount = 0;
+  clearOffers();
   urgency = max(0, (idle++ - CALM) >> 2);
   for (let index = 0; index < keptCount; index++) {
     visit(lastDepth, index);
@@ -191,8 +146,7 @@ export function step(width: i32): bool {
   }
   if (idle > CALM) width = max(width, RESCUE_WIDTH);
   if (idle > PATIENCE + 4 * n || !addLayer(width)) return false;
-  if (width >= LEVELLED_WIDTH) levelFronts();
-  keepLowest(width);
+  keepBest(width);
   return true;
 }
 
