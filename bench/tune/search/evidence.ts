@@ -1,12 +1,14 @@
 // From rounds to what the models see: a bounded number of observations of scores, and every disaster.
 import type { ScoreRule } from '../../stats/normalize.ts';
+import { clamp } from '../axis.ts';
 import type { Exposure } from '../model/hazard.ts';
 import type { Observation } from '../model/model.ts';
 import type { Point } from '../space.ts';
 import { median, type Round, type RoundBin, type Trial } from './round.ts';
 
-/** Bounds the time that a choice takes. */
-const MAX_OBSERVATIONS = 240;
+/** Bounds the time that a choice takes: so many observations a parameter, within these. */
+const MAX_OBSERVATIONS = [240, 400] as const;
+const OBSERVATIONS_AN_AXIS = 35;
 /** The share of them that is kept for older rounds, so that bad regions are not forgotten. */
 const OLD_SHARE = 0.25;
 /** For the search, a lead of more than this many spreads counts by its logarithm. */
@@ -32,10 +34,11 @@ function searched(rounds: readonly Round[]): Round[] {
 function remembered(all: readonly Round[]): Round[] {
   const rounds = all.filter(({ bins }) => bins.length > 0);
   const size = (some: Round[]): number => some.reduce((sum, { trials }) => sum + trials.length, 0);
-  if (size(rounds) <= MAX_OBSERVATIONS) return rounds;
+  const most = clamp(OBSERVATIONS_AN_AXIS * (rounds[0]?.trials[0].point.length ?? 0), ...MAX_OBSERVATIONS);
+  if (size(rounds) <= most) return rounds;
   const latest: Round[] = [];
-  while (size(latest) < (1 - OLD_SHARE) * MAX_OBSERVATIONS) latest.unshift(rounds.pop() as Round);
-  const gap = size(rounds) / (MAX_OBSERVATIONS - size(latest));
+  while (size(latest) < (1 - OLD_SHARE) * most) latest.unshift(rounds.pop() as Round);
+  const gap = size(rounds) / Math.max(1, most - size(latest));
   const older = Array.from({ length: Math.floor(rounds.length / gap) }, (_, at) => rounds[Math.floor(at * gap)]);
   return [...older, ...latest];
 }

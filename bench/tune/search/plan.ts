@@ -28,9 +28,11 @@ const [MIN_ABLATION_CASES, MAX_ABLATION_STEPS] = [3, 6];
 const SCREEN_SHARE = 0.3;
 /** A small study races fewer candidates at a time, so as to have this many rounds' worth of jobs. */
 const SMALL_STUDY_ROUNDS = 10;
+const SMALL_STUDY_RACERS = 12;
 const MIN_RACERS = 4;
-/** The most candidates of a round: one a parameter, within these. Fewer meet more cases, and more tell more of each. */
-const MAX_RACERS = [8, 12] as const;
+/** The most candidates of a round: 1.5 a parameter, within these. Fewer meet more cases, and more cover a large space. */
+const MAX_RACERS = [8, 24] as const;
+const RACERS_AN_AXIS = 1.5;
 /** The first round changes about this many parameters of each candidate. */
 const FIRST_CHANGES = 12;
 /** From this many jobs on, the defaults play in every round. */
@@ -114,10 +116,15 @@ function race(
   const total = spent + budget.left;
   const isScreened = canScreen && search.stage !== 'search' && spent < SCREEN_SHARE * total;
   const first = Math.max(Math.min(total * ROUND_SHARE, FIRST_ROUND_JOBS), total * MIN_ROUND_SHARE);
-  const most = clamp(search.space.axes.length, ...MAX_RACERS);
+  const most = clamp(Math.round(RACERS_AN_AXIS * search.space.axes.length), ...MAX_RACERS);
   const jobs = Math.min(
     room,
-    Math.max(first, spent * ROUND_SHARE, leastRound, clamp(total / SMALL_STUDY_ROUNDS, MIN_RACERS, most)),
+    Math.max(
+      first,
+      spent * ROUND_SHARE,
+      leastRound,
+      clamp(total / SMALL_STUDY_ROUNDS, MIN_RACERS, Math.min(most, SMALL_STUDY_RACERS)),
+    ),
   );
   const count = Math.min(most, Math.floor(jobs));
   const { replays, hasSuspectCase } = chooseReplays(search, Math.round(jobs / count));
