@@ -7,12 +7,11 @@ import { saveSnapshot } from '../../bench/project/code/snapshot.ts';
 import { programFolders } from '../../bench/project/frozen/play.ts';
 import { findSetup, type ProblemSetup } from '../../bench/project/setup.ts';
 import { type ProgramSource, resolveStrategy } from '../../bench/project/strategies.ts';
-import { cli, medianMs, report, scratch } from './measure.ts';
+import { report, scratch } from './measure.ts';
 
 const CONFIG = `import { commandProblem } from 'stratbench';
 const problem = commandProblem({ name: 'echo', better: 'higher', generator: 'sh gen.sh {seed}', judge: 'sh judge.sh {answer}' });
 export default { problems: [{ problem, programs: { main: 'sh main.sh' } }] };`;
-const RUN = cli('run echo --seeds 1-10 --threads 1');
 
 /** Fills the scratch folder with a project of so many files, 50 a folder, half of them code. */
 async function makeProject(count: number): Promise<void> {
@@ -71,5 +70,4 @@ for (const count of [50, 5000]) {
     folder.release();
   };
   report('A private folder for a job', await timed(count === 50 ? 2001 : 21, job), count === 50 ? '0.3 ms' : '');
-  report('A run of ten short jobs in it', `${Math.round(await medianMs(5, RUN))} ms`);
 }

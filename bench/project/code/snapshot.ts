@@ -53,7 +53,7 @@ export function readBundle(codeFolder: string, id: string): string {
 /** `file` is where the module's source lies today, which is what its `import.meta` tells it. */
 export function importSaved(codeFolder: string, id: string, file = resolve(BUNDLE_FILE)): Promise<Exports> {
   const place = (url: string): Record<string, string> => {
-    const filename = new URL(url).searchParams.get('file') as string;
+    const filename = new URL(url).searchParams.get('file') ?? file;
     return { filename, dirname: dirname(filename), url: pathToFileURL(filename).href };
   };
   Object.assign(globalThis, { [Symbol.for(API_KEY)]: api, [Symbol.for(PLACE_KEY)]: place });
