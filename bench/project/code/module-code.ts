@@ -10,6 +10,10 @@ import { scriptWords, wordsFound } from '../frozen/words.ts';
 import { apiCodeOf } from './built-in.ts';
 import { hashFiles } from './watch.ts';
 
+const READS = /readFile|ReadStream|\bopen|child_process/;
+const WRITTEN_PATH = /(?:(?:write|append)File|createWriteStream)\w*\(["'`]([^"'`]+)/g;
+const MERE_LOOK = /\b(exists|stat|rm|unlink)(Sync)?\d*\(["'`][^"'`]+/g;
+
 function codeIn(bundle: string): string {
   return bundle.slice(0, bundle.lastIndexOf('//# sourceMappingURL'));
 }
@@ -40,11 +44,10 @@ function startedBy(code: string, folder: string): string[] {
 /** The files that a module may read as it runs: each of its texts that is a path from one of the folders. */
 export function moduleData(bundle: string, folders: readonly string[]): ModuleData {
   const code = codeIn(bundle);
-  if (!/"(node:)?(fs|fs\/promises|child_process)"/.test(code)) return { files: {}, isReadOnly: true };
-  const texts = new Set(code.match(/(?<=["'`}])[^"'`\s{}()]{1,200}(?=["'`])/g));
-  const written = new Set<string>();
-  for (const [, path] of code.matchAll(/(?:(?:write|append)File|createWriteStream)\w*\(["'`]([^"'`]+)/g))
-    written.add(resolve(folders[0], path));
+  if (!/"(node:)?(fs|fs\/promises|child_process)"/.test(code) || !READS.test(code))
+    return { files: {}, isReadOnly: true };
+  const texts = new Set(code.replace(MERE_LOOK, '').match(/(?<=["'`}])[^"'`\s{}()]{1,200}(?=["'`])/g));
+  const written = new Set([...code.matchAll(WRITTEN_PATH)].map(([, path]) => resolve(folders[0], path)));
   const paths = [...texts].flatMap((text) =>
     folders.flatMap((folder) => [resolve(folder, text), resolve(folder, `./${text}`)]),
   );

@@ -21,7 +21,8 @@ import { temporaryFolder } from '../../process/private-folder.ts';
 export const UNREADABLE = '';
 
 const OWN_FOLDER = '.stratbench';
-const CACHE_FILE = 'files.json';
+const HASHES_FILE = 'files.json';
+const FACTS_FILE = 'facts.json';
 const MAX_UNUSED = 5000;
 const MAX_FACTS = 200;
 const MAX_HELD_BYTES = 128 * MB;
@@ -78,20 +79,17 @@ export function isSettled({ ctimeMs }: Stats, now = Date.now()): boolean {
 export class FileCache {
   private readonly used = new Set<string>();
   private readonly unsettled = new Set<string>();
-  private readonly hashes: Map<string, string>;
+  private readonly project: string;
+  private knownHashes?: Map<string, string>;
   private readonly facts: Map<string, unknown>;
   /** The bytes behind new hashes, so that what is stored is what was hashed. */
   private readonly contents = new Map<string, Buffer>();
   private contentBytes = 0;
-  private isChanged = false;
+  private readonly unsaved = new Set<string>();
 
   constructor(project: string) {
-    try {
-      const { hashes, facts } = JSON.parse(readFileSync(join(project, OWN_FOLDER, CACHE_FILE), 'utf8'));
-      [this.hashes, this.facts] = [new Map(hashes), new Map(facts)];
-    } catch {
-      [this.hashes, this.facts] = [new Map(), new Map()];
-    }
+    this.project = project;
+    this.facts = this.load(FACTS_FILE);
   }
 
   /** `isHeld` keeps the bytes for `contentOf`, even if they are many. */
@@ -103,7 +101,7 @@ export class FileCache {
       found = this.read(file, stats, isHeld);
       if (found === UNREADABLE) return found;
       this.hashes.set(stamp, found);
-      this.isChanged = true;
+      this.unsaved.add(HASHES_FILE);
     }
     this.used.add(stamp);
     return found;
@@ -138,19 +136,34 @@ export class FileCache {
   remember<Fact>(key: string, fact: Fact): Fact {
     this.facts.delete(key);
     this.facts.set(key, fact);
-    this.isChanged = true;
+    this.unsaved.add(FACTS_FILE);
     return fact;
   }
 
   /** `folder` is the project's own. */
   save(folder: string): void {
-    if (!this.isChanged) return;
+    if (this.unsaved.delete(FACTS_FILE))
+      replaceFile(join(folder, FACTS_FILE), JSON.stringify([...this.facts].slice(-MAX_FACTS)));
+    if (!this.unsaved.delete(HASHES_FILE)) return;
     const isFull = this.hashes.size > 2 * this.used.size + MAX_UNUSED;
     const hashes = [...this.hashes].filter(
       ([stamp]) => !this.unsettled.has(stamp) && (!isFull || this.used.has(stamp)),
     );
-    replaceFile(join(folder, CACHE_FILE), JSON.stringify({ hashes, facts: [...this.facts].slice(-MAX_FACTS) }));
-    this.isChanged = false;
+    replaceFile(join(folder, HASHES_FILE), JSON.stringify(hashes));
+  }
+
+  /** By stamp. An unchanged project needs none of them. */
+  private get hashes(): Map<string, string> {
+    this.knownHashes ??= this.load<string>(HASHES_FILE);
+    return this.knownHashes;
+  }
+
+  private load<Value>(name: string): Map<string, Value> {
+    try {
+      return new Map(JSON.parse(readFileSync(join(this.project, OWN_FOLDER, name), 'utf8')));
+    } catch {
+      return new Map();
+    }
   }
 
   private read(file: string, { size }: Stats, isHeld: boolean): string {

@@ -9,10 +9,11 @@ import { commandLine } from '../../process/shell.ts';
 import type { ProblemConfig } from '../config.ts';
 import type { CommandSettings } from '../tools/settings.ts';
 import { type BuiltFiles, builtFilesKey } from './build.ts';
+import { contentHash } from './cache.ts';
 import { isCode, isCompiled, isCompilerInput, isWorkFile } from './file-kinds.ts';
-import type { FreezeRequest, Freezer } from './freezer.ts';
+import type { FreezeRequest, Freezer, Identities } from './freezer.ts';
 import { installedHash } from './installed.ts';
-import { namesIn, statsOf } from './listing.ts';
+import { isWithin, namesIn, statsOf } from './listing.ts';
 import { referencesOf, withoutRoot } from './references.ts';
 
 /** The settings of a `commandProblem` that change no case and no score. */
@@ -41,29 +42,26 @@ export function caseFolders(root: string, { cases, instances }: Partial<CommandS
   return folders.filter((path) => path !== '' && !path.startsWith('..'));
 }
 
+function hashOfSome(identities: Identities, counts: (path: string) => boolean): string {
+  return contentHash(
+    [...identities]
+      .flatMap(([path, identity]) => (counts(path) ? `${path}\0${identity}` : []))
+      .sort()
+      .join('\n'),
+  );
+}
+
 export function freezeProgram(
   freezer: Freezer,
   { name, folder: root, command: typed }: ProgramSource,
   options: Pick<FreezeRequest, 'sources' | 'env' | 'caseFolders'>,
 ): FrozenProgram {
   const command = withoutRoot(typed, root);
-  const request = { root, commands: [command], ...options };
-  const frozen = freezer.freeze(request);
-  const { tree, identities, installed, doubt } = frozen;
-  const variables = freezer.variablesOf(request, frozen, identities.keys());
-  const portableCode = shortHash(`${command}\n${variables.own}\n${[...identities].sort().join('\n')}`);
-  const source = {
-    kind: 'program' as const,
-    name,
-    command,
-    folder: root,
-    tree,
-    variables,
-    installed,
-    portableCode,
-    doubt,
-  };
-  return { source, ownCode: doubt ? shortHash(randomUUID()) : programCodeToday(source) };
+  const summary = { key: 'program', isAllCode: true, hashes: (all: Identities) => [hashOfSome(all, () => true)] };
+  const { hashes, ...frozen } = freezer.freeze({ root, commands: [command], ...options }, summary);
+  const portableCode = shortHash(`${command} ${frozen.variables.own} ${hashes}`);
+  const source = { kind: 'program' as const, name, command, folder: root, portableCode, ...frozen };
+  return { source, ownCode: frozen.doubt ? shortHash(randomUUID()) : programCodeToday(source) };
 }
 
 /** The commands that decide cases and scores. The files in `watch` count as named by them. */
@@ -80,8 +78,16 @@ export function settingsWithoutRoot(settings: CommandSettings, root: string): Co
   const roles = (['generator', 'judge', 'tester', 'visualizer'] as const).filter((role) => settings[role]);
   return {
     ...settings,
+    watch: settings.watch?.map((path) => (isWithin(path, root) ? relative(root, path) : path)),
     ...Object.fromEntries(roles.map((role) => [role, withoutRoot(settings[role] as string, root)])),
   };
+}
+
+function textOfRules(settings: CommandSettings): string {
+  const rules = Object.entries(settings).filter(([key]) => !NO_RULES.has(key));
+  return JSON.stringify(rules.sort(), (_, value) =>
+    value instanceof RegExp || value instanceof Function ? String(value) : value,
+  );
 }
 
 export interface FrozenTools extends ToolsRecord {
@@ -105,35 +111,26 @@ export function freezeTools(
   const commands = toolCommands(settings);
   const sources = commands.length > 0 ? toolSources && [...toolSources, ...cases] : cases;
   const request = { root, commands, sources, env, passedOver: solvers };
-  const frozen = freezer.freeze({ ...request, caseFolders: caseFolders(root, settings), storedCases: cases[0] });
-  const { tree, identities, installed, doubt } = frozen;
-  const variables = freezer.variablesOf(request, frozen, toolSources ? identities.keys() : []);
 
   const { named, reached, outside, onPath } = freezer.references({ ...request, commands: ruleCommands(settings) });
   const isOwn = (path: string): boolean =>
     named.has(path) || outside.has(path) || toolSources !== undefined || (reached.has(path) && !isWorkFile(path));
-  const rules = Object.entries(settings)
-    .filter(([key]) => !NO_RULES.has(key))
-    .sort();
-  const text = JSON.stringify(rules, (_, value) =>
-    value instanceof RegExp || value instanceof Function
-      ? String(value)
-      : typeof value === 'string'
-        ? withoutRoot(value, root)
-        : value,
-  );
-  const own = `${text} ${variables.own} ${[...identities].filter(([path]) => isOwn(path)).sort()}`;
-  const code = shortHash(
-    own + [...outside].flatMap(([file, stats]) => (onPath.has(file) ? freezer.cache.hashOf(file, stats) : [])),
-  );
-
   // A compiled tool reads data and no code. A script may import any other script, but no solver or compiler's input.
   const built = freezer.cache.recall<BuiltFiles>(builtFilesKey(root)) ?? {};
   const areCompiled = named.size > 0 && [...named].every((path) => isCompiled(join(root, path)));
   const isReadable = (path: string): boolean =>
     reached.has(path) || !(solvers.has(path) || (areCompiled ? isCode(path) || path in built : isCompilerInput(path)));
-  const readable = [...identities].filter(([path]) => isReadable(path)).sort();
-  const portableCode = shortHash(`${own} ${readable}`);
+  const { tree, hashes, variables, installed, doubt } = freezer.freeze(
+    { ...request, caseFolders: caseFolders(root, settings), storedCases: cases[0] },
+    {
+      key: ruleCommands(settings),
+      isAllCode: toolSources !== undefined,
+      hashes: (all) => [hashOfSome(all, isOwn), hashOfSome(all, isReadable)],
+    },
+  );
+  const own = `${textOfRules(settings)} ${variables.own} ${hashes[0]}`;
+  const fromPath = [...outside].flatMap(([file, stats]) => (onPath.has(file) ? freezer.cache.hashOf(file, stats) : []));
+  const portableCode = shortHash(`${own} ${hashes[1]}`);
   const reach = doubt ? shortHash(randomUUID()) : programCodeToday({ portableCode, variables, installed });
-  return { tree, variables, code, reach, portableCode };
+  return { tree, variables, code: shortHash(`${own} ${fromPath}`), reach, portableCode };
 }

@@ -10,7 +10,7 @@ function matching(...parts: string[]): (path: string) => boolean {
 export const isClutter = matching(
   String.raw`\.(stratbench|git|hg|svn|jj|idea|vscode|vs|cache|gradle|ipynb_checkpoints|\w+_cache|DS_Store)`,
   String.raw`\.(git(ignore|attributes|keep)|stratbenchignore|lock-[^/]*|#[^/]*)`,
-  String.raw`__pycache__|CMakeFiles|Thumbs\.db|nohup\.out|dump\.rdb|core(\.\d+)|perf\.data|gmon\.out|vis\.(html|png)|out\.svg`,
+  String.raw`__pycache__|stratbench-\w{6}|CMakeFiles|Thumbs\.db|nohup\.out|dump\.rdb|core(\.\d+)|perf\.data|gmon\.out|vis\.(html|png)|out\.svg`,
   String.raw`[^/]*(~|\.sw[op]|\.draft|:Zone\.Identifier)`,
 );
 

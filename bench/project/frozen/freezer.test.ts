@@ -27,6 +27,8 @@ function project(command, files, options = {}) {
   };
   for (const [name, text] of Object.entries({ '.gitignore': '*', ...files })) write(name, text);
   const freeze = () => {
+    // What was written just now is never taken from the cache, whose use is to be tested too.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 25);
     const freezer = new Freezer(root);
     const { codeFolder } = freezer;
     const typed = { kind: 'program', name: 'main', command: command.replaceAll('TOP', space.folder), folder: root };
@@ -206,9 +208,10 @@ test.each([
 test('in a crowded folder only what the command leads to is copied, and nothing is merged', () => {
   const main = '. lib/value.sh; echo x > scratch; cp scratch results/best; cat "$(echo ot)her" >&2';
   const files = { 'main.sh': main, 'lib/value.sh': 'echo 10', other: 'private', scratch: 'mine', 'results/old': '' };
-  const { freeze, root, read, grow } = project('sh main.sh', files);
+  const { freeze, root, read, write, grow } = project('sh main.sh', files);
   grow('scratch', 1);
   vi.stubEnv('HOME', root);
+  write('.profile', '');
   const first = freeze();
   expect([first.play(), first.stored.has('other')]).toEqual(['10 results/best scratch', false]);
   expect([read('scratch').slice(0, 4), readdirSync(`${root}/results`)]).toEqual(['mine', ['old']]);

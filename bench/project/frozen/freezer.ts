@@ -1,20 +1,22 @@
 // Makes frozen copies of a project. Whatever a job can read is either in the copy and its hash, or used in place and
 // in the hash, or absent. Where that can't be arranged, the copy says so, and its results are never merged.
 import { readFileSync, type Stats } from 'node:fs';
-import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { shortHash } from '../../core/hash.ts';
+import { isAbsolute, join, resolve } from 'node:path';
+import { packageFile } from '../../../strategies/package-file.ts';
 import { MB } from '../../core/text.ts';
 import type { Installed, Variables } from '../../core/variant.ts';
 import { commandLine } from '../../process/shell.ts';
+import { CODE_HASHES_FILE } from '../code/built-in.ts';
 import { type BuiltFiles, builtFilesKey } from './build.ts';
-import { contentHash, FileCache, ownFolder, UNREADABLE } from './cache.ts';
+import { contentHash, FileCache, isSettled, ownFolder, stampOf, UNREADABLE } from './cache.ts';
 import { buildForRun, CARGO_SCRIPT, type CargoRun, cargoScript } from './cargo.ts';
 import { isCode, isCompiled, isCompilerInput, isExecutable, isProgram } from './file-kinds.ts';
 import { hashInPlace } from './in-place.ts';
-import { CONFIG, isEnvironment, isWithin, type Listing, listProject, MAX_HASHED_BYTES, statsOf } from './listing.ts';
+import { CONFIG, isWithin, type Listing, listProject, stampOfListing, statsOf } from './listing.ts';
 import { Follower, type References, referencesOf } from './references.ts';
 import { Selection, type SelectionRequest } from './selection.ts';
-import { type FileRecord, saveTree, type Tree } from './tree.ts';
+import { type FileRecord, hasWholeTree, saveTree } from './tree.ts';
+import { describeRest } from './uncopied.ts';
 import { optionalVariables, recordVariables } from './variables.ts';
 import { farPaths, wordsFound } from './words.ts';
 
@@ -32,15 +34,29 @@ export interface FreezeRequest extends Pick<SelectionRequest, 'root' | 'sources'
   passedOver?: ReadonlySet<string>;
 }
 
+/** What stands for each file or linked folder in a version, by path. It is the same on every machine. */
+export type Identities = ReadonlyMap<string, string>;
+
+/** How the caller sums up the identities. */
+export interface Summary {
+  /** All that `hashes` depends on besides the project's files. */
+  key: unknown;
+  hashes(identities: Identities): string[];
+  /** Whether any code of the copy may read a variable, or only that which the commands lead to. */
+  isAllCode: boolean;
+}
+
 export interface Frozen {
   tree: string;
-  /** What stands for each file or linked folder in a version, by path. It is the same on every machine. */
-  identities: Map<string, string>;
-  references: References;
+  hashes: string[];
+  variables: Variables;
   installed: Installed;
   /** Why it can't be pinned down, if so. */
   doubt?: string;
 }
+
+/** It lacks the variables' values, so it holds for as long as the files are unchanged. */
+type Stored = Omit<Frozen, 'variables'> & { variableNames: string[] };
 
 export class Freezer {
   readonly cache: FileCache;
@@ -88,11 +104,50 @@ export class Freezer {
     return binaries.length > 0 ? referencesOf(root, this.listing(root), [...commands, ...binaries], passedOver) : found;
   }
 
-  freeze(request: FreezeRequest): Frozen {
-    const { root } = request;
+  freeze(request: FreezeRequest, summary?: Summary): Frozen {
+    const { root, env = [] } = request;
     const references = this.references(request);
     const compiled = this.compiledAmong(root, references);
     if (compiled.length > 0) this.addFarReads(root, references);
+    const key = this.keyOf(request, references, summary);
+    const known = key === undefined ? undefined : this.cache.recall<Stored>(key);
+    const isKnown = known !== undefined && hasWholeTree(this.codeFolder, known.tree);
+    const { variableNames, ...frozen } = isKnown ? known : this.store(request, references, compiled, summary, key);
+    const variables = recordVariables([...env, ...variableNames]);
+    return { ...frozen, variables: frozen.doubt ? { ...variables, hidesNone: true } : variables };
+  }
+
+  /** Stands for all that a copy is made of, if that is in the listing or reached from it. */
+  private keyOf(request: FreezeRequest, references: References, summary?: Summary): string | undefined {
+    const { root, sources } = request;
+    const stamp = stampOfListing(this.listing(root));
+    const { outside, packages, reached } = references;
+    const isSure = [...reached.values()].every((stats) => isSettled(stats));
+    if (stamp === undefined || sources || outside.size + packages.size > 0 || !isSure) return undefined;
+    const stamps = [...reached].map(([path, stats]) => [path, stampOf(stats)]);
+    const [built, release] = [this.cache.recall(builtFilesKey(root)), statsOf(packageFile(CODE_HASHES_FILE))];
+    const all = [
+      stamp,
+      request,
+      { ...references, reached: stamps },
+      summary?.key,
+      built,
+      optionalVariables(),
+      release?.mtimeMs,
+    ];
+    return contentHash(
+      JSON.stringify(all, (_, value) => (value instanceof Set || value instanceof Map ? [...value] : value)),
+    );
+  }
+
+  private store(
+    request: FreezeRequest,
+    references: References,
+    compiled: Files,
+    summary?: Summary,
+    key?: string,
+  ): Stored {
+    const { root } = request;
     const selection = new Selection({
       ...request,
       references,
@@ -100,7 +155,9 @@ export class Freezer {
       namesCompiled: (names) => this.wordsIn(root, compiled, names),
     });
     const copied = this.copies(root, selection, references);
-    const { identities, installed, ...rest } = this.describeRest(root, selection, references);
+    const { identities, installed, ...rest } = describeRest(root, selection, references, (file, stats, isHuge) =>
+      this.hashInPlace(file, stats, isHuge),
+    );
 
     const built = this.cache.recall<BuiltFiles>(builtFilesKey(root)) ?? {};
     for (const file of copied) {
@@ -117,15 +174,20 @@ export class Freezer {
     const tree = saveTree(this.codeFolder, copied, rest, ({ path, hash }) =>
       this.cache.contentOf(join(root, path), hash),
     );
-    return { tree, identities, references, installed, doubt: selection.doubt };
+    const variableNames = this.variablesNamed(request, references, summary?.isAllCode ? identities.keys() : []);
+    const stored = {
+      tree,
+      hashes: summary?.hashes(identities) ?? [],
+      variableNames,
+      installed,
+      doubt: selection.doubt,
+    };
+    const isListed = selection.doubt === undefined && [...selection.inPlace.values()].every((stats) => stats.isFile());
+    return key !== undefined && isListed ? this.cache.remember(key, stored) : stored;
   }
 
-  /** The record of the variables that these commands and files name, and those in `env`. */
-  variablesOf(
-    { root, commands, env = [] }: FreezeRequest,
-    { references, doubt }: Frozen,
-    paths: Iterable<string>,
-  ): Variables {
+  /** The inherited variables that the commands, what they lead to, and the code among `paths` name. */
+  private variablesNamed({ root, commands }: FreezeRequest, references: References, paths: Iterable<string>): string[] {
     const { files } = this.listing(root);
     const code = new Map([...references.reached, ...references.outside]);
     for (const path of paths) {
@@ -133,8 +195,7 @@ export class Freezer {
       if (stats && (isCode(path) || isProgram(path, stats))) code.set(path, stats);
     }
     const names = optionalVariables();
-    const variables = recordVariables([...env, ...wordsFound(commands, names), ...this.wordsIn(root, code, names)]);
-    return doubt ? { ...variables, hidesNone: true } : variables;
+    return [...wordsFound(commands, names), ...this.wordsIn(root, code, names)];
   }
 
   wordsIn(root: string, files: Files, words: string[]): string[] {
@@ -159,6 +220,11 @@ export class Freezer {
       }
     }
     return this.cache.recall(key) ?? this.cache.remember(key, search(texts()));
+  }
+
+  private hashInPlace(file: string, stats: Stats, isHuge: boolean): string {
+    if (!this.hashesInPlace.has(file)) this.hashesInPlace.set(file, hashInPlace(file, stats, this.cache, isHuge));
+    return this.hashesInPlace.get(file) as string;
   }
 
   private binaryOf(root: string, run: CargoRun): string {
@@ -201,59 +267,5 @@ export class Freezer {
       ...files,
       { path: CARGO_SCRIPT, hash: this.cache.hold(script), size: script.length, isExecutable: true, isBuilt: true },
     ];
-  }
-
-  /** All of a tree but its copied files, and what stands for that in a version. */
-  private describeRest(
-    root: string,
-    selection: Selection,
-    references: References,
-  ): Omit<Tree, 'packs'> & Pick<Frozen, 'identities' | 'installed'> {
-    const { inPlace, loose, folders, hiddenCases } = selection;
-    const isHuge = [...inPlace.values()].reduce((sum, { size }) => sum + size, 0) > MAX_HASHED_BYTES;
-    const hashOf = (path: string, stats: Stats): string => {
-      const file = resolve(root, path);
-      if (!this.hashesInPlace.has(file)) {
-        this.hashesInPlace.set(file, hashInPlace(file, stats, this.cache, isHuge || stats.size > MAX_HASHED_BYTES));
-      }
-      return this.hashesInPlace.get(file) as string;
-    };
-    const links: Tree['links'] = Object.fromEntries([...loose].map((path) => [path, null]));
-    const pins: Tree['pins'] = {};
-    const [identities, packages] = [new Map<string, string>(), [] as string[]];
-    for (const [path, stats] of inPlace) {
-      const hash = hashOf(path, stats);
-      links[path] = hash;
-      // An environment holds its own path, so no two machines have the same.
-      if (stats.isDirectory() && isEnvironment(resolve(root, path))) packages.push(hash);
-      else identities.set(path, hash);
-    }
-    for (const [path, stats] of references.outside) {
-      if (!isAbsolute(path) || !stats.isFile()) continue;
-      pins[path] = hashOf(path, stats);
-      if (references.onPath.has(path)) packages.push(pins[path]);
-      else identities.set(path, pins[path]);
-    }
-    for (const path of references.packages) {
-      pins[path] = hashOf(path, statsOf(path) as Stats);
-      packages.push(pins[path]);
-    }
-    for (const [path, target] of references.aliases) identities.set(path, target);
-    // A program may fail until the folder that it writes to is there.
-    for (const path of selection.mentioned(
-      [...folders].map((folder) => `${folder}/`),
-      { written: true },
-    ))
-      identities.set(path, '');
-    const searched = Object.entries({
-      ...references.searched,
-      PATH: references.cargoRuns.length > 0 ? [dirname(CARGO_SCRIPT)] : [],
-    });
-    return {
-      ...{ folders: [...folders], links, pins, needed: selection.needed(), hiddenCases, identities },
-      aliases: Object.fromEntries(references.aliases),
-      searched: Object.fromEntries(searched.map(([name, paths]) => [name, [...paths]])),
-      installed: { programs: [...references.installed].sort(), packages: shortHash(packages.join()) },
-    };
   }
 }

@@ -1,11 +1,11 @@
 // Finds the files that belong to a project. All paths are relative to its folder.
-import { existsSync, fstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { existsSync, fstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import ignore from 'ignore';
 import { RUN_FILES } from '../../core/result.ts';
 import { MB, readText } from '../../core/text.ts';
-import { contentHash, type FileCache } from './cache.ts';
+import { contentHash, type FileCache, isSettled } from './cache.ts';
 import { isClutter, isCode } from './file-kinds.ts';
 
 export const CONFIG = /^stratbench\.config\.[cm]?[jt]s$/;
@@ -26,6 +26,8 @@ export interface Listing {
   caches: string[];
   /** Files that our own output was sent to. */
   logs: Set<string>;
+  /** When the listing began. */
+  at: number;
   /** Set if only the top level was listed. */
   isCrowded: boolean;
 }
@@ -94,7 +96,15 @@ function linkIfData(listing: Listing, folder: string, files: number, folders: nu
 }
 
 function list(root: string, isCrowded: boolean): Listing | undefined {
-  const listing: Listing = { files: new Map(), folders: [], linked: [], caches: [], logs: new Set(), isCrowded };
+  const listing: Listing = {
+    files: new Map(),
+    folders: [],
+    linked: [],
+    caches: [],
+    logs: new Set(),
+    at: Date.now(),
+    isCrowded,
+  };
   const [isIgnored, output] = [ignoredIn(root), ownOutput()];
   const hasConfig = namesIn(root).some((name) => CONFIG.test(name));
   const isFull = (): boolean => !isCrowded && listing.files.size + listing.folders.length > MAX_ENTRIES;
@@ -128,10 +138,51 @@ function list(root: string, isCrowded: boolean): Listing | undefined {
 }
 
 export function listProject(root: string): Listing {
-  const isShared = ['/', '/tmp', homedir(), tmpdir()].some(
-    (folder) => existsSync(folder) && realpathSync(folder) === root,
-  );
+  const isHome = root === homedir() && namesIn(root).some((name) => /^\.(bashrc|z?profile|zshrc|ssh)$/.test(name));
+  const isShared = isHome || ['/', '/tmp', '/private/tmp'].includes(root);
   return (isShared ? undefined : list(root, false)) ?? (list(root, true) as Listing);
+}
+
+const byName = new WeakMap<Listing, Map<string, string[]>>();
+
+/** The files of this name, in whichever folder. */
+export function filesCalled(listing: Listing, name: string): string[] {
+  if (!byName.has(listing)) {
+    const paths = new Map<string, string[]>();
+    for (const path of listing.files.keys()) {
+      const key = path.slice(path.lastIndexOf('/') + 1);
+      if (!paths.get(key)?.push(path)) paths.set(key, [path]);
+    }
+    byName.set(listing, paths);
+  }
+  return byName.get(listing)?.get(name) ?? [];
+}
+
+const stamps = new WeakMap<Listing, string | undefined>();
+
+/** It changes with every write to a listed file. Undefined if one was written so lately that this is not sure. */
+export function stampOfListing(listing: Listing): string | undefined {
+  if (!stamps.has(listing)) {
+    const { files, folders, linked, caches, logs } = listing;
+    const numbers = new Float64Array(4 * files.size);
+    let [at, isSure] = [0, true];
+    for (const stats of files.values()) {
+      numbers[at++] = stats.ino;
+      numbers[at++] = stats.size;
+      numbers[at++] = stats.mtimeMs;
+      numbers[at++] = stats.ctimeMs;
+      isSure &&= isSettled(stats, listing.at);
+    }
+    const paths = JSON.stringify([
+      [...files.keys()],
+      folders,
+      linked,
+      caches,
+      [...logs].filter((path) => files.has(path)),
+    ]);
+    stamps.set(listing, isSure ? contentHash(paths) + contentHash(Buffer.from(numbers.buffer)) : undefined);
+  }
+  return stamps.get(listing);
 }
 
 /** Stands for a file's content where that is too much to read. */

@@ -6,7 +6,7 @@ import { MB } from '../../core/text.ts';
 import { type CargoRun, cargoRunsIn } from './cargo.ts';
 import { isCode, isCompiled, isInterpreter, isProgram, isSettings, isWorkFile } from './file-kinds.ts';
 import { editableFolders, findProgram, isSystem, pythonPrefix } from './installed.ts';
-import { isEnvironment, isWithin, type Listing, statsOf } from './listing.ts';
+import { filesCalled, isEnvironment, isWithin, type Listing, statsOf } from './listing.ts';
 import { searchPath } from './variables.ts';
 import { commandWords, farPaths, importLines, librariesOf, programWords, scriptWords } from './words.ts';
 
@@ -63,7 +63,6 @@ export class Follower {
   /** Folders beyond the project in which modules are sought. */
   private readonly moduleFolders = new Set<string>();
   private readonly unread: [string, Stats][] = [];
-  private byName?: Map<string, string[]>;
 
   /** `passedOver` are files that count only if a command itself names them. */
   constructor(root: string, listing: Listing, passedOver: ReadonlySet<string> = new Set()) {
@@ -132,7 +131,7 @@ export class Follower {
       const hidden = this.listing.caches.find((cache) => word.includes(`${basename(cache)}/`));
       if (hidden) this.tryPath(word.slice(word.indexOf(`${basename(hidden)}/`)), dirname(hidden), 'seen');
       if (this.found.outside.has(path)) this.tryFile(word.replace(/^\w*\//, ''), here);
-      for (const known of this.filesCalled(basename(word))) this.add(known, 'seen');
+      for (const known of filesCalled(this.listing, basename(word))) this.add(known, 'seen');
     }
     for (const word of isJava ? all : scriptWords(importLines(text)).all) this.tryModule(word, MODULE_ENDINGS, 'seen');
   }
@@ -192,7 +191,8 @@ export class Follower {
 
   private tryModule(word: string, endings: string[], use: Use): void {
     const parts = word.split(/[./]/);
-    for (const path of endings.flatMap((ending) => this.filesCalled(`${parts.at(-1)}.${ending}`))) this.add(path, use);
+    for (const path of endings.flatMap((ending) => filesCalled(this.listing, `${parts.at(-1)}.${ending}`)))
+      this.add(path, use);
     if (this.listing.files.has(`${parts.at(-1)}/__init__.py`)) this.add(`${parts.at(-1)}/__init__.py`, use);
     for (const folder of parts[0] === '' ? [] : this.moduleFolders) {
       for (const ending of endings) this.tryFile(`${parts[0]}.${ending}`, folder);
@@ -201,17 +201,6 @@ export class Follower {
       if (isAbsolute(path)) this.found.packages.add(path);
       else this.tryPath(path, '.', 'read');
     }
-  }
-
-  private filesCalled(name: string): string[] {
-    if (this.byName === undefined) {
-      this.byName = new Map();
-      for (const path of this.listing.files.keys()) {
-        const key = path.slice(path.lastIndexOf('/') + 1);
-        if (!this.byName.get(key)?.push(path)) this.byName.set(key, [path]);
-      }
-    }
-    return this.byName.get(name) ?? [];
   }
 
   private tryFile(word: string, folder: string): boolean {

@@ -117,6 +117,13 @@ export function hasTree(codeFolder: string, id: string): boolean {
   return existsSync(join(codeFolder, id, TREE_FILE));
 }
 
+/** Pruning may have taken some of its packs. */
+export function hasWholeTree(codeFolder: string, id: string): boolean {
+  return (
+    hasTree(codeFolder, id) && readTree(codeFolder, id).packs.every((pack) => existsSync(join(codeFolder, PACKS, pack)))
+  );
+}
+
 /** Reads a stored file with `parse`, which gives undefined if it is not as it was written. */
 function readStored<Value>(file: string, parse: (bytes: Buffer) => Value | undefined): Value {
   let value: Value | undefined;

@@ -114,7 +114,7 @@ test('an exported variable is part of the version, without its value, and no oth
     [10, 10],
   ]);
   expect(wide.version).not.toBe(clean.version);
-  const stored = [`${wide.out}/manifest.json`, '.stratbench/files.json'].map((file) =>
+  const stored = [`${wide.out}/manifest.json`, '.stratbench/facts.json'].map((file) =>
     readFileSync(path(file), 'utf8'),
   );
   expect([stored[0].includes('WIDTH'), stored.join().includes('500123')]).toEqual([true, false]);

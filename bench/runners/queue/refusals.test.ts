@@ -149,12 +149,13 @@ describeWithRedis('refusals on a queue', () => {
     };
     const { space, worker, coordinator } = await farm(files);
     const tools = { echo_solver: 'cat', echo_score: 'echo "Score = $(cat "$1")"' };
+    const programs = workspace();
     const equipped = (name, ...has) => {
       for (const tool of has) {
-        space.write(`${name}/${tool}`, `#!/bin/sh\n${tools[tool]}\n`);
-        chmodSync(space.path(name, tool), 0o755);
+        programs.write(`${name}/${tool}`, `#!/bin/sh\n${tools[tool]}\n`);
+        chmodSync(programs.path(name, tool), 0o755);
       }
-      return worker(name, [], { env: { PATH: `${space.path(name)}:${process.env.PATH}` } });
+      return worker(name, [], { env: { PATH: `${programs.path(name)}:${process.env.PATH}` } });
     };
     await Promise.all([equipped('no-solver', 'echo_score'), equipped('no-judge', 'echo_solver')]);
     const { code, stderr } = await coordinator('run echo --seeds 1-4 --out out').ended;
