@@ -10,9 +10,9 @@ import * as api from '../strategies/api.ts';
 import { registry } from '../strategies/registry.ts';
 
 /** Of the modules that `contents` imports, only those count that leave code in the bundle. */
-async function hashOf(contents: string): Promise<string> {
+export async function hashOf(contents: string, resolveDir = '.'): Promise<string> {
   const { outputFiles, metafile } = await build({
-    stdin: { contents, resolveDir: '.' },
+    stdin: { contents, resolveDir, loader: 'ts' },
     bundle: true,
     write: false,
     metafile: true,

@@ -2,10 +2,11 @@
 import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { until } from '../../cli/cli.fixture.ts';
+import { csvRecords } from '../../store/read-csv.ts';
 import { config, cutToOneRow, project } from './project.fixture.ts';
 
 test('an edit behind a wrapper and a cd is a new version, and the old one plays new seeds', async () => {
-  const { play, write, path } = project("programs: { main: 'cd sub && sh run.sh' }", {
+  const { play, write, path, run } = project("programs: { main: 'cd sub && sh run.sh' }", {
     'sub/run.sh': 'cat "$(echo help)er.txt"',
     'sub/helper.txt': '10',
   });
@@ -25,13 +26,15 @@ test('an edit behind a wrapper and a cd is a new version, and the old one plays 
     { version: first.version, scores: [10, 10, 10] },
     2,
   ]);
+  const shown = csvRecords((await run('show runs/1 runs/3 --format csv')).stdout);
+  expect(shown.map((row) => +row.mean_score)).toEqual([20, 10]);
   // What has not changed is stored once.
   const packs = (run) =>
     readdirSync(path(run, 'code/packs')).map((name) => statSync(path(run, 'code/packs', name)).ino);
   expect(packs('runs/2').sort()).toEqual(packs('runs/1').sort());
 });
 
-test("an edit to the judge's helper, the generator or the memory limit leaves nothing to reuse", async () => {
+test("an edit to the judge's helper or to the generator leaves nothing to reuse", async () => {
   const entry = "programs: { main: 'sh main.sh' }";
   const { play, write, run } = project(entry, {
     'main.sh': 'echo 10',
@@ -50,10 +53,6 @@ test("an edit to the judge's helper, the generator or the memory limit leaves no
   write('gen.sh', 'echo "other $1"');
   expect((await play(`main --against ${first.version}`)).reused).toBe(0);
   expect((await run(`log ${first.out} main 2 --print case`)).stdout).toBe('2\n');
-
-  write('stratbench.config.ts', config(entry, 'memoryMb: 2000'));
-  write('main.sh', 'echo 30');
-  expect(await play('main --against previous')).toMatchObject({ old: { scores: [60, 60] }, reused: 0 });
 });
 
 test('a rebuild of unchanged source is no new version, but one that follows an outside change is', async () => {

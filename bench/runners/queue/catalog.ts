@@ -20,6 +20,7 @@ import { InPlaceGuard } from '../../project/frozen/in-place.ts';
 import { build, findSetup, loadSetups, type ProblemSetup } from '../../project/setup.ts';
 import { makeVariant, parsePrograms, type ResolvedStrategy, resolveStrategy } from '../../project/strategies.ts';
 import type { CaseJobs } from '../runner.ts';
+import { earlierVersions } from './earlier-versions.ts';
 import { portableCodeOf, portableRulesOf, type RunSpec, type Task, type VariantSpec } from './messages.ts';
 
 /** Variables that steer the shell, the loader, an interpreter or the workbench. */
@@ -201,7 +202,8 @@ export class Catalog {
     if (record.memoryMb !== runSpec.memoryMb) {
       throw new Error(`its memoryMb for ${record.name} is ${record.memoryMb}, and the run has ${runSpec.memoryMb}`);
     }
-    const found = await this.resolvedStrategies(setup);
+    const offered = await this.resolvedStrategies(setup);
+    const found = [...offered, ...(await earlierVersions(setup, offered, runSpec))];
     // What was frozen for earlier runs can still be played, as the baseline of a later one.
     const earlier = this.played.get(record.name) ?? [];
     const keyOf = ({ label, code, source }: ResolvedStrategy): string =>

@@ -77,6 +77,20 @@ describeWithRedis('runs over a queue', () => {
     expectWhole(space.rows('out'), 20);
   });
 
+  test("a worker finds a program's earlier version in its own runs", async () => {
+    const { space, worker, coordinator } = await farm({
+      'stratbench.config.ts': `import { commandProblem } from 'stratbench';
+        const problem = commandProblem({ name: 'echo', better: 'higher', budgetMs: 60000, generator: 'echo {seed}', scoredBy: 'solver' });
+        export default { problems: [{ problem, programs: { sol: 'sh sol.sh' } }] };`,
+      'sol.sh': 'echo "Score = 1" >&2',
+    });
+    await space.run('run echo --seeds 1 --threads 1');
+    space.write('sol.sh', 'echo "Score = 2" >&2');
+    await worker('a');
+    const { code, stderr } = await coordinator('run echo --against previous --seeds 2 --out out').ended;
+    expect([code, space.rows('out').map(({ host, score }) => host + score)], stderr).toEqual([0, ['a2', 'a1']]);
+  });
+
   test('a run abandoned long ago is removed by the next', async () => {
     const { redis, worker, coordinator } = await farm();
     const killed = coordinator('run red-knight direct --out old');
