@@ -76,7 +76,7 @@ for (const [name, launch] of Object.entries(LAUNCHES)) {
       const { serve, start, write } = await contest();
       await page.goto((await serve()).address);
       await shows('#versions tbody tr', /^v2.*<i>second<\/i>.*\|v1.*first/);
-      expect(await texts('#progress a')).toHaveLength(2);
+      await shows('#progress a', /^v1: .*\|v2: [^|]*$/);
       await page.click('#versions tbody td:nth-child(4) a');
       await shows('#diff .removed', /echo 10/);
       await shows('#summary', /main@v2/);

@@ -52,7 +52,7 @@ describeInBrowser('the notebooks', (open) => {
       await page.getByText(awaited).and(page.locator('.finding')).waitFor();
       await findingsOf(page);
     };
-    await choose(wins, 'old', 'wide@1s is clearly best where n is 8..9.');
+    await choose(wins, 'old', 'wide@1s is clearly best where n is 8–9.');
     expect(await wins.getByRole('checkbox', { name: '<img src=x' }).count()).toBe(2);
     expect(await wins.locator('img').count()).toBe(0);
     await choose(time, 'old', /^deep, 100ms to 1s: each doubling still gains \+1\.06%/);

@@ -4,6 +4,9 @@ import type { Status } from '../../core/result.ts';
 import type { Identity, ResultSet, RunRecord } from '../../stats/result-set.ts';
 import type { StudySummary } from '../../tune/summary/summary.ts';
 
+/** With this many points for each doubling of the time, a trace's times are right to about 1%. */
+export const FINE_TRACES = 64;
+
 /** What finds one stored job again. */
 export interface JobAddress extends Identity {
   /** The run's folder. Unset for a CSV file with no manifest. */

@@ -1,7 +1,7 @@
 import { InputError } from '../../../problems/input-error.ts';
 import { openSources, type ResultsFile } from '../../load/sources.ts';
 import { renderPage, writePage } from '../page/page.ts';
-import type { Contents } from './contents.ts';
+import { type Contents, FINE_TRACES } from './contents.ts';
 import { type GatherOptions, gather, isStudy, unusedOnStudies } from './gather.ts';
 
 export interface ReportOptions extends GatherOptions {
@@ -34,10 +34,7 @@ export async function writeFiles(
     files.push(out);
   }
   if (figures !== undefined) {
-    const [{ writeFigures }, { FINE_TRACES }] = await Promise.all([
-      import('./write-figures.ts'),
-      import('./figures/traces.ts'),
-    ]);
+    const { writeFigures } = await import('./write-figures.ts');
     // Traces are thinned to keep a page small, which files need not be.
     const isThinned = contents.set?.jobs.trace !== undefined && Number(contents.set.traceDetail) < FINE_TRACES;
     const whole = isThinned ? await gather(sources, { ...options, traceDetail: FINE_TRACES }) : contents;
@@ -51,5 +48,6 @@ export async function writeReport(paths: string | readonly string[], options: Re
   const sources = openSources([paths].flat());
   if (sources.length === 0) throw new InputError("a report needs a run's folder or a results.csv, got none");
   remarkOnStudies(sources, options);
-  return writeFiles(await gather(sources, options), sources, options);
+  const traceDetail = options.out === undefined ? FINE_TRACES : undefined;
+  return writeFiles(await gather(sources, { ...options, traceDetail }), sources, options);
 }

@@ -1,6 +1,5 @@
 import * as Plot from '@observablehq/plot';
 import { counted } from '../../../core/wording.ts';
-import { ablationTable } from '../../../tune/summary/blocks.ts';
 import { percent } from '../../../tune/summary/statement.ts';
 import type { AblationStep, ClassSummary } from '../../../tune/summary/summary.ts';
 import { BLUE, type Figure, GREY, nameAxis, plot } from './figure.ts';
@@ -8,6 +7,11 @@ import { widthOf } from './labels.ts';
 import { gainAxis, paramsText } from './study.ts';
 
 const ROW = 30;
+
+function label({ changes }: AblationStep): string {
+  const count = Object.keys(changes).length;
+  return count > 2 ? counted(count, 'change') : paramsText(changes);
+}
 
 /** The way from the defaults to the winner, a bar for each step. Undefined if the study measured none. */
 export function ablationFigure(part: ClassSummary): Figure | undefined {
@@ -33,7 +37,7 @@ export function ablationFigure(part: ClassSummary): Figure | undefined {
     draw(canvas) {
       const marginRight = widthOf(steps.map(text)) + 18;
       return plot(canvas, title, {
-        ...nameAxis(ablationTable(part).columns[0].cells, canvas.width),
+        ...nameAxis(steps.map(label), canvas.width),
         height: steps.length * ROW + 50,
         marginTop: 8,
         marginRight,

@@ -58,7 +58,8 @@ export function nameAxis(names: readonly string[], width: number): { marginLeft:
   const short = shortNames(names, room);
   const tickFormat = (row: number): string => short[row];
   return {
-    marginLeft: widthOf(short) + 18,
+    // The estimate's error grows with a name's length.
+    marginLeft: Math.round(1.07 * widthOf(short)) + 14,
     y: { type: 'band', domain: range(names.length), tickFormat, tickSize: 0, label: null },
   };
 }

@@ -5,15 +5,13 @@ import { counted, figure, percentText, timeText } from '../../../core/wording.ts
 import { type Convergence, convergence, ecdf, timeToTarget } from '../../../stats/convergence.ts';
 import type { ResultSet } from '../../../stats/result-set.ts';
 import { traceNotes } from '../../../stats/traces.ts';
+import { FINE_TRACES } from '../contents.ts';
 import { bestCurves, type Curve, drawCurves, logTicks, type Point } from './curves.ts';
 import { type Figure, firstOnly, numberAxis, SHARE_AXIS, sideAxis, tickText } from './figure.ts';
 
 const TIME_AXIS = numberAxis("Time, by the strategies' own traces", { tickFormat: timeText });
 /** Gaps that span this factor get a logarithmic axis. */
 const WIDE_SPAN = 20;
-
-/** With this many points for each doubling of the time, a trace's times are right to about 1%. */
-export const FINE_TRACES = 64;
 
 type Measured = Pick<Convergence, 'measure' | 'reference'>;
 
