@@ -95,17 +95,19 @@ for (const [name, launch] of Object.entries(LAUNCHES)) {
       await shows('.part', /^v2/);
 
       await page.evaluate(() => Object.assign(window, { isSamePage: true }).isSamePage);
-      const gate = workspace({ open: '2' });
-      write('main.sh', `read n; while [ $n -gt $(cat ${gate.path('open')}) ]; do sleep 0.1; done; echo 30`);
+      const gate = workspace({ go1: '', go2: '' });
+      write('main.sh', `read n; until [ -e ${gate.path('go')}$n ]; do sleep 0.1; done; echo 30`);
       const batch = start(`${RUN} --out runs/three`);
       await shows('#playing', /runs\/three.*2 of 8 jobs/);
       await page.click('#playing a');
       await shows('#summary', /2 cases/);
-      gate.write('open', '5');
-      await shows('#summary', /5 cases/);
+      for (const n of [5, 4, 3]) gate.write(`go${n}`, '');
+      await shows('#playing', /5 of 8 jobs/);
+      // The counts follow at once, and the view when its results have doubled.
+      await shows('#summary', /[3-5] cases/);
       batch.child.kill('SIGKILL');
       await shows('main .stopped', /unfinished5 of 8 jobs/);
-      gate.write('open', '8');
+      gate.write('go6', '');
       expect(await page.evaluate(() => window.isSamePage)).toBe(true);
       expect(errors).toEqual([]);
     });
