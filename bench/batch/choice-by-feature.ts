@@ -6,7 +6,7 @@ import { groupFeatures } from '../stats/groups.ts';
 import { LEVEL } from '../stats/interval.ts';
 import { caseObjective, ruleOf } from '../stats/objective.ts';
 import type { KnownRun } from '../store/known-runs.ts';
-import { type Cell, type Entry, type History, leagueOf, scoresOf } from './history.ts';
+import { type CaseRecord, type Entry, type History, leagueOf, scoresOf } from './history.ts';
 import type { Loss, Losses } from './losses.ts';
 
 /** A feature with more values than this is tried in these numbers of bins. */
@@ -59,7 +59,7 @@ export function choiceByFeature(history: History, losses: Losses, by?: string): 
   const { manifest } = losses.entry.runs.at(-1) as KnownRun;
   const objectives = cases.map(({ input }) =>
     caseObjective(
-      rivals.map(({ cells }) => scoresOf(cells.get(input) as Cell)),
+      rivals.map(({ cells }) => scoresOf(cells.get(input) as CaseRecord)),
       ruleOf(manifest),
     ),
   );

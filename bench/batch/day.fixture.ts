@@ -2,7 +2,7 @@
 import { expect } from 'vitest';
 import { workspace } from '../cli/cli.fixture.ts';
 
-export function echoConfig({ better = 'higher', entry = '' } = {}) {
+function echoConfig({ better = 'higher', entry = '' } = {}) {
   return `
     import { defineConfig, defineProblem } from 'stratbench';
     const echo = defineProblem({

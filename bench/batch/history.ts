@@ -18,14 +18,14 @@ interface Job {
 }
 
 /** The jobs of one version on one case. A job that a later run reused counts once. */
-export interface Cell extends Job {
+export interface CaseRecord extends Job {
   /** Its jobs after the first. Most cells have none, and are cheap without the list. */
   more: Job[] | undefined;
   /** Its mean share of the best ever, from 0 to 1. */
   relative: number;
 }
 
-export function scoresOf(cell: Cell): number[] {
+export function scoresOf(cell: CaseRecord): number[] {
   return cell.more === undefined ? [cell.score] : [cell, ...cell.more].map(({ score }) => score);
 }
 
@@ -39,7 +39,7 @@ export interface Entry {
   /** The batches that hold its results, the oldest first, with how many jobs they did not just reuse. */
   runs: (KnownRun & { jobs: number })[];
   /** By the hash of a case's text. */
-  cells: Map<string, Cell>;
+  cells: Map<string, CaseRecord>;
   cases: number;
   /** The mean raw score, on those of its own cases that it did not fail. */
   mean?: number;

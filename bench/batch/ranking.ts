@@ -3,14 +3,14 @@ import { descending, greatest, max, sum } from 'd3-array';
 import type { ScoreRule } from '../stats/normalize.ts';
 import { CaseScorer } from '../stats/objective.ts';
 import { adjustedMeans, type CaseValues } from './additive-fit.ts';
-import type { Cell, Entry } from './history.ts';
+import type { CaseRecord, Entry } from './history.ts';
 
 /** A version is ranked once it shares this many cases with ranked ones, or half as many as any version played. */
 export const ENOUGH_CASES = 10;
 
 /** The cells of one case, with the index of each one's entry, and its share of the best ever as the value. */
 interface Column extends CaseValues {
-  cells: Cell[];
+  cells: CaseRecord[];
 }
 
 function casesToRank(league: readonly Entry[]): number {

@@ -52,7 +52,7 @@ export function chosenVersions(names: readonly string[] = []): { runs: string[];
 }
 
 /** The runs' folders that lie directly in `folder`. */
-export function runsUnder(folder: string): string[] {
+function runsUnder(folder: string): string[] {
   return readdirSync(folder)
     .map((name) => join(folder, name))
     .filter(hasManifest);

@@ -3,7 +3,7 @@ import type { Usage } from './command.ts';
 import { TRACE_NUMBERS, TraceRecorder } from './trace.ts';
 import type { WaitClock } from './usage.ts';
 
-export const LOG_BYTES = 64 * 1024;
+const LOG_BYTES = 64 * 1024;
 const CUT_NOTE = '[earlier output is cut]\n';
 
 // The memory:  | these fields | trace ... | log ... |

@@ -33,7 +33,7 @@ export function shellWord(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-export function exitOf(status: number): Exit {
+function exitOf(status: number): Exit {
   if (status <= SIGNAL_BASE) return { exitCode: status, signal: null };
   const signal = Object.entries(system.signals).find(([, number]) => number === status - SIGNAL_BASE)?.[0];
   return signal ? { exitCode: null, signal } : { exitCode: status, signal: null };

@@ -18,7 +18,7 @@ export interface CaseJobs {
 }
 
 /** A call of `play` that has not ended. */
-export interface PendingCase {
+export interface PlayCall {
   caseJobs: CaseJobs;
   record(job: JobResult, variant: Variant): void;
   resolve(): void;

@@ -11,7 +11,7 @@ import { InPlaceGuard } from '../project/frozen/in-place.ts';
 import { requirePlayable } from '../project/stored.ts';
 import { Pool } from '../runners/local/pool.ts';
 import { chosenQueue, NO_QUEUE, parseAddress } from '../runners/queue/address.ts';
-import { type CaseJobs, chooseThreads, type PendingCase, type Runner } from '../runners/runner.ts';
+import { type CaseJobs, chooseThreads, type PlayCall, type Runner } from '../runners/runner.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 
 const BUSY_MACHINE = 'The machine is busy: jobs wait for a core, and score less than they would alone.';
@@ -167,7 +167,7 @@ export class Session {
   }
 
   /** Holds each result back until what is used in place has been found unchanged. */
-  private async playChecked(caseJobs: CaseJobs, record: PendingCase['record']): Promise<void> {
+  private async playChecked(caseJobs: CaseJobs, record: PlayCall['record']): Promise<void> {
     for (const variant of caseJobs.variants) this.guard.add(variant);
     if (this.guard.isEmpty) return this.runner.play(caseJobs, record);
     const held: Promise<void>[] = [];

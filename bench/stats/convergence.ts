@@ -1,5 +1,6 @@
 // The numbers behind the figures that traces give: convergence, time to a target, and the ECDF over targets.
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
+import { bisectRight } from 'd3-array';
 import { describe, type Estimate, LEVEL, meanInterval } from './interval.ts';
 import { cumulativeSteps } from './profile.ts';
 import type { ResultSet } from './result-set.ts';
@@ -67,7 +68,7 @@ export function convergence(set: ResultSet): Convergence | undefined {
     const points: Convergence['curves'][number]['points'] = [];
     for (let step = stepOf(start, detail); cases.length > 0 && step <= stepOf(end, detail); step++) {
       const ms = Math.min(2 ** (step / detail), end);
-      const gapAt = ({ times, gaps }: Descent): number => gaps[times.findLastIndex((time) => time <= ms * (1 + 1e-9))];
+      const gapAt = ({ times, gaps }: Descent): number => gaps[bisectRight(times, ms * (1 + 1e-9)) - 1];
       const { mean, low, high } = meanOfCases(
         cases.map((jobs) => jobs.map(gapAt)),
         band,

@@ -11,7 +11,7 @@ import { type KnownRun, OWN_FOLDER, writeOwnFile } from './known-runs.ts';
 import { readResults } from './read-results.ts';
 
 /** The history reads a run up to this many cases, so that one huge run does not slow every later one. */
-export const MAX_INDEXED_CASES = 20_000;
+const MAX_INDEXED_CASES = 20_000;
 
 /** Where each figure of a job stands among its `JOB_LENGTH` numbers. `score` is NaN for a failure. */
 export const JOB = { variant: 0, case: 1, repeat: 2, score: 3, ms: 4 } as const;

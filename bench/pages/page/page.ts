@@ -9,7 +9,7 @@ import { RUN_FILES } from '../../core/result.ts';
 import { DATA_ID } from './data.ts';
 
 /** Every page begins so, which tells an earlier page from a user's file. */
-export const PAGE_START = '<!doctype html>\n<html lang="en" data-generator="stratbench">';
+const PAGE_START = '<!doctype html>\n<html lang="en" data-generator="stratbench">';
 
 /**
  * Chromium can cut a page that is replaced while it loads at the old file's length. This runs before all else, and

@@ -34,7 +34,7 @@ export interface RunRequest extends Omit<JobQuery, 'strategy'> {
   strategies: string[];
 }
 
-export function scriptOf(problem: string): string {
+function scriptOf(problem: string): string {
   return `problems/${problem}/replay/replay.page.ts`;
 }
 
@@ -69,7 +69,7 @@ export function recordingOf(
   return { problem: problem.name, caseName, features, puzzle: JSON.parse(plain), sides };
 }
 
-export async function recordFiles({ problem: name, caseFile, answerFiles, config }: FilesRequest): Promise<Recording> {
+async function recordFiles({ problem: name, caseFile, answerFiles, config }: FilesRequest): Promise<Recording> {
   const { problem } = await findSetup(name, config);
   requireReplay(problem);
   requireSides('answer files', answerFiles);
@@ -106,7 +106,7 @@ export async function storedSide(run: string, query: JobQuery, { problem, loaded
   };
 }
 
-export async function recordRun({ run, strategies, ...query }: RunRequest): Promise<Recording> {
+async function recordRun({ run, strategies, ...query }: RunRequest): Promise<Recording> {
   requireSides('strategies', strategies);
   const found = await findCase(run, query.case);
   const sides = await Promise.all(strategies.map((strategy) => storedSide(run, { ...query, strategy }, found)));

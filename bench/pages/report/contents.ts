@@ -35,7 +35,7 @@ export interface FailureKind {
   listed: FailureLog[];
 }
 
-export interface Progress {
+export interface RunProgress {
   state: 'playing' | 'stopped' | 'finished';
   done: number;
   /** Unset for a study that has only a limit of time. */

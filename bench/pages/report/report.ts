@@ -21,7 +21,7 @@ export function remarkOnStudies(sources: ResultsFile[], options: ReportOptions):
 }
 
 /** Writes the page and the figures that the options ask for, and returns their files. */
-export async function writeFiles(
+export async function writeOutputs(
   contents: Contents,
   sources: ResultsFile[],
   options: ReportOptions,
@@ -49,5 +49,5 @@ export async function writeReport(paths: string | readonly string[], options: Re
   if (sources.length === 0) throw new InputError("a report needs a run's folder or a results.csv, got none");
   remarkOnStudies(sources, options);
   const traceDetail = options.out === undefined ? FINE_TRACES : undefined;
-  return writeFiles(await gather(sources, { ...options, traceDetail }), sources, options);
+  return writeOutputs(await gather(sources, { ...options, traceDetail }), sources, options);
 }

@@ -10,7 +10,7 @@ import { isBeingWritten } from '../../process/lock.ts';
 import { knownRuns } from '../../store/known-runs.ts';
 import type { Contents } from './contents.ts';
 import { gather } from './gather.ts';
-import { type ReportOptions, remarkOnStudies, renderReport, writeFiles } from './report.ts';
+import { type ReportOptions, remarkOnStudies, renderReport, writeOutputs } from './report.ts';
 
 const POLL_MS = 250;
 const MIN_GAP_MS = 1000;
@@ -90,12 +90,12 @@ export async function watchReport(paths: readonly string[], options: WatchOption
   const isGoing = (): boolean => !signal?.aborted && sources.some(({ run }) => run && isBeingWritten(run.folder));
   if (!isGoing()) {
     reporter.message('No run is in progress, so the report is written once.');
-    return writeFiles(await gather(sources, options), sources, options);
+    return writeOutputs(await gather(sources, options), sources, options);
   }
 
   let stamp = stampOf(sources);
   let contents = await gatherSoFar(sources, options);
-  await writeFiles({ ...contents, isLive: true }, sources, { out });
+  await writeOutputs({ ...contents, isLive: true }, sources, { out });
   reporter.message(`Following ${runs.join(', ')}: open ${out}. Ctrl-C ends the watch, and leaves the run alone.`);
   const page = realpathSync(out);
   try {
@@ -111,5 +111,5 @@ export async function watchReport(paths: readonly string[], options: WatchOption
   } finally {
     replaceFile(page, renderReport(contents));
   }
-  return [out, ...(await writeFiles(contents, sources, { ...options, out: undefined }))];
+  return [out, ...(await writeOutputs(contents, sources, { ...options, out: undefined }))];
 }

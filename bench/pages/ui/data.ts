@@ -1,12 +1,12 @@
 // What the server sends to the page of `ui`: plain data.
 import type { Direction } from '../../../problems/problem.ts';
-import type { Contents, Progress } from '../report/contents.ts';
+import type { Contents, RunProgress } from '../report/contents.ts';
 
 /** The settings of the page's address that choose its data. All others only change how that is shown. */
 export const ROUTE_KEYS = ['view', 'problem', 'run', 'version', 'from', 'to'] as const;
 export type Route = Partial<Record<(typeof ROUTE_KEYS)[number], string>>;
 
-export interface RunRow extends Progress {
+export interface RunRow extends RunProgress {
   folder: string;
   problem: string;
   kind: 'batch' | 'study';

@@ -3,7 +3,7 @@ import { overMemory } from '../../core/job.ts';
 import type { ProblemRecord } from '../../core/manifest.ts';
 import { fillsBudget } from '../../core/timing.ts';
 import type { Variant } from '../../core/variant.ts';
-import type { CaseJobs, PendingCase, Runner } from '../runner.ts';
+import type { CaseJobs, PlayCall, Runner } from '../runner.ts';
 import {
   CHUNK_MS,
   type Chunk,
@@ -28,7 +28,7 @@ const LASTING_LOAD = 6;
 const MAX_DOUBTED = 20;
 
 interface PendingJob {
-  pending: PendingCase & { jobsLeft: number };
+  pending: PlayCall & { jobsLeft: number };
   variant: Variant;
   /** Its expected time, up to a whole chunk's. */
   costMs: number;
@@ -87,7 +87,7 @@ export class Pool implements Runner {
     if (!this.hasRoom()) await new Promise<void>((resolve) => this.waitingForRoom.push(resolve));
   }
 
-  play(caseJobs: CaseJobs, record: PendingCase['record']): Promise<void> {
+  play(caseJobs: CaseJobs, record: PlayCall['record']): Promise<void> {
     return new Promise((resolve, reject) => {
       if (this.isClosed || caseJobs.variants.length === 0) return resolve();
       const pending = { caseJobs, jobsLeft: caseJobs.variants.length, record, resolve, reject };

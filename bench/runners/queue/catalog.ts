@@ -35,7 +35,7 @@ const STEERING = new RegExp(
  * Throws unless every parameter is harmless or `allowed` by the worker's operator. No list of dangerous names is ever
  * complete, so the main guard is on the value: a number or a flag can hold neither code nor a useful path.
  */
-export function requireHarmless(params: ParamValues, allowed: readonly string[], env = process.env): void {
+function requireHarmless(params: ParamValues, allowed: readonly string[], env = process.env): void {
   for (const [name, value] of Object.entries(params)) {
     if (allowed.includes(name)) continue;
     let danger: string | undefined;

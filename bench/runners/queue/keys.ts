@@ -21,7 +21,7 @@ const ABANDONED_MS = 7 * 24 * 3_600_000;
 /** Each of BullMQ's events holds a whole result, and nobody reads them. */
 const KEPT_EVENTS = 1;
 
-export interface Listing {
+export interface ListedRun {
   run: string;
   /** Differs for each coordinator that takes the run up. */
   coordinator: string;
@@ -43,7 +43,7 @@ export async function list(redis: Redis, run: string, coordinator: string): Prom
   return (await redis.hset(RUNS, run, `${coordinator} ${Date.now()}`)) > 0;
 }
 
-export async function listings(redis: Redis): Promise<Listing[]> {
+export async function listings(redis: Redis): Promise<ListedRun[]> {
   return Object.entries(await redis.hgetall(RUNS)).flatMap(([run, text]) => {
     const [coordinator, heardAt] = text.split(' ');
     return /^\w+$/.test(run) ? [{ run, coordinator, heardAt: Number(heardAt) }] : [];

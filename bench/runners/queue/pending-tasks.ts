@@ -1,7 +1,7 @@
 // A coordinator's tasks that have no result yet, and the BullMQ job that each of them waits for.
 
 import { hash } from 'node:crypto';
-import type { PendingCase } from '../runner.ts';
+import type { PlayCall } from '../runner.ts';
 import { specOf, type Task, type VariantSpec } from './messages.ts';
 
 /** One BullMQ job. */
@@ -9,7 +9,7 @@ export interface PendingTask {
   id: string;
   task: Task;
   /** Each with the indices of its variants among the task's entries. */
-  claims: { pending: PendingCase; indices: number[] }[];
+  claims: { pending: PlayCall; indices: number[] }[];
   badResults: number;
 }
 
@@ -43,7 +43,7 @@ export class PendingTasks {
     this.leftovers.set(keyOfCase(task), [...(this.leftovers.get(keyOfCase(task)) ?? []), task]);
   }
 
-  add(pending: PendingCase): PendingTask {
+  add(pending: PlayCall): PendingTask {
     const { case: source, repeat, variants } = pending.caseJobs;
     const wanted = { case: source, repeat, entries: variants.map(specOf) } as Task;
     const left = this.leftovers.get(keyOfCase(wanted))?.find(({ entries }) => indicesOf(wanted.entries, entries));
@@ -61,7 +61,7 @@ export class PendingTasks {
   }
 
   /** Removes all tasks, and returns their cases. */
-  clear(): PendingCase[] {
+  clear(): PlayCall[] {
     const tasks = [...this.byId.values()].flatMap(({ claims }) => claims.map(({ pending }) => pending));
     this.byId.clear();
     this.jobs = 0;

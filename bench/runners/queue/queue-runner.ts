@@ -1,7 +1,7 @@
 import { messageOf } from '../../../problems/input-error.ts';
 import type { Reporter } from '../../core/reporter.ts';
 import type { RunFolder } from '../../store/run-folder.ts';
-import type { CaseJobs, PendingCase, Runner } from '../runner.ts';
+import type { CaseJobs, PlayCall, Runner } from '../runner.ts';
 import type { Address } from './address.ts';
 import { BEAT_MS } from './keys.ts';
 import { checked, jobResultOf, type TaskResult, taskResult } from './messages.ts';
@@ -76,7 +76,7 @@ export class QueueRunner implements Runner {
     if (!this.isOver && !this.hasRoom()) await new Promise<void>((resolve) => this.waitingForRoom.push(resolve));
   }
 
-  play(caseJobs: CaseJobs, record: PendingCase['record']): Promise<void> {
+  play(caseJobs: CaseJobs, record: PlayCall['record']): Promise<void> {
     return new Promise((resolve, reject) => {
       if (this.isClosed || caseJobs.variants.length === 0) return resolve();
       if (this.failure) return reject(this.failure);

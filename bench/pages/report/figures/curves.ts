@@ -6,7 +6,7 @@ import { type Canvas, legend, lookOf, MAX_SERIES, plot, SIDE_MARGIN } from './fi
 /** Each line bears its shape this many times, so that it can be told without colour. */
 const SHAPES = 4;
 
-export interface Point {
+export interface CurvePoint {
   x: number;
   y: number;
   low?: number;
@@ -18,14 +18,14 @@ export interface Curve {
   /** Its strategy's index on the leaderboard, which gives it the same look in every figure. */
   index: number;
   /** By rising `x`, which is above 0. Each holds until the next. */
-  points: Point[];
+  points: CurvePoint[];
 }
 
 /** The curves of the best strategies, in the order of `bestFirst`. */
 export function bestCurves<Own extends { name: string }>(
   curves: Own[],
   bestFirst: string[],
-  pointsOf: (curve: Own) => Point[],
+  pointsOf: (curve: Own) => CurvePoint[],
 ): Curve[] {
   const ranked = bestFirst.flatMap((name, index) => {
     const curve = curves.find((one) => one.name === name);

@@ -6,7 +6,7 @@ import { type Convergence, convergence, ecdf, timeToTarget } from '../../../stat
 import type { ResultSet } from '../../../stats/result-set.ts';
 import { traceNotes } from '../../../stats/traces.ts';
 import { FINE_TRACES } from '../contents.ts';
-import { bestCurves, type Curve, drawCurves, logTicks, type Point } from './curves.ts';
+import { bestCurves, type Curve, type CurvePoint, drawCurves, logTicks } from './curves.ts';
 import { type Figure, firstOnly, numberAxis, SHARE_AXIS, sideAxis, tickText } from './figure.ts';
 
 const TIME_AXIS = numberAxis("Time, by the strategies' own traces", { tickFormat: timeText });
@@ -30,7 +30,7 @@ function gapText({ measure }: Measured, gap: number): string {
 }
 
 /** A share is 0 until its first step. */
-function sharePoints({ points }: { points: { ms: number; share: number }[] }): Point[] {
+function sharePoints({ points }: { points: { ms: number; share: number }[] }): CurvePoint[] {
   return [
     ...points.slice(0, 1).map(({ ms }) => ({ x: ms, y: 0 })),
     ...points.map(({ ms, share }) => ({ x: ms, y: share })),

@@ -1,9 +1,9 @@
 import { counted, whole } from '../../../core/wording.ts';
 import { type Child, element } from '../../page/element.ts';
-import type { Progress } from '../contents.ts';
+import type { RunProgress } from '../contents.ts';
 
 /** A run's state, and its jobs done of those planned, after `name`. */
-export function progressLine({ state, done, planned }: Progress, name?: Child): HTMLElement {
+export function progressLine({ state, done, planned }: RunProgress, name?: Child): HTMLElement {
   const isShort = state !== 'finished' && planned !== undefined;
   return element(
     'div',
