@@ -40,7 +40,7 @@ async function multiply(original: string): Promise<void> {
     cpSync(original, folder, { recursive: true });
     const startedAt = new Date(Date.parse(manifest.startedAt) + count).toISOString();
     const shortNames = { [baseline.version]: 'v1', [version]: `v${count}` };
-    const strategies = [{ ...own, version, code: version }, baseline];
+    const strategies = [{ ...own, version, code: version, ownCode: version }, baseline];
     writeFileSync(
       join(folder, 'manifest.json'),
       JSON.stringify({ ...manifest, startedAt, strategies, shortNames }, null, 2),
