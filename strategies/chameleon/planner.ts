@@ -20,7 +20,7 @@ export const PLANNER_PARAMS = {
     about: 'The widest beam; within it, the width follows the clock',
   }),
   beamShare: real(0.05, 0.9, { default: 0.45, about: "The beam's share of an attempt; annealing gets the rest" }),
-  hot: real(0.2, 1.2, { default: 0.4, about: 'The temperature at which annealing starts, in actions' }),
+  hot: real(0.2, 1.2, { default: 0.5, about: 'The temperature at which annealing starts, in actions' }),
   cold: real(0.05, 0.3, { default: 0.15, about: 'The temperature at which it ends' }),
   effort: real(0.05, 20, { default: 4, log: true, about: 'The longest attempt, in milliseconds for each action' }),
   polish: real(0, 0.9, {
@@ -40,7 +40,7 @@ const CLOSE = 1.04;
 /** A narrower beam is no better than the draft at hand. */
 const WORTHWHILE_WIDTH = 10;
 /** Annealing starts this much cooler on bands, whose order of flips is good already. */
-const BANDS_COOLING = 0.3;
+const BANDS_COOLING = 0.5;
 /** A polished region reaches this many flips to each side of its centre, and gets this long. */
 const POLISH_MARGINS = [2, 5] as const;
 const POLISH_MS = 2;

@@ -4,7 +4,7 @@ import { signatures } from '../signature.fixture.ts';
 test('the strategies play as they did', async () => {
   expect(await signatures('chameleon')).toMatchInlineSnapshot(`
     {
-      "beam": "206 1684c669",
+      "beam": "206 6aa7d074",
       "row-sweep": "862 6cbee76d",
       "snake": "221 0e7d7d22",
     }
