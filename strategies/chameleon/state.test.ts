@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { chameleon } from '../../problems/chameleon/index.ts';
 import { draw } from '../../problems/chameleon/judge.ts';
+import { beamSearch } from '../search/beam-search.ts';
 import { checkState } from '../search/check.ts';
 import { anyPicture, generated, painted, plainPictures, solved } from './pictures.fixture.ts';
 import { snake } from './snake.ts';
@@ -59,4 +61,19 @@ test('the estimate is in actions, and exact once the game is done', () => {
   state.apply(4);
   state.apply(4 * 7 + 2);
   expect([state.isDone(), state.evaluate()]).toEqual([true, -state.answer().length]);
+});
+
+test('the estimate leads a beam through white areas, to far tokens and to the top left', () => {
+  const search = beamSearch(chameleon, {
+    start: (picture) => new ChameleonState(picture, { learned: true }),
+    moves: (state) => state.moves(2),
+    movesLeft: (state) => state.blacks + state.estimate() / 2,
+    isShortestBest: true,
+    answer: (state) => state.answer(),
+    isPartialValid: true,
+  });
+  for (const blacks of [[255], [64, 65, 125], [15, 240], [119, 120, 135, 136]]) {
+    const picture = painted(16, (_row, _column, cell) => blacks.includes(cell));
+    expect(solved(search, picture, { work: 60 }).length).toBeLessThan(1.2 * solved(snake, picture).length);
+  }
 });
