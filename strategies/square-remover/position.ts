@@ -32,7 +32,10 @@ class Workspace {
   }
 
   load(words: Words): Board {
-    if (words !== this.loaded) this.kernel.words.set(words, this.board >> 2);
+    if (words === this.loaded) return this.board;
+    const [memory, first] = [this.kernel.words, this.board >> 2];
+    // `set` would leave the compiled code, which costs more than the copy.
+    for (let index = 0; index < BOARD_WORDS; index++) memory[first + index] = words[index];
     this.loaded = words;
     return this.board;
   }

@@ -1,6 +1,17 @@
 // The beam's steps for one board at a time, for users' own searches. A step is a rated recipe (plans.ts), and removes
 // one square. On a board that has none it is a plain swap: gain × 2¹⁶ + PLAIN_SWAP + swap.
-import { Board, DIAGONAL, firstSquare, NO_SQUARE, partnerOf, readTape, removeSquare, swapTiles } from './board';
+import {
+  Board,
+  colors,
+  DIAGONAL,
+  firstSquare,
+  NO_SQUARE,
+  partnerOf,
+  readTape,
+  removeSquare,
+  size,
+  swapTiles,
+} from './board';
 import { withSwap } from './history';
 import { keepOnly } from './layers';
 import { CELLS, MOVE_COUNT, PLAN_BYTES, PLANS } from './layout';
@@ -14,9 +25,8 @@ import { refresh } from './windows';
 
 const PLAIN_SWAP = 1 << 15;
 /** A board asks for fewer and fewer contacts until it has this many squares. A double needs more than a single. */
-const ENOUGH_SQUARES = 10;
-const FIRST_CONTACTS = 4;
-const DOUBLE_CONTACTS = 6;
+const ENOUGH_SQUARES = 7;
+const DOUBLE_CONTACTS = 3;
 
 export const STEPS = memory.data(2 * CELLS * 4, 4);
 const SQUARES = memory.data(CELLS * 4, 4);
@@ -31,6 +41,11 @@ function prepareRefill(board: Board): void {
   nextTape = readTape(board.tape);
   preparePreviews();
   prepareMarks();
+}
+
+/** About what leaves enough squares: from 1 on a small board of many colours to 5 on a large one of few. */
+function firstContacts(): i32 {
+  return (size + 8 - 2 * colors) / 3;
 }
 
 function listSquares(board: Board, contacts: i32): i32 {
@@ -76,7 +91,7 @@ export function listSteps(board: Board, moveCost: i32): i32 {
     return listRecipes(board, 1, moveCost);
   }
   if (board.moves === MOVE_COUNT) return 0;
-  for (let contacts = FIRST_CONTACTS; contacts >= -DOUBLE_CONTACTS; contacts -= 2) {
+  for (let contacts = firstContacts(); contacts >= -DOUBLE_CONTACTS; contacts--) {
     const squareCount = listSquares(board, contacts);
     if (squareCount < ENOUGH_SQUARES && contacts > -DOUBLE_CONTACTS) continue;
     const count = listRecipes(board, squareCount, moveCost);
