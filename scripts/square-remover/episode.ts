@@ -3,7 +3,7 @@ import { BOARD_BYTES, type Board, FIELDS, type Kernel } from '../../strategies/s
 import { UNITS_A_NAT } from '../../strategies/square-remover/weights.ts';
 
 /** How much of a board's credit comes from its descendants. The rest comes from its own value, which is less noisy. */
-const LOOKAHEAD = 0.4;
+const LOOKAHEAD = 0.7;
 
 export interface Search {
   width: number;
@@ -49,38 +49,36 @@ function predictShares(kernel: Kernel, layer: Layer, moveCost: number): Float64A
   return shares;
 }
 
-/**
- * Adds the gradient of Σ (actual − predicted share) × value, and returns its part for the cost of a move. The errors
- * sum to 0, so the sum can be taken over differences of neighbours, which are close relatives and share most windows.
- */
-function addLayerGradient(kernel: Kernel, layer: Layer, actual: Float64Array, predicted: Float64Array): number {
-  let error = 0;
-  let costGradient = 0;
-  for (let index = 0; index < layer.count - 1; index++) {
-    const [board, next] = [boardOf(layer, index), boardOf(layer, index + 1)];
-    error += actual[index] - predicted[index];
-    kernel.run.addDifference(board, next, error);
-    costGradient -= error * (kernel.read(board, FIELDS.moves) - kernel.read(next, FIELDS.moves));
-  }
-  return costGradient;
+/** Adds `amount` times the gradient of the difference in value of two boards. Returns its part for the cost of a move. */
+function addDifference(kernel: Kernel, board: Board, other: Board, amount: number): number {
+  kernel.run.addDifference(board, other, amount);
+  return amount * (kernel.read(other, FIELDS.moves) - kernel.read(board, FIELDS.moves));
 }
 
-/** Plays on, and leaves the gradient for the weights in the kernel. Returns that for the cost of a move. */
+/**
+ * Plays on, and leaves in the kernel the gradient of Σ (actual − predicted share) × value. Returns its part for the cost
+ * of a move. A board differs from its parent in few windows, so each adds only that difference, for the errors of
+ * itself and all its descendants. A layer's errors sum to 0, so any one board can stand in for the first layer's parents.
+ */
 export function playEpisode(kernel: Kernel, search: Search): number {
   const layers = playLayers(kernel, search);
   let costGradient = 0;
   let actual: Float64Array | undefined;
+  let errors = new Float64Array(search.width);
   for (let depth = layers.length - 1; depth >= 0; depth--) {
     const layer = layers[depth];
     const predicted = predictShares(kernel, layer, search.moveCost);
     actual ??= predicted;
-    costGradient += addLayerGradient(kernel, layer, actual, predicted);
-    const parents: Float64Array = new Float64Array(search.width);
+    const [parentShares, parentErrors] = [new Float64Array(search.width), new Float64Array(search.width)];
     for (let index = 0; index < layer.count; index++) {
-      const credit = LOOKAHEAD * actual[index] + (1 - LOOKAHEAD) * predicted[index];
-      parents[kernel.read(boardOf(layer, index), FIELDS.parent)] += credit;
+      const board = boardOf(layer, index);
+      const parent = kernel.read(board, FIELDS.parent);
+      const error = errors[index] + actual[index] - predicted[index];
+      parentShares[parent] += LOOKAHEAD * actual[index] + (1 - LOOKAHEAD) * predicted[index];
+      parentErrors[parent] += error;
+      costGradient += addDifference(kernel, board, depth > 0 ? boardOf(layers[depth - 1], parent) : layer.first, error);
     }
-    actual = parents;
+    [actual, errors] = [parentShares, parentErrors];
   }
   return costGradient;
 }

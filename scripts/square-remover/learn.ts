@@ -19,8 +19,9 @@ const TRAINING_SEEDS = 1_000_000_000;
 const LAYERS_A_ROUND = 200;
 /** A game is left after this many layers, well before its moves run out. */
 const LAYERS_A_GAME = 4000;
-/** Lower than in play, so that it sees more of what two swaps can do. */
-const MARGIN = 2 * UNITS_A_NAT;
+/** Lower than in play. A board that tries few squares has few descendants, which would pass for a flaw of its tiles. */
+const READY_MARGIN = 3 * UNITS_A_NAT;
+const DOUBLES_MARGIN = 2 * UNITS_A_NAT;
 const START_MOVE_COST = 5;
 const RATE = 0.05;
 /** What running means keep of their past at each round. */
@@ -85,7 +86,7 @@ export default function learn({ colors, minN, maxN, seed, rounds, width }: Lesso
     if (Math.floor(round / kernels.length) % (LAYERS_A_GAME / LAYERS_A_ROUND) === 0) {
       const choice = { ranges: { n: [n, n], colors: [colors, colors] }, choices: {} } as const;
       kernel.deal(kernel.board(0), squareRemover.generate(FIRST_TRAINING_SEED + random.below(TRAINING_SEEDS), choice));
-      kernel.run.startBeam(kernel.board(0), moveCost, MARGIN, 0);
+      kernel.run.startBeam(kernel.board(0), moveCost, READY_MARGIN, DOUBLES_MARGIN, 0);
     } else {
       kernel.run.revalueLayer(moveCost);
     }

@@ -10,6 +10,7 @@ import { hideBin } from 'yargs/helpers';
 import { packageFile } from '../../strategies/package-file.ts';
 import { kernelFile } from '../../strategies/square-remover/kernel.ts';
 import { describeClass, encodeWeights, loadWeights, type Weights } from '../../strategies/square-remover/weights.ts';
+import { blend } from './blend.ts';
 import type { Lesson } from './learn.ts';
 import { SYLLABUS } from './syllabus.ts';
 
@@ -24,7 +25,7 @@ const options = yargs(hideBin(process.argv))
     checkpoints: { type: 'string', default: TRAINING, describe: 'The folder for finished sets' },
     n: { type: 'number', describe: 'Only the sets for this size' },
     colors: { type: 'number', describe: 'Only the sets for this number of colours' },
-    rounds: { type: 'number', default: 3000, describe: 'Steps of learning for each set' },
+    rounds: { type: 'number', default: 2000, describe: 'Steps of learning for each set' },
     width: { type: 'number', default: 50, describe: 'Width of the beam that it learns from' },
     seed: { type: 'number', default: 1, describe: 'Chooses the training cases' },
     threads: { type: 'number', default: availableParallelism(), describe: 'Sets to learn at once' },
@@ -87,6 +88,6 @@ const { n, colors, rounds, width, seed, out } = options;
 const lessons = SYLLABUS.filter((boards) => colors === undefined || boards.colors === colors)
   .filter(({ minN, maxN }) => n === undefined || (minN <= n && n <= maxN))
   .map((boards) => ({ ...boards, rounds, width, seed }));
-writeWhole(out, await Promise.all(lessons.map(learnOnce)));
+writeWhole(out, blend(await Promise.all(lessons.map(learnOnce))));
 await pool.destroy();
 console.error(`wrote ${out}`);

@@ -6,12 +6,19 @@ import { defineStrategy } from '../strategy.ts';
 import { Kernel, MAX_WIDTH } from './kernel.ts';
 import { weights } from './params.ts';
 import { toMoves } from './swaps.ts';
-import { loadWeights } from './weights.ts';
+import { loadWeights, UNITS_A_NAT } from './weights.ts';
 
 /** The kernel counts its work in steps of about a nanosecond. */
 const WORK_A_UNIT = 1e6;
 /** A narrow layer takes less time than asking the pacer does. */
 const LAYERS_A_STEP = 4;
+/** A step is a tiny part of the game, so a wrong width costs little, while each narrow one at the start costs moves. */
+const MAX_GROWTH = 2;
+
+/** How far above the cut a board tries all its ready squares. A large board has more of them, and can be choosier. */
+function readyMargin(n: number): number {
+  return (4 + 0.08 * (n - 8)) * UNITS_A_NAT;
+}
 
 /** Returns the work done, or 0 when the game is over. */
 function advance(kernel: Kernel, width: number): number {
@@ -48,8 +55,8 @@ export const beam = defineStrategy(squareRemover, {
     const kernel = new Kernel(puzzle, learned);
     kernel.deal(kernel.board(0), puzzle);
     const moveCost = Math.round(params.moveCost * learned.moveCost);
-    kernel.run.startBeam(kernel.board(0), moveCost, params.margin * moveCost, params.focus);
-    const pacer = new Pacer(deadline);
+    kernel.run.startBeam(kernel.board(0), moveCost, readyMargin(puzzle.n), params.margin * moveCost, params.focus);
+    const pacer = new Pacer(deadline, MAX_GROWTH);
     let [layers, widths] = [0, 0];
     for (let affordable = 1; affordable > 0; layers += LAYERS_A_STEP) {
       const width = Math.min(Math.ceil(affordable), params.width || MAX_WIDTH);

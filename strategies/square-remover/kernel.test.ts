@@ -8,6 +8,7 @@ import { loadWeights } from './weights.ts';
 const PIECES = randomPieces();
 const PLACES = new Kernel({ n: 8, colors: 4 }, { pieces: PIECES }).sources;
 const MOVE_COST = 300;
+const READY_MARGIN = 256;
 const ALL_DOUBLES = -1e6;
 const RUNS = { seed: 1, numRuns: 40 };
 
@@ -27,7 +28,7 @@ function layerOf({ run }) {
 }
 
 /** A board's worth, piece by piece: every 3×3 block, and every strip that starts at an even cell of its long side. */
-function recount(tiles, { n, colors }) {
+function recount(tiles, { n, colors }, pieces = PIECES) {
   const wall = (first, length) => (first === 0 ? 0 : first + length === n ? 2 : 1);
   let [worth, first] = [0, 0];
   for (const [height, width] of [
@@ -43,7 +44,7 @@ function recount(tiles, { n, colors }) {
           byColor[tiles[(top + Math.floor(bit / width)) * n + left + (bit % width)]] |= 1 << bit;
         }
         const table = first + (wall(top, height) * 3 + wall(left, width)) * masks;
-        for (const mask of byColor) worth += PIECES[PLACES[table + mask]];
+        for (const mask of byColor) worth += pieces[PLACES[table + mask]];
       }
     }
     first += 9 * masks;
@@ -91,6 +92,17 @@ describe('a board', () => {
       expect(kernel.read(board, FIELDS.score)).toBe(game.score);
     });
     fc.assert(property, RUNS);
+  });
+
+  it('is worth about the sum of its pieces under the shipped weights, which the tables round', () => {
+    const property = fc.property(puzzles, (puzzle) => {
+      const { pieces } = loadWeights(puzzle);
+      const { kernel, board } = start(puzzle, pieces);
+      const error = kernel.read(board, FIELDS.worth) - recount(gameAfter(puzzle).tiles, puzzle, pieces);
+      // Each lookup is off by two units at most.
+      expect(Math.abs(error)).toBeLessThanOrEqual(2 * puzzle.colors * Math.floor((puzzle.n - 1) / 2) ** 2);
+    });
+    fc.assert(property, { ...RUNS, numRuns: 10 });
   });
 
   it('lists exactly the swaps that score, and beyond them only swaps that lead to a score', () => {
@@ -160,7 +172,7 @@ describe('the beam', () => {
   it('keeps every board true to its history and to a full recount', () => {
     const property = fc.property(puzzles, fc.integer({ min: 1, max: 40 }), (puzzle, width) => {
       const { kernel, run, board } = start(puzzle);
-      run.startBeam(board, MOVE_COST, 100, 0);
+      run.startBeam(board, MOVE_COST, READY_MARGIN, 100, 0);
       for (let layer = 0; layer < 300; layer++) run.advance(width);
       expect(layerOf(kernel).length).toBeLessThanOrEqual(width);
       for (const each of layerOf(kernel)) {
@@ -176,10 +188,10 @@ describe('the beam', () => {
   it('previews a swap that completes one square at its exact value', () => {
     let checked = 0;
     const property = fc.property(puzzles, (puzzle) => {
-      const { kernel, run, board } = start(puzzle, randomPieces(40));
+      const { kernel, run, board } = start(puzzle);
       fc.pre(run.listSwaps(board, 1) > 0);
       // At this cost every single lies far above every double.
-      run.startBeam(board, 10_000, ALL_DOUBLES, 0);
+      run.startBeam(board, 10_000, READY_MARGIN, ALL_DOUBLES, 0);
       run.advance(1000);
       for (const child of layerOf(kernel)) {
         const [value, worth] = [kernel.read(child, FIELDS.value), kernel.read(child, FIELDS.worth)];
@@ -198,15 +210,15 @@ describe('the beam', () => {
   it('stays true through a whole game on the largest board, where plans misfit at the last row', () => {
     const puzzle = caseOf(16, 6);
     const { kernel, run, board } = start(puzzle, loadWeights(puzzle).pieces);
-    run.startBeam(board, MOVE_COST, 0, 0);
+    run.startBeam(board, MOVE_COST, READY_MARGIN, 0, 0);
     while (run.advance(50) > 0);
     expect(gameAfter(puzzle, kernel.bestLine()).score).toBe(kernel.read(run.bestBoard(), FIELDS.score));
   });
 
   it('finishes a game on weights that overflow', () => {
     const puzzle = caseOf(9, 6);
-    const { kernel, run, board } = start(puzzle, randomPieces(32_767));
-    run.startBeam(board, MOVE_COST, 100, 0.1);
+    const { kernel, run, board } = start(puzzle, randomPieces(8191));
+    run.startBeam(board, MOVE_COST, READY_MARGIN, 100, 0.1);
     while (run.advance(8) > 0);
     expect(kernel.bestLine()).toHaveLength(10_000);
     expect(gameAfter(puzzle, kernel.bestLine()).score).toBe(kernel.read(run.bestBoard(), FIELDS.score));

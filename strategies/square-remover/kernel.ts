@@ -45,7 +45,7 @@ interface Exports {
   makeStep(board: Board, step: number): number;
   hashBoard(board: Board): number;
   seedNoise(seed: number): void;
-  startBeam(root: Board, moveCost: number, margin: number, focus: number): void;
+  startBeam(root: Board, moveCost: number, readyMargin: number, doublesMargin: number, focus: number): void;
   advance(width: number): number;
   takeTrials(): number;
   movesMade(): number;

@@ -16,8 +16,6 @@ import { refreshAll } from './windows';
 
 /** Below every value, with room to subtract. */
 const LOWEST = i32.MIN_VALUE >> 1;
-/** A board this far above the cut, which is 4 nats, tries all its ready squares. Lower ones ask for contacts. */
-const READY_MARGIN = 256;
 /** A contact makes up for this much height, times the number of colours: the rarer it is, the more it tells. */
 const CONTACT_WORTH = 7;
 /** What these take, in nanoseconds, roughly. Fixed work is counted by them. */
@@ -27,7 +25,8 @@ const STEP_ASIDE_WORK = 10000;
 
 let moveCost = 0;
 let focus: f32 = 0;
-let margin = 0;
+let readyMargin = 0;
+let doublesMargin = 0;
 /** The values that were needed to enter this layer, and that led it. */
 let threshold = 0;
 let lead = 0;
@@ -37,10 +36,14 @@ function valueOf(board: Board): i32 {
   return board.worth - moveCost * board.moves;
 }
 
-/** A board must lie `doublesMargin` higher to try a double than a single. For `massWeight`, see `keepBest`. */
-export function startBeam(root: Board, cost: i32, doublesMargin: i32, massWeight: f32): void {
+/**
+ * A board that lies `ready` above the cut tries all its ready squares, and lower ones ask for contacts. It must lie
+ * `doubles` higher to try a double than a single. For `massWeight`, see `keepBest`.
+ */
+export function startBeam(root: Board, cost: i32, ready: i32, doubles: i32, massWeight: f32): void {
   moveCost = cost;
-  margin = doublesMargin;
+  readyMargin = ready;
+  doublesMargin = doubles;
   focus = massWeight;
   threshold = lead = LOWEST;
   clearHistory();
@@ -91,7 +94,7 @@ function expand(width: i32, readyFrom: i32): i32 {
       count++;
     } else if (board.moves < MOVE_COUNT) {
       // The higher a board stands, the less promising the squares that it tries.
-      chooseSquares(board, contactsFor(readyFrom - board.value), contactsFor(readyFrom + margin - board.value));
+      chooseSquares(board, contactsFor(readyFrom - board.value), contactsFor(readyFrom + doublesMargin - board.value));
       for (let cell = 0; cell < (size - 1) * ROW_STEP; cell += WORD_CELLS) {
         end = addOptions(end, firstId + cell, chosenWord(cell));
         count += <i32>popcnt(chosenWord(cell));
@@ -132,7 +135,7 @@ export function advance(width: i32): i32 {
   prepareMarks();
   prepareOptions(width);
   // The leader tries all its ready squares in any case, which matters in a narrow beam.
-  let work = expand(width, min(threshold + READY_MARGIN, lead));
+  let work = expand(width, min(threshold + readyMargin, lead));
   if (candidateCount() === 0) work += expand(width, LOWEST);
   threshold = max(cut, LOWEST);
   lead = best;

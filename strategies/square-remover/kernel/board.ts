@@ -4,7 +4,7 @@
 //        32    plane 0   16 rows of 16 bits: bit `column` of row `row` is bit 0 of that tile's code
 //        64    plane 1   A tile's code is its colour + 2.
 //        96    plane 2   Cells off the board hold 0.
-//        128   windows   7 rows of 8 16-bit numbers: what each 4×4 window is worth (windows.ts)
+//        128   windows   7 rows of 8 16-bit numbers: the sum of each 4×4 window's table entries (windows.ts)
 //
 // A cell is row × 16 + column. A swap is cell × 2, plus 1 if the partner lies below instead of to the right.
 import { BOARD_BYTES, VECTOR_BYTES } from './layout';
@@ -27,7 +27,7 @@ const TAPE_MODULUS: u64 = 2147483647;
 /** The planes and windows after the fields are reached through `at`. */
 @unmanaged
 export class Board {
-  /** The sum of all windows. */
+  /** Of all windows together. */
   worth: i32;
   /** Swaps made. */
   moves: i32;

@@ -53,7 +53,7 @@ function differingWindows(board: Board, other: Board): u64 {
 export function addDifference(board: Board, other: Board, amount: f32): void {
   for (let windows = differingWindows(board, other); windows !== 0; windows &= windows - 1) {
     const window = <i32>ctz(windows);
-    const table = TABLE_GRADIENT + 2 * (load<u32>(window << 2, WINDOW_TABLES) - TABLES);
+    const table = TABLE_GRADIENT + 4 * (load<u32>(window << 2, WINDOW_TABLES) - TABLES);
     addWindow(board, window >> 3, window & 7, table, amount);
     addWindow(other, window >> 3, window & 7, table, -amount);
   }
@@ -87,7 +87,7 @@ export function collectGradient(): void {
   memory.fill(WEIGHT_GRADIENT, 0, WEIGHT_COUNT * 4);
   for (let place = 0; place < PLACES; place++) {
     for (let piece = 0; piece < PIECES; piece++) store<i32>(STARTS + piece * 4, pieceStart(place, piece));
-    const table = TABLE_GRADIENT + 2 * place * TABLE_BYTES;
+    const table = TABLE_GRADIENT + 4 * place * TABLE_BYTES;
     for (let first = 0; first < WINDOW_MASKS; first += 4) {
       const used = i32x4.bitmask(f32x4.ne(v128.load(table + (first << 2)), f32x4.splat(0)));
       for (let rest = used; rest !== 0; rest &= rest - 1) moveToPieces(table, first + ctz(rest));

@@ -2,6 +2,7 @@
 //
 //   0        the small arrays that each file declares with memory.data
 //   256 KB   TABLES           the worth of every 4×4 mask, for each of a window's 9 places   tables.ts
+//            SUMS             one of them in 16 bits, while it is built                      tables.ts
 //            WEIGHTS          the learned pieces that the tables are summed from             tables.ts
 //            STORED           the pieces as a file has them, in one orientation              tables.ts
 //            SOURCES          for each of WEIGHTS, its index in STORED                       tables.ts
@@ -31,7 +32,7 @@ export const PLACES = 9;
 
 export const WINDOW_MASKS = 1 << 16;
 /** The common masks are the same few in all tables. The gap keeps them from falling into the same sets of the cache. */
-export const TABLE_BYTES = 2 * WINDOW_MASKS + 199 * 64;
+export const TABLE_BYTES = WINDOW_MASKS + 199 * 64;
 export const BLOCK_MASKS = 1 << 9;
 export const STRIP_MASKS = 1 << 12;
 export const WEIGHT_COUNT = PLACES * (BLOCK_MASKS + 2 * STRIP_MASKS);
@@ -49,11 +50,12 @@ export const MAX_NODES = MAX_WIDTH * NODES_A_BOARD + SPARE_NODES;
 export const LAYER_BYTES = MAX_WIDTH * BOARD_BYTES;
 
 export const TABLES: usize = 4 * PAGE_BYTES;
-export const WEIGHTS: usize = TABLES + PLACES * TABLE_BYTES;
+export const SUMS: usize = TABLES + PLACES * TABLE_BYTES;
+export const WEIGHTS: usize = SUMS + WINDOW_MASKS * 2;
 export const STORED: usize = WEIGHTS + WEIGHT_COUNT * 2;
 export const SOURCES: usize = STORED + WEIGHT_COUNT * 2;
 export const TABLE_GRADIENT: usize = SOURCES + WEIGHT_COUNT * 2;
-export const WEIGHT_GRADIENT: usize = TABLE_GRADIENT + 2 * PLACES * TABLE_BYTES;
+export const WEIGHT_GRADIENT: usize = TABLE_GRADIENT + 4 * PLACES * TABLE_BYTES;
 export const ANSWER: usize = WEIGHT_GRADIENT + WEIGHT_COUNT * 4;
 export const MEMO: usize = ANSWER + MOVE_COUNT * 4;
 export const PLANS: usize = MEMO + (4 << PLAN_BITS);

@@ -4,6 +4,9 @@
 // WEIGHTS holds 16-bit numbers: blocks[9][512], wide[9][4096], tall[9][4096], by the walls that the piece touches
 // and then by its mask, row by row. A table's index holds the window's rows in the order 0, 2, 1, 3, four bits each,
 // which is how windows.ts gathers them fastest.
+//
+// Lookups mostly wait for the cache, so an entry is one byte: sixteenths of a nat above the table's least entry. Masks
+// that are worth over 16 nats more than that, which hold several complete squares, all count alike.
 import { size } from './board';
 import {
   BLOCK_MASKS,
@@ -15,15 +18,22 @@ import {
   SOURCES,
   STORED,
   STRIP_MASKS,
+  SUMS,
   WEIGHT_COUNT,
   TABLE_BYTES,
   TABLES,
+  VECTOR_BYTES,
   WEIGHTS,
 } from './layout';
 
 export const PIECES = 8;
 /** The start of a piece that would reach off the board, as happens in the last windows of an odd size. */
 export const ABSENT = -1;
+
+/** An entry's unit is 2² of the weights' units. */
+export const ENTRY_SHIFT = 2;
+/** For each place, the worth that an entry of 0 stands for. */
+const FLOORS = memory.data(PLACES * 4, 4);
 
 const WIDE_START = PLACES * BLOCK_MASKS;
 const TALL_START = WIDE_START + PLACES * STRIP_MASKS;
@@ -76,8 +86,8 @@ export function pieceMask(index: i32, piece: i32): i32 {
   return heightOf(piece) === 4 ? mask : mask & 0o777;
 }
 
-/** Adds a piece to a table, 16 entries at a time: those that differ only in the window's top row. */
-function addPiece(table: usize, weights: usize, piece: i32): void {
+/** Adds a piece to `SUMS`, 16 entries at a time: those that differ only in the window's top row. */
+function addPiece(weights: usize, piece: i32): void {
   for (let index = 0; index < WINDOW_MASKS; index += 16) {
     const source = weights + (pieceMask(index, piece) << 1);
     let low = topOf(piece) === 1 ? v128.load16_splat(source) : v128.load(source);
@@ -88,7 +98,7 @@ function addPiece(table: usize, weights: usize, piece: i32): void {
       high = i16x8.shuffle(low, low, 4, 4, 5, 5, 6, 6, 7, 7);
       low = i16x8.shuffle(low, low, 0, 0, 1, 1, 2, 2, 3, 3);
     }
-    const target = table + (index << 1);
+    const target = SUMS + (index << 1);
     v128.store(target, i16x8.add_sat_s(v128.load(target), low));
     v128.store(target, i16x8.add_sat_s(v128.load(target, 16), high), 16);
   }
@@ -97,6 +107,30 @@ function addPiece(table: usize, weights: usize, piece: i32): void {
 @inline
 export function tableOf(place: i32): usize {
   return TABLES + place * TABLE_BYTES;
+}
+
+export function floorOf(place: i32): i32 {
+  return load<i32>(place << 2, FLOORS);
+}
+
+function leastSum(): i32 {
+  let lanes = v128.load(SUMS);
+  for (let address = SUMS; address < WEIGHTS; address += VECTOR_BYTES) lanes = i16x8.min_s(lanes, v128.load(address));
+  lanes = i16x8.min_s(lanes, i16x8.shuffle(lanes, lanes, 4, 5, 6, 7, 0, 1, 2, 3));
+  lanes = i16x8.min_s(lanes, i16x8.shuffle(lanes, lanes, 2, 3, 0, 1, 6, 7, 4, 5));
+  return min(i16x8.extract_lane_s(lanes, 0), i16x8.extract_lane_s(lanes, 1));
+}
+
+/** Rounds `SUMS` into a place's table. */
+function packTable(place: i32): void {
+  const floor = leastSum() & -(1 << ENTRY_SHIFT);
+  store<i32>(place << 2, floor, FLOORS);
+  const base = i16x8.sub_sat_s(i16x8.splat(<i16>floor), i16x8.splat(<i16>((<i32>1) << (ENTRY_SHIFT - 1))));
+  for (let index = 0; index < WINDOW_MASKS; index += VECTOR_BYTES) {
+    const low = i16x8.shr_s(i16x8.sub_sat_s(v128.load(index << 1, SUMS), base), ENTRY_SHIFT);
+    const high = i16x8.shr_s(i16x8.sub_sat_s(v128.load(index << 1, SUMS + VECTOR_BYTES), base), ENTRY_SHIFT);
+    v128.store(tableOf(place) + index, i8x16.narrow_i16x8_u(low, high));
+  }
 }
 
 let shapeStart = 0;
@@ -121,11 +155,12 @@ export function buildTables(): void {
   for (let index = 0; index < WEIGHT_COUNT; index++) {
     store<i16>(index << 1, load<i16>((<i32>load<u16>(index << 1, SOURCES)) << 1, STORED), WEIGHTS);
   }
-  memory.fill(TABLES, 0, PLACES * TABLE_BYTES);
   for (let place = 0; place < PLACES; place++) {
+    memory.fill(SUMS, 0, WINDOW_MASKS * 2);
     for (let piece = 0; piece < PIECES; piece++) {
       const start = pieceStart(place, piece);
-      if (start !== ABSENT) addPiece(tableOf(place), WEIGHTS + (start << 1), piece);
+      if (start !== ABSENT) addPiece(WEIGHTS + (start << 1), piece);
     }
+    packTable(place);
   }
 }

@@ -9,7 +9,7 @@
 //   | itself ≫ 12   3 1   2 0 |   5 3   4 2 |   7 5   6 4 |    unused        an index for each of its three windows
 import { at, Board, colors, columnOf, PLANE_BYTES, ROW_BYTES, ROW_STEP, rowOf, size, WINDOWS_OFFSET } from './board';
 import { CELLS, FIRST_WALL, LAST_WALL, NO_WALL, VECTOR_BYTES } from './layout';
-import { tableOf } from './tables';
+import { ENTRY_SHIFT, floorOf, tableOf } from './tables';
 
 export const PATCH_ROW_STEP = 8;
 export const WINDOW_ROW_BYTES = 16;
@@ -121,10 +121,10 @@ export function gather(indices: usize, low: v128, high: v128): void {
 
 @inline
 function lookUp(table: usize, indices: usize, first: i32, color: i32): i32 {
-  return load<i16>(table + ((<usize>load<u16>(indices + (first + color * COLOR_BYTES))) << 1));
+  return load<u8>(table + <usize>load<u16>(indices + (first + color * COLOR_BYTES)));
 }
 
-/** How much more a window is worth than the board has on record. */
+/** How much more a window is worth than the board has on record, in the unit of the tables. */
 @inline
 function windowGain(
   indices: usize,
@@ -145,10 +145,8 @@ function windowGain(
   }
   const window = windows + (row * WINDOW_ROW_BYTES + column * 2);
   const before = <i32>load<i16>(window);
-  if (!record) return worth - before;
-  // A board records 16 bits of it, which only absurd weights exceed.
-  store<i16>(window, worth);
-  return <i32>(<i16>worth) - before;
+  if (record) store<i16>(window, worth);
+  return worth - before;
 }
 
 /** How much more a gathered patch is worth than the board has on record; `record` writes each window's worth. */
@@ -170,7 +168,7 @@ export function patchGain(indices: usize, board: Board, patch: i32, colorCount: 
     gain += windowGain(indices, tables, windows, 2, 1, colorCount, record);
     if (patch & WIDE) gain += windowGain(indices, tables, windows, 2, 2, colorCount, record);
   }
-  return gain;
+  return gain << ENTRY_SHIFT;
 }
 
 /** Brings the worth up to date after changes within a box of at most 3×3 cells. */
@@ -180,7 +178,13 @@ export function refresh(board: Board, topLeft: i32, bottomRight: i32): void {
   board.worth += patchGain(INDICES, board, patch, colors, true);
 }
 
+/** Counts a board's worth from nothing. */
 export function refreshAll(board: Board): void {
+  board.worth = 0;
+  for (let row = 0; row < windowsASide(); row++) {
+    v128.store(at(board, WINDOWS_OFFSET + row * WINDOW_ROW_BYTES), i32x4.splat(0));
+    for (let column = 0; column < windowsASide(); column++) board.worth += colors * floorOf(placeOfWindow(row, column));
+  }
   for (let row = 0; row < size; row += 4) {
     for (let cell = row * ROW_STEP; cell < row * ROW_STEP + size; cell += 4) refresh(board, cell, cell);
   }
