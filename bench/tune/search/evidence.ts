@@ -31,10 +31,11 @@ function searched(rounds: readonly Round[]): Round[] {
 }
 
 /** The latest rounds, and older ones at even gaps from the first on. */
-function remembered(all: readonly Round[]): Round[] {
+function remembered(all: readonly Round[], limit?: number): Round[] {
   const rounds = all.filter(({ bins }) => bins.length > 0);
   const size = (some: Round[]): number => some.reduce((sum, { trials }) => sum + trials.length, 0);
-  const most = clamp(OBSERVATIONS_AN_AXIS * (rounds[0]?.trials[0].point.length ?? 0), ...MAX_OBSERVATIONS);
+  const axes = rounds[0]?.trials[0].point.length ?? 0;
+  const most = limit ?? clamp(OBSERVATIONS_AN_AXIS * axes, ...MAX_OBSERVATIONS);
   if (size(rounds) <= most) return rounds;
   const latest: Round[] = [];
   while (size(latest) < (1 - OLD_SHARE) * most) latest.unshift(rounds.pop() as Round);
@@ -107,8 +108,13 @@ function observationsOf(
 }
 
 /** Tamed evidence resists wild cases and wild scores, which suits a search. Untamed evidence is in true units, and is only shown. */
-export function evidenceOf(all: readonly Round[], scoring: ScoreRule['scoring'], isTamed: boolean): Evidence {
-  const rounds = remembered(isTamed ? searched(all) : all);
+export function evidenceOf(
+  all: readonly Round[],
+  scoring: ScoreRule['scoring'],
+  isTamed: boolean,
+  limit?: number,
+): Evidence {
+  const rounds = remembered(isTamed ? searched(all) : all, limit);
   const bins = rounds.map((round) => round.bins.map((bin) => centred(bin, survivors(round), scoring)));
   const scale = { unit: usualSpread(bins.flat()), level: median(bins.flat().map(({ level }) => level)) || 1 };
   return { ...scale, observations: rounds.flatMap((round, at) => observationsOf(round, at, bins[at], scale, isTamed)) };

@@ -20,8 +20,8 @@ import { clamp } from '../axis.ts';
 import { chooseLimits, type LimitRequest } from '../limits.ts';
 import { STUDY_FILES, type StudySettings } from '../settings.ts';
 import { loadStudy, writeBest, writeSummary } from '../summary/files.ts';
-import { summarize } from '../summary/summarize.ts';
-import type { StudySummary } from '../summary/summary.ts';
+import { summarize, summarizeClasses } from '../summary/summarize.ts';
+import type { ClassSummary, StudySummary } from '../summary/summary.ts';
 import { Candidates } from './candidates.ts';
 import { capOf, isCapped } from './capping.ts';
 import { StudyClock } from './clock.ts';
@@ -36,6 +36,9 @@ const FAILURES_TOLD = 2;
 const SUMMARY_SHARE = 0.01;
 const USUAL_STUDY_MS = 500_000;
 const [MIN_SUMMARY_MS, MAX_SUMMARY_MS] = [1000, 10_000];
+
+/** No job is handed out while the summary's model is fitted, so that takes at most this share of the time. */
+const ESTIMATE_SHARE = 0.02;
 
 export interface StudyOutcome {
   kind: 'study';
@@ -55,6 +58,8 @@ class StudyDriver {
   private readonly run: RunFolder;
   private readonly clock: StudyClock;
   private told = 0;
+  /** The classes as last summed up, and until when that may stand. */
+  private estimates?: { classes: ClassSummary[]; untilMs: number };
 
   constructor(run: RunFolder, study: Study, clock: StudyClock, cause?: string) {
     this.clock = clock;
@@ -82,7 +87,11 @@ class StudyDriver {
   save(state: StudySummary['state']): StudySummary {
     // The summary never tells of results that a kill could still lose.
     this.run.flush();
-    const summary = { ...summarize(this.run.manifest, this.study, this.candidates, state), cause: this.cause };
+    const summary = {
+      ...summarize(this.run.manifest, this.study, state),
+      classes: this.classes(state),
+      cause: this.cause,
+    };
     if (state === 'finished') writeBest(this.run.path, this.run.manifest, summary);
     writeSummary(this.run.path, summary);
     return summary;
@@ -117,6 +126,14 @@ class StudyDriver {
     } catch (error) {
       this.run.onError(error as Error);
     }
+  }
+
+  private classes(state: StudySummary['state']): ClassSummary[] {
+    const beganMs = awakeNow();
+    if (state === 'unfinished' && this.estimates && beganMs < this.estimates.untilMs) return this.estimates.classes;
+    const classes = summarizeClasses(this.study, this.candidates, state !== 'unfinished');
+    this.estimates = { classes, untilMs: beganMs + (awakeNow() - beganMs) / ESTIMATE_SHARE };
+    return classes;
   }
 
   private record(play: PendingCase, index: number, result: Result): void {

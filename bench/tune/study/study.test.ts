@@ -77,12 +77,13 @@ test('any study keeps to its jobs, plays no job twice, and validates on cases of
   const studies = fc.record({
     size: fc.integer({ min: 20, max: 90 }),
     repeats: fc.integer({ min: 1, max: 3 }),
+    scoring: fc.constantFrom('relative', 'raw'),
     slots: fc.constantFrom(1, 2, 7, 64),
     cases: fc.constantFrom(8, 10, 37, 1e9),
   });
-  const holds = ({ size, repeats, slots, cases }) => {
+  const holds = ({ size, repeats, scoring, slots, cases }) => {
     const takes = (params, seed) => Math.exp(noise(seed, params));
-    const { jobs, verdict } = simulate({ jobs: size * repeats, repeats, slots, seeds: [1, cases], takes });
+    const { jobs, verdict } = simulate({ jobs: size * repeats, repeats, scoring, slots, seeds: [1, cases], takes });
     expect(jobs.length).toBeLessThanOrEqual(size * repeats);
     expect(jobs.length).toBeGreaterThanOrEqual((size - 9) * repeats);
     expect(new Set(jobs.map(({ params, seed, play }) => JSON.stringify([params, seed, play.repeat]))).size).toBe(

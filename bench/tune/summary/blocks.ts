@@ -1,5 +1,6 @@
 // What both the terminal and the report say of a study. It runs in the browser too.
 import type { ParamValues } from '../../../strategies/params.ts';
+import { commandLine } from '../../core/command-line.ts';
 import { formatDuration } from '../../core/values.ts';
 import { counted, timeText, whole } from '../../core/wording.ts';
 import { type Column, columnMaker, leftAligned } from '../../format/columns.ts';
@@ -62,9 +63,8 @@ export function parameterTable(
 
 /** `name=value` for each, as a shell takes them. */
 function settingText(params: ParamValues): string {
-  const word = (text: string): string => (/^[\w./:+,@%-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
   return Object.entries(params)
-    .map(([name, value]) => `${name}=${word(String(value))}`)
+    .map(([name, value]) => `${name}=${commandLine([String(value)])}`)
     .join(' ');
 }
 

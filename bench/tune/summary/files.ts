@@ -86,7 +86,7 @@ export function blankSummary({ problem, strategies: [base], study }: Manifest): 
   };
 }
 
-/** A study as it stands. While it runs, that is at most ten seconds old. */
+/** A study as it stands. While it runs, its counts are at most ten seconds old. */
 export function loadStudy(folder: string): StudySummary {
   const manifest = readManifest(folder);
   if (manifest.kind !== 'study') throw new InputError(`${folder} is a batch, not a tuning study`);

@@ -1,9 +1,9 @@
+import { commandLine } from '../../core/command-line.ts';
 import { printable } from '../../core/printable.ts';
 import { whole } from '../../core/wording.ts';
 import { type Block, render } from '../../format/blocks.ts';
 import { columnMaker, ifSet, leftAligned } from '../../format/columns.ts';
 import type { Format } from '../../format/formats.ts';
-import { commandLine } from '../../process/shell.ts';
 import { fillIn } from '../../process/template.ts';
 import { switchesOf } from '../../project/irace-problem.ts';
 import { assignments } from '../study/candidates.ts';

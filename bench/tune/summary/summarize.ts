@@ -79,19 +79,12 @@ function summarizeClass(study: Study, index: number, candidates: Candidates, isO
   };
 }
 
-export function summarize(
-  manifest: Manifest,
-  study: Study,
-  candidates: Candidates,
-  state: StudySummary['state'],
-): StudySummary {
-  return {
-    ...blankSummary(manifest),
-    state,
-    limits: study.limits,
-    jobs: study.jobs,
-    failures: study.failures,
-    elapsedMs: Math.round(study.parts.clock()),
-    classes: study.schedule.classes.map((_, index) => summarizeClass(study, index, candidates, state !== 'unfinished')),
-  };
+export function summarizeClasses(study: Study, candidates: Candidates, isOver: boolean): ClassSummary[] {
+  return study.schedule.classes.map((_, index) => summarizeClass(study, index, candidates, isOver));
+}
+
+/** All but its classes, which take time. */
+export function summarize(manifest: Manifest, study: Study, state: StudySummary['state']): StudySummary {
+  const { limits, jobs, failures } = study;
+  return { ...blankSummary(manifest), state, limits, jobs, failures, elapsedMs: Math.round(study.parts.clock()) };
 }

@@ -76,7 +76,7 @@ export interface ClassSummary {
   chosen: ParamValues;
   /** Every parameter as best.json has it for this class: `chosen`, the fixed ones and all others. */
   setting: ParamValues;
-  /** From the defaults to the winner, measured on cases of its own. Unset if there were no jobs left for it. */
+  /** From the defaults to the winner, measured by jobs of its own. Unset if there were no jobs left for it. */
   ablation?: { cases: number; steps: AblationStep[] };
   /** The outcome in a sentence or two. */
   statement: string;

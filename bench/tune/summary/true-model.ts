@@ -10,6 +10,11 @@ import type { Point } from '../space.ts';
 /** The fit starts from the search's, which may be far off in scale. A study that still runs takes fewer steps. */
 const STRIDES = { final: [1, 1, 1, 1, 0.7, 0.7, 0.5, 0.5, 0.3, 0.2], interim: [1, 1, 0.7] };
 
+/** The early rounds tell most of poor values, so the last fit remembers more than the search does. */
+const FINAL_OBSERVATIONS = 480;
+/** The search makes light of poor results, but an effect is measured by them. */
+const LAG_SHARE = 0.3;
+
 /** A gain in points, with its standard deviation. */
 export interface GainEstimate {
   gain: number;
@@ -23,8 +28,14 @@ export class TrueModel {
   private readonly unit: number;
 
   constructor(search: Search, surrogate: Surrogate, isFinal: boolean) {
-    const { observations, unit } = evidenceOf(search.rounds, search.rule.scoring, false);
-    const first = new Model(search.space, observations, surrogate.model.fit, 0);
+    const { observations, unit } = evidenceOf(
+      search.rounds,
+      search.rule.scoring,
+      false,
+      isFinal ? FINAL_OBSERVATIONS : undefined,
+    );
+    const heeded = observations.map((observation) => ({ ...observation, lag: LAG_SHARE * observation.lag }));
+    const first = new Model(search.space, heeded, surrogate.model.fit, 0);
     this.model = STRIDES[isFinal ? 'final' : 'interim'].reduce((model, stride) => model.refined(stride), first);
     this.search = search;
     this.surrogate = surrogate;
