@@ -63,7 +63,9 @@ export function workspace(files = {}) {
   /** `args` is a list, or a text to split at spaces. `prefix` is a command that wraps the process. */
   const start = (args, { input, env, prefix = [] } = {}) => {
     const [program, ...words] = [...prefix, process.execPath, CLI, ...(Array.isArray(args) ? args : args.split(' '))];
-    const child = spawn(program, words, { cwd: folder, env: { ...process.env, ...env } });
+    // Reading extra certificates trebles the time that Node takes to start.
+    const variables = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env };
+    const child = spawn(program, words, { cwd: folder, env: variables });
     const output = { stdout: '', stderr: '' };
     for (const name of ['stdout', 'stderr'])
       child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));

@@ -53,7 +53,7 @@ test('run plays every strategy, case by case, and stores the run', async () => {
   ).toEqual(['direct1', 'bfs1', 'direct2', 'bfs2']);
   expect(space.rows(run)).toHaveLength(20);
   expect(space.rows(`${run}/leaderboard.csv`).map((row) => row.normalized)).toEqual(['1000000', '1000000']);
-  expect(JSON.parse(space.read(`${run}/manifest.json`))).toMatchObject({ formatVersion: 1, note: 'hello', threads: 1 });
+  expect(JSON.parse(space.read(`${run}/manifest.json`))).toMatchObject({ formatVersion: 2, note: 'hello', threads: 1 });
   const before = space.read(`${run}/results.csv`);
   expect(await space.run(`run red-knight --out ${run}`)).toMatchObject({
     code: 2,

@@ -22,8 +22,11 @@ test.each([
   [() => [own()], 'problems[0] must be { problem: defineProblem'],
   [() => [{}], 'problems[0].problem must be the result of defineProblem or commandProblem, got nothing'],
   [() => [{ problem: own(), program: {} }], 'problems[0] has no field "program"; its fields are problem, strategies'],
-  [() => [{ problem: own(), scoring: 'max' }], "scoring must be 'relative' or 'rank', got 'max'"],
-  [() => [{ problem: own(), programs: { a: 1 } }], 'programs.a must be a shell command, got 1'],
+  [() => [{ problem: own(), scoring: 'max' }], "scoring must be 'relative', 'rank', 'raw' or 'log', got 'max'"],
+  [
+    () => [{ problem: own(), programs: { a: 1 } }],
+    "programs.a must be a shell command, or { command, sources: ['src/**'] }, got 1",
+  ],
   [() => [{ problem: own({ better: 'min' }) }], "problem.better must be 'higher' or 'lower', got 'min'"],
   [() => [{ problem: own({ judge: undefined }) }], 'problem.judge must be a function, got nothing'],
   [() => [{ problem: own({ budgetMs: '2s' }) }], "budgetMs must be a whole number from 1 to 1728000000, got '2s'"],

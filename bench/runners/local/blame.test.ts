@@ -12,16 +12,20 @@ const canMount = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', '/
 
 test.runIf(isLinux)('a job that is starved of its core is not failed, but marked and never reused', async () => {
   const core = /Cpus_allowed_list:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1];
-  // At a low priority, a job gets a sixth of the core that it shares with one spinning process.
-  const starved = `taskset -c ${core} nice -n 7 sh`;
+  const starved = `taskset -c ${core} sh`;
   const space = project(NUMBER_PROBLEM, `programs: { one: '${starved} one.sh', many: '${starved} many.sh' }`, {
     'one.sh': `${burn(100)}; echo 1`,
-    'many.sh': `for i in $(seq 25); do (${burn(1)}); done; echo 1`,
+    'many.sh': `for i in $(seq 40); do (${burn(1)}); done; echo 1`,
   });
-  const load = spawn('taskset', ['-c', core, 'sh', '-c', 'while :; do :; done']);
-  onTestFinished(() => void load.kill());
+  // Linux may share a core out by sessions, so each spinning process has its own. The job is left a sixth.
+  const spin = () => spawn('taskset', ['-c', core, 'sh', '-c', 'while :; do :; done'], { detached: true });
+  const load = Array.from({ length: 5 }, spin);
+  const endLoad = () => {
+    for (const spinner of load) spinner.kill();
+  };
+  onTestFinished(endLoad);
   const first = await batch(space, 'p --seeds 1 --budget 200ms --threads 1');
-  load.kill();
+  endLoad();
   expect(first.rows.map(({ status, starved }) => `${status} ${starved}`)).toEqual(['ok 1', 'ok 1']);
   expect(first.stderr).toContain('The machine is busy');
 

@@ -50,24 +50,22 @@ describeWithRedis('the server of a queue', () => {
     const { server, space } = await farm({}, { password: PASSWORD });
     const url = withPassword(`${server.url}/3`);
     const env = { STRATBENCH_QUEUE_PASSWORD: PASSWORD, MY_QUEUE: url, REDISCLI_AUTH: PASSWORD };
-    const spy = (file) => ['--exec', `spy=env > ${file}; echo Impossible`];
-    const lender = space.start(['worker', '--queue', 'env:MY_QUEUE', '--threads', '1', ...spy('there')], {
+    // Naming a variable asks for it to be inherited.
+    const spy = ['--exec', 'spy=env >&2; echo Impossible # STRATBENCH_QUEUE_PASSWORD'];
+    const lender = space.start(['worker', '--queue', 'env:MY_QUEUE', '--threads', '1', ...spy], {
       env: { ...env, TMPDIR: space.folder },
     });
     const batch = ['run', 'red-knight', '--seeds', '1', '--budget', '20s'];
     const outputs = [
-      await space.run([...batch, ...spy('there'), '--queue', url, '--out', 'out']),
-      await space.run([...batch, ...spy('here'), '--out', 'local'], { env: { STRATBENCH_QUEUE_PASSWORD: PASSWORD } }),
+      await space.run([...batch, ...spy, '--queue', url, '--out', 'out']),
+      await space.run([...batch, ...spy, '--out', 'local'], { env: { STRATBENCH_QUEUE_PASSWORD: PASSWORD } }),
     ];
     expect(outputs).toMatchObject([{ code: 0 }, { code: 0 }]);
     expect(JSON.parse(space.read('out/manifest.json')).queue).toBe(`${server.url}/3`);
-    const files = [
-      'here',
-      'there',
-      ...readdirSync(space.path('out')).flatMap((name) => (name.includes('.') ? `out/${name}` : [])),
-    ];
-    expect(space.read('there')).toContain('STRATBENCH_SEED');
-    expect(JSON.stringify([outputs, lender.output, files.map(space.read)])).not.toContain('sesame');
+    const files = readdirSync(space.path('out')).flatMap((name) => (name.includes('.') ? `out/${name}` : []));
+    const logs = [await space.run('log out spy 1'), await space.run('log local spy 1')];
+    for (const { stdout } of logs) expect(stdout).toContain('STRATBENCH_SEED');
+    expect(JSON.stringify([outputs, logs, lender.output, files.map(space.read)])).not.toContain('sesame');
   });
 
   test('TLS works with a trusted certificate, and a user confined to its own keys suffices', async () => {
