@@ -1,7 +1,7 @@
 // Plays the runs of runs/reference/ anew, on an idle machine. All of them take about 16 minutes on two cores.
 // Usage: npx tsx scripts/refresh-reference.ts [name ...]
 import { execFileSync } from 'node:child_process';
-import { renameSync, rmSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { RUN_FILES } from '../bench/core/result.ts';
 import { unknownName } from '../problems/input-error.ts';
@@ -18,6 +18,12 @@ const RUNS: Record<string, string> = {
 /** Their answers would take megabytes of the package, and nobody replays them. */
 const WITHOUT_ANSWERS = ['square-remover-short', 'tuning-square-remover'];
 
+/** Where a run was made says nothing to those who get it with the package. */
+function dropFolders(file: string): void {
+  const manifest = JSON.parse(readFileSync(file, 'utf8'), (key, value) => (key === 'folder' ? undefined : value));
+  writeFileSync(file, `${JSON.stringify(manifest, null, 2)}\n`);
+}
+
 const asked = process.argv.slice(2);
 for (const name of asked) if (!(name in RUNS)) throw unknownName('run', name, Object.keys(RUNS));
 for (const name of asked.length > 0 ? asked : Object.keys(RUNS)) {
@@ -26,6 +32,7 @@ for (const name of asked.length > 0 ? asked : Object.keys(RUNS)) {
   rmSync(draft, { recursive: true, force: true });
   execFileSync(process.execPath, ['dist/cli.js', ...RUNS[name].split(' '), '--out', draft], { stdio: 'inherit' });
   if (WITHOUT_ANSWERS.includes(name)) rmSync(join(draft, RUN_FILES.answers));
+  dropFolders(join(draft, RUN_FILES.manifest));
   rmSync(folder, { recursive: true, force: true });
   renameSync(draft, folder);
 }

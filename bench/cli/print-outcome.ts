@@ -41,7 +41,8 @@ function standingLines({ standings }: BatchOutcome): string[] {
     return [shareSentence(only), [...rankSentence(only), ...lossSentence(only)].join(' ')].filter(Boolean);
   }
   if (subjects.length > 1 && !subjects.some(({ hasPast }) => hasPast)) {
-    return [`Versions: ${listed(subjects.map(({ name, label }) => `${name} is ${label}`))}.`];
+    // A version stands once for each of its budgets.
+    return [`Versions: ${listed([...new Set(subjects.map(({ name, label }) => `${name} is ${label}`))])}.`];
   }
   const shown = subjects.sort((one, other) => other.relative - one.relative).slice(0, STANDINGS_SHOWN);
   return shown.map((standing) => [shareSentence(standing), ...rankSentence(standing)].join(' '));

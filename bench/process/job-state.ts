@@ -12,6 +12,8 @@ const [WAITED_BEFORE, CPU_BEFORE, PEAK_MB, FIELDS] = [7, 8, 9, 10];
 const NUMBERS_BYTES = (FIELDS + TRACE_NUMBERS) * Float64Array.BYTES_PER_ELEMENT;
 /** A shorter job has lost nothing that matters, and asking would cost a good part of it. */
 const MIN_MEASURED_MS = 5;
+/** Processor time and waits are told this finely, so that a row of tiny jobs shares one reading. */
+const RESOLUTION_MS = 0.5;
 
 const PHASES = ['loading', 'playing', 'supervising', 'judging'] as const;
 export type Phase = (typeof PHASES)[number];
@@ -39,6 +41,7 @@ export class JobState {
   readonly trace: TraceRecorder;
   private readonly fields: Float64Array;
   private readonly bytes: Buffer;
+  private readAt = Number.NEGATIVE_INFINITY;
 
   constructor(buffer = new SharedArrayBuffer(NUMBERS_BYTES + LOG_BYTES)) {
     this.buffer = buffer;
@@ -63,14 +66,18 @@ export class JobState {
 
   /** Begins a strategy's turn in the worker, whose clock `waits` is. */
   beginPlaying(limitMs: number, waits: WaitClock): void {
-    this.fields[WAITED_BEFORE] = waits.ms();
-    this.fields[CPU_BEFORE] = processCpuMs();
+    if (performance.now() - this.readAt > RESOLUTION_MS) {
+      this.readAt = performance.now();
+      this.fields[WAITED_BEFORE] = waits.ms();
+      this.fields[CPU_BEFORE] = processCpuMs();
+    }
     this.fields[PEAK_MB] = 0;
     this.begin('playing', limitMs);
   }
 
   /** What the strategy has used after this long. The peak is the whole process's, as far as the calls have seen it. */
   usage(ms: number, waits: WaitClock): Usage {
+    if (ms < RESOLUTION_MS) return { ms, lostMs: 0, cpuMs: ms };
     const cpuMs = processCpuMs() - this.fields[CPU_BEFORE];
     if (ms < MIN_MEASURED_MS) return { ms, lostMs: 0, cpuMs: Math.min(ms, cpuMs) };
     this.fields[PEAK_MB] = Math.max(this.fields[PEAK_MB], residentMb());

@@ -14,7 +14,10 @@ let suspendedMs = 0;
 
 /** As `performance.now()`, less the time spent suspended since the first call. */
 export function awakeNow(): number {
-  const now = { ms: performance.now(), cpuMs: cpuMs() };
+  const ms = performance.now();
+  // It is asked after every job, and the processor time costs a system call.
+  if (last !== undefined && ms - last.ms < TICK_MS / 2) return ms - suspendedMs;
+  const now = { ms, cpuMs: cpuMs() };
   if (last === undefined) setInterval(awakeNow, TICK_MS).unref();
   else {
     // A long computation also delays the tick, but shows as processor time.
