@@ -160,6 +160,8 @@ describeInBrowser('the report page', (open) => {
     expect(await page.locator('img').count()).toBe(0);
     expect(await column(page, 'leaderboard', 2)).toContain(`${AWKWARD.replace('\u0007', '\\u0007')}@1s`);
     for (const name of ['leaderboard', 'heat-map', 'differences', 'budget', 'time', 'profile', 'ranks']) {
+      // Chromium drops a page's downloads past ten a second.
+      if (name === 'time') await page.waitForTimeout(1100);
       const fromPage = await parsed(page, await saved(page, `${name}.svg`));
       expect(fromPage).toMatchObject({ error: undefined, namespace: 'http://www.w3.org/2000/svg', strangers: 0 });
       expect(fromPage.texts.join()).toContain('deep');

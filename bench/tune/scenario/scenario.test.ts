@@ -189,6 +189,7 @@ describe("the target runner's protocol", () => {
     expect(best).toMatchObject({ params: { mode: 'slow', style: 'plain' }, validation: [{ outcome: 'better' }] });
     expect(best.params).not.toHaveProperty(['step.size']);
     expect(space.rows('moved').filter(({ status }) => status !== 'ok')).toEqual([]);
+    expect(space.read('moved/results.csv')).not.toContain('extra= "');
     for (const [folder, configuration, id, seed, instance, ...switches] of space.calls()) {
       expect(`${folder} ${configuration} ${seed}`).toMatch(/^arena [1-9]\d* \d+$/);
       if (id === '1') expect(instance).toBe(space.path('s/instances/a b.txt'));

@@ -39,7 +39,8 @@ export class Candidates {
 
   /** Its `strategy` in results.csv. */
   labelOf(trial: Trial): string {
-    return trial.id === 0 ? this.base.label : this.specOf(trial);
+    // A value may end in a space, and results.csv is read without one.
+    return trial.id === 0 ? this.base.label : this.specOf(trial).trimEnd();
   }
 
   variantsOf({ round, plan }: ScheduledRound): Variant[] {
