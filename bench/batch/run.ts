@@ -56,6 +56,8 @@ async function addBaseline(plan: Plan, against: string, options: RunOptions): Pr
     return reporter.message(`${variants[0].label} has no earlier version to be compared with.`);
   const kinds = variants.map((variant) => kindOf(identityOf(variant)));
   details.against = kinds.indexOf(kindOf(identityOf(baseline.variant)));
+  if (details.against >= 0 && variants.length === 1)
+    reporter.message(`${variants[0].label} has the code and the parameters of ${against}, so it plays alone.`);
   if (details.against >= 0) return;
   details.against = variants.push(baseline.variant) - 1;
   snapshots.push(...baseline.snapshots);
