@@ -125,8 +125,8 @@ async function limit(): Promise<void> {
     const [coordinator, server] = (await cpuMs()).map((after, place) => after - before[place]);
     const each = (spent: number): string => `${(spent / units).toFixed(2)} ms`;
     report(
-      `Units of ${twins} instant ${twins === 1 ? 'job' : 'jobs'}, with the server and a worker on the same cores`,
-      `${perSecond(units, ms)}; CPU a unit: coordinator ${each(coordinator)}, server ${each(server)}`,
+      `Tasks of ${twins} instant ${twins === 1 ? 'job' : 'jobs'}, with the server and a worker on the same cores`,
+      `${perSecond(units, ms)}; CPU a task: coordinator ${each(coordinator)}, server ${each(server)}`,
     );
   }
 }
