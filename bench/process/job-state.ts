@@ -23,7 +23,7 @@ function now(): number {
   return Number(process.hrtime.bigint()) / 1e6;
 }
 
-function processCpuMs(): number {
+export function processCpuMs(): number {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1000;
 }

@@ -1,13 +1,9 @@
 // A clock that stands still while the process is stopped or the machine sleeps.
+import { processCpuMs } from '../process/job-state.ts';
 
 const TICK_MS = 100;
 /** A tick may come this late on a busy machine, beyond the time that this process was computing. */
 const LATE_MS = 900;
-
-function cpuMs(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
-}
 
 let last: { ms: number; cpuMs: number } | undefined;
 let suspendedMs = 0;
@@ -17,7 +13,7 @@ export function awakeNow(): number {
   const ms = performance.now();
   // It is asked after every job, and the processor time costs a system call.
   if (last !== undefined && ms - last.ms < TICK_MS / 2) return ms - suspendedMs;
-  const now = { ms, cpuMs: cpuMs() };
+  const now = { ms, cpuMs: processCpuMs() };
   if (last === undefined) setInterval(awakeNow, TICK_MS).unref();
   else {
     // A long computation also delays the tick, but shows as processor time.

@@ -3,6 +3,7 @@
 
 import { seedSet } from '../../bench/core/case-set.ts';
 import { MB } from '../../bench/core/text.ts';
+import { processCpuMs } from '../../bench/process/job-state.ts';
 import type { Axis } from '../../bench/tune/axis.ts';
 import { planNext } from '../../bench/tune/search/plan.ts';
 import { median } from '../../bench/tune/search/round.ts';
@@ -46,11 +47,6 @@ function advance(study: Study): boolean {
   return true;
 }
 
-function cpuMs(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
-}
-
 /** Real studies lengthen their rounds and so seldom reach this many trials. Here every round stays as short as the first. */
 function timeChoices(): void {
   const { search } = newStudy().schedule.classes[0];
@@ -70,10 +66,10 @@ function timeChoices(): void {
   const times: number[] = [];
   let candidates = 0;
   while (times.length < TIMED_ROUNDS) {
-    const start = cpuMs();
+    const start = processCpuMs();
     const step = planNext(search, budgetLeft, random);
     if (typeof step === 'string') throw new Error(`the search answered "${step}"`);
-    if (search.trials.length >= TRIALS) times.push(cpuMs() - start);
+    if (search.trials.length >= TRIALS) times.push(processCpuMs() - start);
     const round = search.begin(step.plan);
     candidates = round.trials.length;
     for (let index = 0; index < step.plan.cases; index++) {
